@@ -1,0 +1,1 @@
+"""Linktune's benchmark. docs/benchmark.md gives the method and the usage."""

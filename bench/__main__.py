@@ -1,0 +1,157 @@
+"""Builds real programs in several ways, and compares speed and size."""
+
+import argparse
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Collection
+from functools import partial
+from pathlib import Path
+
+from . import columns, debian, report, timing
+from .columns import BASELINE, Column
+from .process import ROOT, BenchError, say
+from .program import Build, Program, Settings
+from .recipes import RECIPES
+from .store import Store
+from .toolchain import Toolchain
+from .trial import require_same
+from .workloads import WORKLOADS
+
+
+def _list_of(choices: Collection[str]) -> Callable[[str], list[str]]:
+    def parse(text: str) -> list[str]:
+        for name in text.split(","):
+            if name not in choices:
+                raise argparse.ArgumentTypeError(
+                    f"no '{name}'; choose from {', '.join(choices)}")
+        return text.split(",")
+    return parse
+
+
+def _path(text: str) -> Path:
+    return Path(text).resolve()
+
+
+def _parse_arguments() -> argparse.Namespace:
+    cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    parser = argparse.ArgumentParser(
+        prog="scripts/bench", description=__doc__,
+        epilog="See docs/benchmark.md.")
+    add = parser.add_argument
+    add("--programs", type=_list_of(RECIPES), metavar="A,B",
+        help=f"from {', '.join(RECIPES)} (default: all)")
+    add("--columns", default=",".join(columns.DEFAULT), metavar="X,Y",
+        help=f"from {', '.join(columns.COLUMNS)}, or COLUMN@TAG; {BASELINE} "
+             "is always built (default: %(default)s)")
+    add("--variant", action="append", default=[], metavar="SPEC",
+        help="one more column: 'NAME=COLUMN cflags:... ldflags:... "
+             "record:... linktune:PATH'; may be repeated")
+    add("--workload", choices=WORKLOADS, default="mixed",
+        help="shifted trains on one feature and times another")
+    add("--lto", choices=["thin", "full"], default="thin")
+    add("--llvm", type=int, choices=[22, 19], default=22)
+    add("--rounds", type=int, default=timing.ROUNDS, metavar="N",
+        help="default: %(default)s")
+    add("--no-time", action="store_true", help="only build and check")
+    add("--no-overlap", action="store_true", help="do not run Valgrind")
+    add("--linktune", type=_path, metavar="PATH",
+        help="default: build/LLVM/bin/linktune")
+    add("--recorder", type=_path, metavar="PATH",
+        help="another linktune command, to record with")
+    add("--keep", type=_list_of(["objects", "profile"]), default=[],
+        metavar="STEP,...", help="reuse the latest objects or profile, even "
+                                 "if Linktune has changed since")
+    add("--redo", type=_list_of(["link", "profile"]), default=[],
+        metavar="STEP,...", help="link or record again, to measure the cost")
+    add("--save", metavar="TAG",
+        help="keep each column of this run as COLUMN@TAG")
+    add("--work", type=_path, default=f"{cache}/linktune/bench", metavar="DIR",
+        help="default: %(default)s")
+    add("--json", type=Path, metavar="FILE", help="write all figures here too")
+
+    args = parser.parse_args()
+    if args.rounds < 1:
+        parser.error("--rounds must be at least 1; --no-time skips timing")
+    if args.save and not re.fullmatch(columns.NAME, args.save):
+        parser.error("a tag has only letters, digits, '_', '+' and '-'")
+    if set(args.keep) & set(args.redo):
+        parser.error("a step cannot be in both --keep and --redo")
+    available = WORKLOADS[args.workload]
+    args.programs = args.programs or list(available)
+    if not set(args.programs) <= set(available):
+        parser.error(f"only {', '.join(available)} have that workload")
+    return args
+
+
+def _time(program: Program, builds: dict[str, Build], rounds: int) -> None:
+    def job(name: str) -> None:
+        require_same(f"{program.name} {name}",
+                     program.timed.run(builds[name].binary.path),
+                     program.expected)
+
+    say(f"{program.name}: timing")
+    jobs = {name: partial(job, name) for name in builds}
+    for name, seconds in timing.interleave(jobs, rounds).items():
+        builds[name].seconds = seconds
+
+
+def _recordings(chosen: list[Column]) -> dict[str, str]:
+    return {" ".join(["Recording", *column.record]): column.name
+            for column in chosen if column.profile == "recorded"}
+
+
+def _run(args: argparse.Namespace) -> None:
+    chosen = columns.select(args.columns.split(","), args.variant)
+    linktune = args.linktune or ROOT / f"build/{args.llvm}/bin/linktune"
+    settings = Settings(args.work, linktune, args.recorder or linktune,
+                        Toolchain(args.llvm, args.lto), args.workload,
+                        not args.no_overlap, args.save)
+    store = Store(args.work / "store", args.keep, args.redo)
+    debian.install_packages()
+
+    # Nothing is timed until all is built, so that a failure comes early.
+    programs, builds = [], {}
+    for name in dict.fromkeys(args.programs):
+        program = Program(store, settings, RECIPES[name])
+        programs.append(program)
+        builds[name] = {column.name: program.build(column)
+                        for column in chosen}
+    rounds = 0 if args.no_time else args.rounds
+    if rounds:
+        for program in programs:
+            _time(program, builds[program.name], rounds)
+
+    cells = {name: {column: report.figures(build, row[BASELINE])
+                    for column, build in row.items()}
+             for name, row in builds.items()}
+    print(f"Clang {args.llvm}, -O2 -flto={args.lto}, {args.workload} "
+          f"workloads, {f'{rounds} rounds' if rounds else 'not timed'}.\n")
+    if store.kept:
+        print("Kept from another build of Linktune: "
+              f"{', '.join(sorted(store.kept))}.\n")
+    print("\n".join(report.tables(cells, _recordings(chosen))), end="")
+    if args.json:
+        args.json.write_text(json.dumps({
+            "llvm": args.llvm, "lto": args.lto, "workload": args.workload,
+            "kept": sorted(store.kept), "figures": cells,
+            "rounds": {name: {column: build.seconds
+                              for column, build in row.items()}
+                       for name, row in builds.items()}}, indent=1) + "\n")
+
+
+def main() -> int:
+    args = _parse_arguments()
+    try:
+        _run(args)
+    except (BenchError, OSError) as error:
+        say(f"bench: error: {error}")
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,24 @@
+"""Times two builds of any program by the benchmark's method.
+
+Usage: python3 -m bench.compare BASELINE OTHER [ARGUMENT...]
+"""
+
+import sys
+from functools import partial
+from statistics import median
+
+from .process import run
+from .timing import ROUNDS, interleave, speed_up
+
+
+def compare(baseline: str, other: str, *arguments: str) -> None:
+    seconds = interleave({binary: partial(run, [binary, *arguments])
+                          for binary in (baseline, other)}, ROUNDS)
+    for binary, times in seconds.items():
+        print(f"{binary}: {median(times):.3f} s")
+    print(f"Speed-up: {speed_up(seconds[baseline], seconds[other]):.2f} times "
+          f"(the median of {ROUNDS} paired runs)")
+
+
+if __name__ == "__main__":
+    compare(*sys.argv[1:])

@@ -1,0 +1,51 @@
+"""Gets tools and source packages from the machine's own Debian mirror."""
+
+import tempfile
+from pathlib import Path
+
+from .process import ROOT, BenchError, run
+from .store import Store
+
+PACKAGES = ["dpkg-dev", "hunspell-en-us", "make", "tcl", "time", "valgrind"]
+
+
+def install_packages() -> None:
+    run([ROOT / "scripts" / "install-packages", *PACKAGES])
+
+
+def _source_line() -> str:
+    """A deb-src line for the main suite of this release."""
+    targets = run(["apt-get", "indextargets", "--no-release-info", "--format",
+                   "$(REPO_URI) $(RELEASE) $(COMPONENT)"])
+    for line in targets.splitlines():
+        address, release, component = line.split()
+        # Suites such as bookworm-security hold only a few packages.
+        if component == "main" and "-" not in release:
+            return f"deb-src {address} {release} main\n"
+    raise BenchError("apt has no source for Debian's main suite; add one")
+
+
+def _apt_get(state: Path) -> list[str]:
+    """apt-get with a private state, which needs no root and alters nothing."""
+    return ["apt-get", "-q",
+            "-o", f"Dir::Etc::SourceList={state}/sources.list",
+            "-o", f"Dir::Etc::SourceParts={state}/parts",
+            "-o", f"Dir::State::Lists={state}/lists",
+            "-o", f"Dir::Cache={state}/cache"]
+
+
+def unpack_source(store: Store, package: str, destination: Path) -> None:
+    """Downloads a source package, and unpacks it with Debian's patches."""
+    line = _source_line()
+
+    def update(state: Path) -> None:
+        for name in ["parts", "lists/partial", "cache"]:
+            (state / name).mkdir(parents=True)
+        (state / "sources.list").write_text(line)
+        run([*_apt_get(state), "update", "--error-on=any"])
+
+    state = store.get("index", "Debian", line, update)
+    with tempfile.TemporaryDirectory() as folder:
+        run([*_apt_get(state), "source", "--download-only", "--only-source",
+             package], Path(folder))
+        run(["dpkg-source", "-x", *Path(folder).glob("*.dsc"), destination])

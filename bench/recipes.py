@@ -1,0 +1,86 @@
+"""How each program of the suite is compiled, without its own build system."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+DRIVERS = Path(__file__).resolve().parent / "drivers"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Paths and commands are relative to the unpacked source package."""
+
+    name: str
+    package: str
+    sources: Sequence[str]
+    """Glob patterns."""
+    exclude: Sequence[str] = ()
+    prepare: Sequence[str] = ()
+    """Shell commands that generate sources and headers, run once."""
+    driver: str | None = None
+    """Our main program for a library, in drivers/. It is in C++."""
+    cflags: Sequence[str] = ()
+    libraries: Sequence[str] = ()
+
+    def files(self, root: Path) -> list[Path]:
+        found = {path for glob in self.sources for path in root.glob(glob)}
+        found -= {path for glob in self.exclude for path in root.glob(glob)}
+        files = sorted(path.relative_to(root) for path in found)
+        return files + [DRIVERS / self.driver] if self.driver else files
+
+
+RECIPES = {recipe.name: recipe for recipe in [
+    Recipe(
+        "lua", "lua5.4", ["src/*.c"], exclude=["src/luac.c"],
+        prepare=["echo '#define DEB_HOST_MULTIARCH \"none\"' "
+                 ">src/lua5.4-deb-multiarch.h"],
+        # Fixed seeds for string hashes and for sorting make runs repeatable.
+        cflags=["-DLUA_USE_LINUX", "-Dluai_makeseed(L)=1",
+                "-Dl_randomizePivot()=1"],
+        libraries=["-lm", "-ldl"]),
+    Recipe(
+        "sqlite", "sqlite3",
+        ["src/*.c", "opcodes.c", "parse.c", "test/speedtest1.c"],
+        exclude=["src/test*.c", "src/tclsqlite.c"],
+        prepare=["./configure --disable-tcl --disable-readline CFLAGS=-O0",
+                 "make sqlite3.h keywordhash.h parse.c opcodes.c"],
+        cflags=["-I.", "-Isrc", "-DNDEBUG", "-D_HAVE_SQLITE_CONFIG_H",
+                "-DSQLITE_THREADSAFE=1", "-DSQLITE_ENABLE_MATH_FUNCTIONS",
+                "-DSQLITE_TEMP_STORE=3"],
+        libraries=["-lm", "-ldl", "-lpthread"]),
+    Recipe(
+        "cmark", "cmark", ["src/*.c"], exclude=["src/main.c"],
+        prepare=["cmake -S . -B generated -DCMARK_TESTS=OFF"],
+        driver="cmark.cpp",
+        cflags=["-Isrc", "-Igenerated/src", "-DNDEBUG",
+                "-DCMARK_STATIC_DEFINE"]),
+    Recipe(
+        "gawk", "gawk", ["*.c", "support/*.c", "support/malloc/dynarray_*.c"],
+        exclude=["support/pma.c", "support/regcomp.c", "support/regexec.c",
+                 "support/regex_internal.c"],
+        prepare=["./configure --disable-extensions --disable-mpfr "
+                 "--disable-nls --disable-pma --without-readline "
+                 "--without-libsigsegv-prefix CFLAGS=-O0"],
+        cflags=["-I.", "-Isupport", "-DNDEBUG", "-DHAVE_CONFIG_H", "-DGAWK",
+                '-DDEFPATH="."', '-DDEFLIBPATH="."', '-DSHLIBEXT="so"',
+                '-DLOCALEDIR="."'],
+        libraries=["-lm"]),
+    Recipe(
+        "yaml-cpp", "yaml-cpp", ["src/*.cpp"], driver="yaml-cpp.cpp",
+        cflags=["-Iinclude", "-DNDEBUG", "-DYAML_CPP_STATIC_DEFINE"]),
+    Recipe(
+        "jsoncpp", "libjsoncpp", ["src/lib_json/*.cpp"], driver="jsoncpp.cpp",
+        cflags=["-Iinclude", "-DNDEBUG"]),
+    Recipe(
+        "muparser", "muparser", ["src/*.cpp"],
+        exclude=["src/muParserDLL.cpp", "src/muParserTest.cpp"],
+        driver="muparser.cpp",
+        cflags=["-Iinclude", "-DNDEBUG", "-DMUPARSER_STATIC"]),
+    Recipe(
+        "hunspell", "hunspell",
+        ["src/hunspell/*.cxx", "src/parsers/textparser.cxx"],
+        driver="hunspell.cpp",
+        cflags=["-Isrc/hunspell", "-Isrc/parsers", "-DNDEBUG",
+                "-DHUNSPELL_STATIC"]),
+]}

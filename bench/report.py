@@ -1,0 +1,115 @@
+"""Turns the builds of a run into figures, and the figures into Markdown."""
+
+from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean, geometric_mean, median
+from typing import NamedTuple
+
+from .columns import BASELINE, COPY, PEER
+from .program import Build
+from .timing import share_of_gain, speed_up
+
+Cells = dict[str, dict[str, dict[str, float]]]
+"""Figures by program, then column, then name."""
+
+_MB = 1e6
+
+
+def figures(build: Build, baseline: Build) -> dict[str, float]:
+    binary, recording = build.binary, build.recording
+    found = {"text_bytes": binary.text_bytes,
+             "text_ratio": binary.text_bytes / baseline.binary.text_bytes,
+             "link_seconds": binary.link_cost.wall_seconds,
+             "link_cpu_seconds": binary.link_cost.cpu_seconds,
+             "link_megabytes": binary.link_cost.peak_bytes / _MB}
+    if build.seconds:
+        found["seconds"] = median(build.seconds)
+        found["speed_up"] = speed_up(baseline.seconds, build.seconds)
+    if recording:
+        found["training_seconds"] = recording.alone_seconds
+        found["record_added_seconds"] = recording.added_seconds
+        found["record_megabytes"] = recording.peak_bytes / _MB
+    if build.overlap is not None:
+        found["overlap"] = build.overlap
+    return found
+
+
+class Series(NamedTuple):
+    """A column of a printed table."""
+
+    heading: str
+    column: str
+    figure: str
+    format: str
+    mean: Callable[[Sequence[float]], float] | None = geometric_mean
+
+
+def _markdown(title: str, rows: list[list[str]]) -> str:
+    widths = [max(3, *map(len, column)) for column in zip(*rows)]
+    rule = ["-" * widths[0], *("-" * (size - 1) + ":" for size in widths[1:])]
+    lines = [" | ".join([row[0].ljust(widths[0]),
+                         *map(str.rjust, row[1:], widths[1:])])
+             for row in [rows[0], rule, *rows[1:]]]
+    return f"### {title}\n\n" + "".join(f"| {line} |\n" for line in lines)
+
+
+def _values(cells: Cells, column: str, figure: str) -> list[float]:
+    return [row[column][figure] for row in cells.values()]
+
+
+def _rows(cells: Cells, series: list[Series], mean: str) -> list[list[str]]:
+    columns = [["Program", *cells, mean]]
+    for one in series:
+        values = _values(cells, one.column, one.figure)
+        columns.append([
+            one.heading, *(format(value, one.format) for value in values),
+            format(one.mean(values), one.format) if one.mean else ""])
+    return [list(row) for row in zip(*columns)]
+
+
+def _speed_table(cells: Cells, names: list[str]) -> str:
+    rows = _rows(
+        cells,
+        [Series(f"{BASELINE}, s", BASELINE, "seconds", ".3f", None),
+         *(Series(name, name, "speed_up", ".3f") for name in names)],
+        "Geometric mean")
+    if PEER in names:
+        means = {name: geometric_mean(_values(cells, name, "speed_up"))
+                 for name in names}
+        shares = [share_of_gain(means[name], means[PEER]) for name in names]
+        rows.append([f"Share of {PEER}'s gain", "",
+                     *("" if share is None else f"{share:.0%}"
+                       for share in shares)])
+    return _markdown("Speed-up", rows)
+
+
+def tables(cells: Cells, recordings: Mapping[str, str]) -> list[str]:
+    """`recordings` maps a title to a column that used that recording."""
+    first = next(iter(cells.values()))
+    others = [name for name in first if name != BASELINE]
+    linked = [name for name in first if name != COPY]
+
+    def table(title: str, series: list[Series],
+              mean: str = "Geometric mean") -> str:
+        return _markdown(title, _rows(cells, series, mean))
+
+    found = []
+    if "seconds" in first[BASELINE]:
+        found.append(_speed_table(cells, others))
+    found.append(table("Text size", [
+        Series(f"{BASELINE}, bytes", BASELINE, "text_bytes", ",.0f", None),
+        *(Series(name, name, "text_ratio", ".3f") for name in linked[1:])]))
+    for title, figure, form in [
+            ("Link time, CPU seconds", "link_cpu_seconds", ".2f"),
+            ("Link peak memory, MB", "link_megabytes", ".0f")]:
+        found.append(table(
+            title, [Series(name, name, figure, form) for name in linked]))
+    for title, name in recordings.items():
+        found.append(table(title, [
+            Series(heading, name, figure, form, fmean)
+            for heading, figure, form in [
+                ("Alone, s", "training_seconds", ".2f"),
+                ("Added, s", "record_added_seconds", ".2f"),
+                ("Peak, MB", "record_megabytes", ".0f"),
+                ("Overlap", "overlap", ".3f")]
+            if figure in first[name]], "Mean"))
+    return found

@@ -1,0 +1,50 @@
+"""Times builds against each other, and reduces the rounds to ratios."""
+
+import os
+import random
+import statistics
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from .process import children_cpu_seconds
+
+ROUNDS = 15
+
+
+@contextmanager
+def _pinned() -> Iterator[None]:
+    """Keeps this process and its children on one core."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(allowed)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
+def interleave(jobs: Mapping[str, Callable[[], object]],
+               rounds: int) -> dict[str, list[float]]:
+    """The CPU seconds of the processes that each job ran, in each round.
+
+    The order changes from round to round, so no job always follows another.
+    """
+    seconds: dict[str, list[float]] = {name: [] for name in jobs}
+    shuffler = random.Random(0)
+    with _pinned():
+        for _ in range(rounds):
+            for name in shuffler.sample(list(jobs), len(jobs)):
+                start = children_cpu_seconds()
+                jobs[name]()
+                seconds[name].append(children_cpu_seconds() - start)
+    return seconds
+
+
+def speed_up(baseline: Sequence[float], other: Sequence[float]) -> float:
+    """The median of the ratios within rounds, in which slow drift cancels."""
+    return statistics.median(
+        before / after for before, after in zip(baseline, other, strict=True))
+
+
+def share_of_gain(speed: float, peer_speed: float) -> float | None:
+    """None when the peer gains nothing."""
+    return (speed - 1) / (peer_speed - 1) if peer_speed > 1 else None

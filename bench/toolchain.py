@@ -1,0 +1,171 @@
+"""Compiles and links a recipe, reusing what has not changed."""
+
+import json
+import os
+import shlex
+import shutil
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+
+from . import debian
+from .process import BenchError, Cost, measure, quote, run, say
+from .recipes import DRIVERS, Recipe
+from .store import Store, by_content, file_digest
+
+# Every column has these, so that none gains or loses by them.
+DEBUG_FLAGS = ["-gline-tables-only", "-fdebug-info-for-profiling",
+               "-funique-internal-linkage-names"]
+
+
+@cache
+def _output(*command: str | Path) -> str:
+    return run(command)
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    llvm: int = 22
+    lto: str = "thin"
+
+    def tool(self, name: str) -> str:
+        return f"{name}-{self.llvm}"
+
+    def clang(self, cxx: bool = False) -> list[str]:
+        """The start of a command. Only a link needs to be told of C++."""
+        return [self.tool("clang++" if cxx else "clang"), "-O2",
+                f"-flto={self.lto}"]
+
+    def version(self) -> str:
+        return _output(self.tool("clang"), "--version")
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """What `linktune config` says. The default stands for stock LLVM."""
+
+    cflags: Sequence[str] = ()
+    ldflags: Sequence[str] = ("-fuse-ld=lld",)
+    digest: str = ""
+
+    @staticmethod
+    def of(linktune: Path) -> "Plugin":
+        if not linktune.is_file():
+            raise BenchError(f"{linktune} is missing; run scripts/build")
+        path = _output(linktune, "config", "--plugin").rstrip("\n")
+        return Plugin(shlex.split(_output(linktune, "config", "--cflags")),
+                      shlex.split(_output(linktune, "config", "--ldflags")),
+                      file_digest(Path(path)))
+
+
+@dataclass(frozen=True)
+class Binary:
+    path: Path
+    link_cost: Cost
+    text_bytes: int
+
+    @staticmethod
+    def load(folder: Path) -> "Binary":
+        facts = json.loads((folder / "link.json").read_text())
+        return Binary(folder / "binary", Cost(**facts["cost"]), facts["text"])
+
+
+def object_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.o"))
+
+
+def _show_warnings(label: str, log: Path) -> None:
+    lines = log.read_text().splitlines()
+    for line in lines[:3]:
+        say(f"{label}: {line}")
+    if lines[3:]:
+        say(f"{label}: more in {log}")
+
+
+class Builder:
+    """Builds one program. `label` names a build in messages."""
+
+    def __init__(self, store: Store, toolchain: Toolchain,
+                 recipe: Recipe) -> None:
+        self.store = store
+        self.toolchain = toolchain
+        self.recipe = recipe
+
+    def source(self) -> Path:
+        """The unpacked package, with its generated files."""
+        recipe = self.recipe
+
+        def make(folder: Path) -> None:
+            debian.unpack_source(self.store, recipe.package, folder / "tree")
+            for command in recipe.prepare:
+                run(["sh", "-c", command], folder / "tree")
+
+        return self.store.get("source", recipe.name,
+                              [recipe.package, recipe.prepare], make) / "tree"
+
+    def compile(self, label: str, flags: Sequence[str] = (),
+                plugin: Plugin = Plugin()) -> Path:
+        """Returns a folder of bitcode objects."""
+        root = self.source()
+        files = self.recipe.files(root)
+        common = [*self.toolchain.clang(), *DEBUG_FLAGS, *self.recipe.cflags]
+
+        def make(folder: Path) -> None:
+            commands = [[*common, *plugin.cflags, *flags, "-c", str(file),
+                         "-o", str(folder / f"{index:03}-{file.stem}.o")]
+                        for index, file in enumerate(files)]
+            (folder / "commands").write_text("\n".join(
+                map(quote, [["cd", str(root)], *commands])) + "\n")
+            # The largest first, so that no core is left waiting at the end.
+            commands.sort(key=lambda line: -(root / line[-3]).stat().st_size)
+            with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+                list(pool.map(
+                    lambda line: run(line, root, log=folder / "log"),
+                    commands))
+
+        driver = self.recipe.driver
+        ours = [DRIVERS / driver, DRIVERS / "Driver.h"] if driver else []
+        return self.store.get(
+            "objects", label,
+            [self.toolchain.version(), str(root), list(map(str, files)),
+             list(map(file_digest, ours)), common, by_content(flags),
+             bool(plugin.digest)],
+            make, tool=[by_content(plugin.cflags), plugin.digest])
+
+    def link_command(self, objects: Path, flags: Sequence[str],
+                     plugin: Plugin) -> list[str]:
+        """The command, without its output."""
+        clang = self.toolchain.clang(cxx=self.recipe.driver is not None)
+        return [*clang, *plugin.ldflags, *flags,
+                *map(str, object_files(objects)), *self.recipe.libraries]
+
+    def link(self, label: str, objects: Path, flags: Sequence[str] = (),
+             plugin: Plugin = Plugin()) -> Binary:
+        command = self.link_command(objects, flags, plugin)
+
+        def make(folder: Path) -> None:
+            binary = folder / "binary"
+            _, cost = measure([*command, "-o", binary], log=folder / "log")
+            _show_warnings(label, folder / "log")
+            (folder / "link.json").write_text(json.dumps(
+                {"cost": asdict(cost), "text": self._text_bytes(binary)}))
+
+        return Binary.load(self.store.get(
+            "link", label,
+            [self.toolchain.version(), by_content(command), plugin.digest],
+            make))
+
+    def copy(self, label: str, binary: Binary) -> Binary:
+        """The same bytes in another file, under a path of the same length."""
+        def make(folder: Path) -> None:
+            shutil.copytree(binary.path.parent, folder, dirs_exist_ok=True)
+
+        return Binary.load(self.store.get(
+            "link", label, ["copy", str(binary.path)], make))
+
+    def _text_bytes(self, binary: Path) -> int:
+        table = run([self.toolchain.tool("llvm-size"), "-A", binary])
+        return sum(int(line.split()[1]) for line in table.splitlines()
+                   if line.startswith(".text"))

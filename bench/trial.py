@@ -1,0 +1,48 @@
+"""A workload with its input files in place, ready to be run by any build."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import workloads
+from .process import BenchError, run
+from .store import Store, tree_digest
+from .workloads import Workload
+
+# The locale changes what gawk does, and the environment's size moves stacks.
+ENVIRONMENT = {"LC_ALL": "C", "PATH": "/usr/bin:/bin"}
+
+
+@dataclass(frozen=True)
+class Trial:
+    workload: Workload
+    folder: Path
+    key: tuple[str, str]
+    """Stands for the arguments and the content of the inputs."""
+
+    @staticmethod
+    def prepare(store: Store, label: str, workload: Workload) -> "Trial":
+        folder = store.get("inputs", label,
+                           [label, tree_digest(workloads.FOLDER)],
+                           workload.write_inputs)
+        return Trial(workload, folder,
+                     (workload.arguments, tree_digest(folder)))
+
+    def command(self, binary: Path) -> list[str]:
+        return [str(binary), *self.workload.argv()]
+
+    def result(self, output: str) -> str:
+        """The part of a run's output that is the same in every build."""
+        match = re.search(self.workload.result, output)
+        if not match:
+            raise BenchError(f"'{self.workload.arguments}' printed no result")
+        return match[0]
+
+    def run(self, binary: Path) -> str:
+        return self.result(run(self.command(binary), self.folder, ENVIRONMENT))
+
+
+def require_same(label: str, result: str, expected: str) -> None:
+    if result != expected:
+        raise BenchError(f"{label} printed {result!r}, but the plain build "
+                         f"printed {expected!r}")

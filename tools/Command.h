@@ -1,0 +1,34 @@
+//===- Command.h - A subcommand of linktune ---------------------*- C++ -*-===//
+//
+// Each subcommand lives in a file of its own, which defines one Command and
+// hangs its options on it with cl::sub().
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_COMMAND_H
+#define LINKTUNE_TOOLS_COMMAND_H
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Error.h"
+
+namespace linktune {
+
+class Command : public llvm::cl::SubCommand {
+public:
+  /// Does the job, and returns the exit status of the process.
+  using Handler = llvm::Expected<int> (*)();
+
+  Command(llvm::StringRef Name, llvm::StringRef Description, Handler Run);
+
+  /// The subcommand that the command line names, or null.
+  static const Command *selected();
+
+  /// The words after `--`, exactly as they were given.
+  static llvm::ArrayRef<const char *> trailingArguments();
+
+  const Handler Run;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_COMMAND_H

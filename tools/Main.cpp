@@ -1,0 +1,62 @@
+//===- Main.cpp - The linktune command ------------------------------------===//
+//
+// Parses the command line and runs the subcommand that it names.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/Command.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace linktune;
+
+static SmallVectorImpl<const Command *> &allCommands() {
+  static SmallVector<const Command *> Commands;
+  return Commands;
+}
+
+Command::Command(StringRef Name, StringRef Description, Handler Run)
+    : SubCommand(Name, Description), Run(Run) {
+  allCommands().push_back(this);
+}
+
+const Command *Command::selected() {
+  for (const Command *C : allCommands())
+    if (*C)
+      return C;
+  return nullptr;
+}
+
+static ArrayRef<const char *> Trailing;
+
+ArrayRef<const char *> Command::trailingArguments() { return Trailing; }
+
+// There is no InitLLVM here: it installs signal handlers, and `record` must
+// hand its own signal dispositions to the program untouched.
+int main(int Argc, char **Argv) {
+  // libLLVM registers thousands of options that mean nothing to this command.
+  cl::HideUnrelatedOptions(ArrayRef<const cl::OptionCategory *>());
+  cl::SetVersionPrinter([](raw_ostream &OS) {
+    OS << "linktune " LINKTUNE_VERSION " for LLVM " LLVM_VERSION_STRING "\n";
+  });
+  // The parser would expand a word such as @file even after `--`.
+  ArrayRef<const char *> Words(Argv, Argc);
+  size_t Ours = find(Words, StringRef("--")) - Words.begin();
+  Trailing = Words.drop_front(std::min(Ours + 1, Words.size()));
+  cl::ParseCommandLineOptions(Ours, Argv,
+                              "profile-guided optimisation at link time\n");
+
+  const Command *C = Command::selected();
+  if (!C) {
+    cl::PrintHelpMessage();
+    return 1;
+  }
+  Expected<int> Status = C->Run();
+  if (!Status) {
+    WithColor::error(errs(), "linktune")
+        << toString(Status.takeError()) << '\n';
+    return 1;
+  }
+  return *Status;
+}

@@ -1,0 +1,163 @@
+//===- Record.cpp - linktune record ---------------------------------------===//
+//
+// Runs a command, and writes a sample profile of it. See docs/recording.md.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/Command.h"
+#include "tools/convert/RangeFile.h"
+#include "tools/record/Readiness.h"
+#include "tools/record/Recorder.h"
+#include "tools/record/Report.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace linktune;
+
+static Expected<int> run();
+
+static Command Record("record",
+                      "Run the command after --, and write a profile of it",
+                      run);
+
+static cl::opt<std::string> Output("o", cl::sub(Record), cl::Required,
+                                   cl::value_desc("file"),
+                                   cl::desc("Where to write the profile"));
+static cl::opt<ProfileFormat> Format(
+    "format", cl::sub(Record), cl::init(ProfileFormat::Binary),
+    cl::desc("The profile's format"),
+    cl::values(clEnumValN(ProfileFormat::Binary, "extbinary",
+                          "LLVM's extensible binary format (the default)"),
+               clEnumValN(ProfileFormat::Text, "text", "LLVM's text format")));
+static cl::opt<double>
+    Overhead("overhead", cl::sub(Record), cl::value_desc("percent"),
+             cl::desc("How much to slow the program down (default: 3%, and "
+                      "about a second more at the start)"));
+static cl::opt<std::string>
+    SaveCounts("save-counts", cl::sub(Record), cl::value_desc("file"),
+               cl::desc("Also write the executable's counts by address, as "
+                        "llvm-profgen --unsymbolized-profile reads them"));
+static cl::opt<unsigned>
+    Bursts("bursts", cl::sub(Record), cl::value_desc("n"),
+           cl::desc("Keep only this many bursts, from all over the run"));
+static cl::opt<unsigned> BurstBlocks("burst-blocks", cl::sub(Record),
+                                     cl::value_desc("n"),
+                                     cl::init(RecordOptions().BurstBlocks),
+                                     cl::desc("The length of a burst"));
+static cl::list<std::string> Misplaced(cl::Positional, cl::sub(Record),
+                                       cl::desc("-- <command>..."));
+
+static Expected<RecordOptions> readOptions() {
+  if (!Misplaced.empty() || Command::trailingArguments().empty())
+    return createStringError("the command to record goes after --, as in "
+                             "`linktune record -o app.prof -- ./app input`");
+  RecordOptions Options;
+  if (Overhead.getNumOccurrences()) {
+    if (!(Overhead >= 0.01 && Overhead <= 1000))
+      return createStringError(
+          "--overhead must be a percentage from 0.01 to 1000");
+    Options.Overhead = Overhead / 100;
+    Options.Allowance = 0;
+  }
+  if (Bursts.getNumOccurrences() && !Bursts)
+    return createStringError("--bursts must be at least 1");
+  if (BurstBlocks < 2 || BurstBlocks > MaxBurstBlocks)
+    return createStringError("--burst-blocks must be from 2 to " +
+                             Twine(MaxBurstBlocks));
+  Options.KeptBursts = Bursts;
+  Options.BurstBlocks = BurstBlocks;
+  return Options;
+}
+
+/// It would be cruel to find this out at the end of a long recording.
+static Error checkWritable(StringRef Path) {
+  if (Path.empty() || Path == "-" ||
+      (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path)))
+    return createStringError("cannot write '" + Path +
+                             "': name a regular file");
+  StringRef Folder = sys::path::parent_path(Path);
+  if (std::error_code Failure = sys::fs::access(Folder.empty() ? "." : Folder,
+                                                sys::fs::AccessMode::Write))
+    return createStringError("cannot write '" + Path +
+                             "': " + Failure.message());
+  return Error::success();
+}
+
+/// The command may have been a wrapper, such as a script. Then the binary with
+/// the most in the profile is taken to be the one that was meant.
+static StringRef mainExecutable(const Recording &R, const Profile &Result) {
+  ArrayRef<BinaryCoverage> Coverage = Result.coverage();
+  auto Rank = [&](const BinaryCoverage &B) {
+    return std::pair(B.InProfile && B.Path == R.Executable, B.InProfile);
+  };
+  return max_element(Coverage,
+                     [&](auto &A, auto &B) { return Rank(A) < Rank(B); })
+      ->Path;
+}
+
+static Error writeResults(Recording &R) {
+  auto [Edges, Gathered] = R.Bursts.finish();
+  if (!R.Obstacle.empty())
+    WithColor::warning(errs(), "linktune")
+        << "part of the run was not recorded: " << R.Obstacle << '\n';
+  Profile Result(R.Binaries, Edges, Gathered.isPlentiful());
+  if (!Result.functionCount())
+    return explainEmptyProfile(Result);
+  if (Error E = Result.write(Output, Format))
+    return E;
+  if (SaveCounts.getNumOccurrences())
+    if (Error E =
+            writeRangeFile(SaveCounts, R.Binaries,
+                           R.Binaries.add(mainExecutable(R, Result)), Edges))
+      return E;
+  printVerdict(Output, Result, Gathered);
+  return Error::success();
+}
+
+static void printError(Error E) {
+  WithColor::error(errs(), "linktune") << toString(std::move(E)) << '\n';
+}
+
+static Expected<int> run() {
+  Expected<RecordOptions> Options = readOptions();
+  if (!Options)
+    return Options.takeError();
+  for (const auto *Path : {&Output, &SaveCounts})
+    if (Path->getNumOccurrences())
+      if (Error E = checkWritable(*Path))
+        return E;
+  if (Error E = checkRecorder())
+    return E;
+
+  ProgressLine Progress;
+  Expected<Recording> R =
+      record(Command::trailingArguments(), *Options,
+             [&](const Tally &Gathered) { Progress.update(Gathered); });
+  Progress.erase();
+  if (!R) {
+    // The statuses that a shell gives.
+    int Status = 0;
+    if (Error E = handleErrors(R.takeError(), [&](const LaunchError &Launch) {
+          Status = Launch.convertToErrorCode() ==
+                           std::errc::no_such_file_or_directory
+                       ? 127
+                       : 126;
+          printError(createStringError(Launch.getMessage()));
+        }))
+      return E;
+    return Status;
+  }
+
+  int Status = R->ExitCode;
+  if (Error E = writeResults(*R)) {
+    printError(std::move(E));
+    Status = std::max(Status, 1);
+  }
+  // A closed standard error must not change the status.
+  errs().clear_error();
+  if (R->Signal)
+    dieOfSignal(R->Signal);
+  return Status;
+}

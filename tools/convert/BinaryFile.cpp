@@ -1,0 +1,110 @@
+//===- BinaryFile.cpp - An executable or shared library on disk -----------===//
+
+#include "tools/convert/BinaryFile.h"
+#include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
+
+using namespace llvm;
+using namespace llvm::object;
+using namespace linktune;
+
+static StringRef nameOf(const SectionRef &Section) {
+  return expectedToOptional(Section.getName()).value_or("");
+}
+
+Expected<BinaryFile> BinaryFile::open(const BinaryTable &Binaries,
+                                      unsigned Number) {
+  if (!Binaries.isUnchanged(Number))
+    return createStringError("it was deleted or replaced during the recording");
+  auto Contents = MemoryBuffer::getFile(Binaries.path(Number), /*IsText=*/false,
+                                        /*RequiresNullTerminator=*/false);
+  if (!Contents)
+    return errorCodeToError(Contents.getError());
+  auto Object = ELF64LEObjectFile::create(**Contents);
+  if (!Object)
+    return Object.takeError();
+
+  BinaryFile File;
+  File.Number = Number;
+  File.Contents = std::move(*Contents);
+  File.Object = std::make_unique<ELF64LEObjectFile>(std::move(*Object));
+  auto Headers = File.Object->getELFFile().program_headers();
+  if (!Headers)
+    return Headers.takeError();
+  for (const auto &H : *Headers)
+    if (H.p_type == ELF::PT_LOAD && H.p_flags & ELF::PF_X)
+      File.Segments.push_back({H.p_offset, H.p_vaddr, H.p_filesz});
+  for (ELFSectionRef S : File.Object->sections())
+    if (nameOf(S).starts_with(".plt") || nameOf(S) == ".iplt")
+      File.Stubs.push_back({S.getOffset(), S.getAddress(), S.getSize()});
+  return File;
+}
+
+uint64_t BinaryFile::toLinkTime(CodeAddress Address) const {
+  for (const Segment &S : Segments)
+    if (offsetOf(Address) - S.Offset < S.Size)
+      return offsetOf(Address) - S.Offset + S.Address;
+  return 0;
+}
+
+CodeAddress BinaryFile::fromLinkTime(uint64_t Address) const {
+  for (const Segment &S : Segments)
+    if (Address - S.Address < S.Size)
+      return makeCodeAddress(Number, Address - S.Address + S.Offset);
+  return 0;
+}
+
+bool BinaryFile::hasSection(StringRef Name) const {
+  return any_of(Object->sections(),
+                [&](const SectionRef &S) { return nameOf(S) == Name; });
+}
+
+bool BinaryFile::isStub(CodeAddress Address) const {
+  return binaryOf(Address) == Number && any_of(Stubs, [&](const Segment &S) {
+           return offsetOf(Address) - S.Offset < S.Size;
+         });
+}
+
+void BinaryFile::forEachSymbol(
+    function_ref<void(StringRef, CodeAddress, uint64_t)> Visit) {
+  const ELFObjectFileBase &Base = *Object;
+  for (ELFSymbolRef Symbol : Base.symbols().empty()
+                                 ? Base.getDynamicSymbolIterators()
+                                 : Base.symbols()) {
+    if (Symbol.getELFType() != ELF::STT_FUNC || !Symbol.getSize())
+      continue;
+    auto Name = expectedToOptional(Symbol.getName());
+    auto Address = expectedToOptional(Symbol.getAddress());
+    if (Name && Address)
+      Visit(*Name, fromLinkTime(*Address), Symbol.getSize());
+  }
+  Contents->dontNeedIfMmap();
+}
+
+DWARFDie BinaryFile::functionAt(CodeAddress Address) {
+  // A context keeps all that it has parsed, at many times the size in the file.
+  constexpr uint64_t MaxParsedBytes = 8 << 20;
+  uint64_t LinkTime = toLinkTime(Address);
+  DWARFUnit *Unit =
+      Dwarf ? Dwarf->getCompileUnitForCodeAddress(LinkTime) : nullptr;
+  if (!Dwarf ||
+      (Unit && ParsedBytes > MaxParsedBytes && !ParsedUnits.contains(Unit))) {
+    Dwarf.reset();
+    ParsedUnits.clear();
+    ParsedBytes = 0;
+    Contents->dontNeedIfMmap();
+    Dwarf = DWARFContext::create(*Object);
+    Unit = Dwarf->getCompileUnitForCodeAddress(LinkTime);
+  }
+  if (!Unit)
+    return {};
+  if (ParsedUnits.insert(Unit).second)
+    ParsedBytes += Unit->getLength();
+  SmallVector<DWARFDie> Frames;
+  Unit->getInlinedChainForAddress(LinkTime, Frames);
+  return Frames.empty() ? DWARFDie() : Frames.back();
+}
+
+const DWARFDebugLine::LineTable *BinaryFile::lineTableAt(CodeAddress Address) {
+  return Dwarf->getLineTableForUnit(
+      Dwarf->getCompileUnitForCodeAddress(toLinkTime(Address)));
+}

@@ -1,0 +1,61 @@
+//===- BinaryFile.h - An executable or shared library on disk ---*- C++ -*-===//
+//
+// Relates recorded code to the file's link-time addresses, its symbols and its
+// debug information, with memory that does not grow with the file.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_CONVERT_BINARYFILE_H
+#define LINKTUNE_TOOLS_CONVERT_BINARYFILE_H
+
+#include "tools/convert/Counts.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/Object/ELFObjectFile.h"
+
+namespace linktune {
+
+class BinaryFile {
+public:
+  static llvm::Expected<BinaryFile> open(const BinaryTable &Binaries,
+                                         unsigned Number);
+
+  uint64_t toLinkTime(CodeAddress Address) const;
+  CodeAddress fromLinkTime(uint64_t Address) const;
+
+  bool hasSection(llvm::StringRef Name) const;
+  bool hasLineTables() const { return hasSection(".debug_line"); }
+
+  /// Whether \p Address is in a procedure linkage table.
+  bool isStub(CodeAddress Address) const;
+
+  /// Visits the functions that the symbol table defines.
+  void forEachSymbol(llvm::function_ref<void(llvm::StringRef Name,
+                                             CodeAddress Begin, uint64_t Size)>
+                         Visit);
+
+  /// The function that holds \p Address, if one is described. The result, and
+  /// all that is reached from it, is valid until the next call.
+  llvm::DWARFDie functionAt(CodeAddress Address);
+
+  /// The line table for the function that holds \p Address.
+  const llvm::DWARFDebugLine::LineTable *lineTableAt(CodeAddress Address);
+
+private:
+  struct Segment {
+    uint64_t Offset, Address, Size;
+  };
+
+  unsigned Number = 0;
+  std::unique_ptr<llvm::MemoryBuffer> Contents;
+  std::unique_ptr<llvm::object::ELF64LEObjectFile> Object;
+  llvm::SmallVector<Segment, 1> Segments;
+  llvm::SmallVector<Segment, 2> Stubs;
+  std::unique_ptr<llvm::DWARFContext> Dwarf;
+  llvm::DenseSet<const llvm::DWARFUnit *> ParsedUnits;
+  uint64_t ParsedBytes = 0;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_CONVERT_BINARYFILE_H

@@ -1,0 +1,135 @@
+//===- FunctionFlow.cpp - How often a function's code ran -----------------===//
+
+#include "tools/convert/FunctionFlow.h"
+#include "llvm/ADT/DenseSet.h"
+#include <map>
+
+using namespace llvm;
+using namespace linktune;
+
+/// Reach takes the square of this in bits. In a larger function, every location
+/// is taken to be split.
+constexpr size_t MaxPiecesForReach = 20000;
+
+FunctionFlow::FunctionFlow(ArrayRef<Edge> Edges, CodeAddress Entry) {
+  cut(Edges);
+  if (Pieces.size() > MaxPiecesForReach)
+    return;
+  Graph Successors = connect(Edges);
+  Reach.resize(Pieces.size());
+  for (const Piece &P : piecesIn(Entry, Entry + 1))
+    findReach(Successors, indexOf(&P));
+  // The way into a long-running loop may not have been seen.
+  for (unsigned I = 0; I < Pieces.size(); ++I)
+    findReach(Successors, I);
+}
+
+void FunctionFlow::cut(ArrayRef<Edge> Edges) {
+  std::map<CodeAddress, int64_t> Changes;
+  for (const Edge &E : Edges) {
+    Changes[E.From.Begin] += E.Count;
+    Changes[E.From.end()] -= E.Count;
+  }
+  Piece Current = {0, 0, 0};
+  for (auto [Address, Change] : Changes) {
+    if (Current.Count)
+      Pieces.push_back({Current.Begin, Address, Current.Count});
+    Current = {Address, 0, Current.Count + Change};
+  }
+}
+
+ArrayRef<FunctionFlow::Piece> FunctionFlow::piecesIn(CodeAddress Begin,
+                                                     CodeAddress End) const {
+  ArrayRef<Piece> All = Pieces;
+  return ArrayRef(partition_point(
+                      All, [&](const Piece &P) { return P.End <= Begin; }),
+                  All.end())
+      .take_while([&](const Piece &P) { return P.Begin < End; });
+}
+
+/// Copies of one indirect jump, as in a threaded interpreter, share targets.
+/// Such a jump starts a new round, just as a loop's back edge does.
+static DenseSet<CodeAddress> findCopiedJumps(ArrayRef<Edge> Edges) {
+  DenseMap<CodeAddress, CodeAddress> JumpTo;
+  DenseSet<CodeAddress> Copied;
+  for (const Edge &E : Edges) {
+    if (E.From.Exit != Transfer::Indirect)
+      continue;
+    CodeAddress First = JumpTo.try_emplace(E.To, E.From.last()).first->second;
+    if (First != E.From.last()) {
+      Copied.insert(First);
+      Copied.insert(E.From.last());
+    }
+  }
+  return Copied;
+}
+
+FunctionFlow::Graph FunctionFlow::connect(ArrayRef<Edge> Edges) const {
+  DenseSet<CodeAddress> Copied = findCopiedJumps(Edges);
+  Graph Successors(Pieces.size());
+  auto Join = [&](const Piece &From, const Piece &To) {
+    auto &List = Successors[indexOf(&From)];
+    if (!is_contained(List, indexOf(&To)))
+      List.push_back(indexOf(&To));
+  };
+  for (const Edge &E : Edges) {
+    ArrayRef<Piece> Run = piecesIn(E.From.Begin, E.From.end());
+    if (Run.empty())
+      continue;
+    for (auto [From, To] : zip(Run, Run.drop_front()))
+      Join(From, To);
+    if (E.From.Exit == Transfer::Return || Copied.contains(E.From.last()))
+      continue;
+    CodeAddress Next = E.From.Exit == Transfer::Call ? E.From.end() : E.To;
+    for (const Piece &To : piecesIn(Next, Next + 1))
+      Join(Run.back(), To);
+  }
+  return Successors;
+}
+
+/// A depth-first search. An edge to a piece that is still on the stack closes a
+/// loop, and adds nothing because that piece's set is as yet empty.
+void FunctionFlow::findReach(const Graph &Successors, unsigned Root) {
+  SmallVector<std::pair<unsigned, unsigned>> Stack;
+  auto Visit = [&](unsigned Node) {
+    if (!Reach[Node].empty())
+      return;
+    Reach[Node].resize(Pieces.size());
+    Stack.push_back({Node, 0});
+  };
+  Visit(Root);
+  while (!Stack.empty()) {
+    auto &[Node, Visited] = Stack.back();
+    if (Visited < Successors[Node].size()) {
+      Visit(Successors[Node][Visited++]);
+      continue;
+    }
+    for (unsigned Next : Successors[Node])
+      Reach[Node] |= Reach[Next];
+    Reach[Node].set(Node);
+    Stack.pop_back();
+  }
+}
+
+bool FunctionFlow::areAlternatives(const Piece *A, const Piece *B) const {
+  return !Reach.empty() && !Reach[indexOf(A)][indexOf(B)] &&
+         !Reach[indexOf(B)][indexOf(A)];
+}
+
+uint64_t
+FunctionFlow::executions(MutableArrayRef<Occurrence> Occurrences) const {
+  // Any set of alternatives gives a lower bound. Choosing the largest first
+  // makes it at least the maximum.
+  sort(Occurrences, [](const Occurrence &A, const Occurrence &B) {
+    return std::tie(A.Count, A.In) > std::tie(B.Count, B.In);
+  });
+  SmallVector<const Piece *> Chosen;
+  uint64_t Sum = 0;
+  for (const Occurrence &O : Occurrences)
+    if (all_of(Chosen,
+               [&](const Piece *P) { return areAlternatives(P, O.In); })) {
+      Chosen.push_back(O.In);
+      Sum += O.Count;
+    }
+  return Sum;
+}

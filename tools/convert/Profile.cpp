@@ -1,0 +1,214 @@
+//===- Profile.cpp - A sample profile from execution counts ---------------===//
+
+#include "tools/convert/Profile.h"
+#include "tools/convert/LineCounts.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ProfileData/SampleProfWriter.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace llvm::sampleprof;
+using namespace linktune;
+
+class Profile::Builder {
+public:
+  Builder(const BinaryTable &Binaries, ArrayRef<Edge> Edges, bool UnseenIsCold);
+
+  SampleProfileMap Functions;
+  ProfileSymbolList ColdFunctions;
+  std::vector<BinaryCoverage> Coverage;
+
+private:
+  Error addBinary(unsigned Number, BinaryCoverage &Covered);
+  uint64_t addFunctions(BinaryFile &File, ArrayRef<Edge> Own);
+  void addFunction(BinaryFile &File, const RecordedFunction &Function);
+  void addSymbols(BinaryFile &File, bool ListCold);
+  void addStubs(const BinaryFile &File, ArrayRef<Edge> Own);
+  void addCallTargets();
+
+  const BinaryTable &Binaries;
+  ArrayRef<Edge> Edges;
+  bool UnseenIsCold;
+  BumpPtrAllocator Allocator;
+  UniqueStringSaver Names{Allocator};
+  /// How often each address was reached, other than by a return.
+  DenseMap<CodeAddress, uint64_t> Arrivals;
+  DenseMap<CodeAddress, FunctionId> NameAtEntry;
+  DenseMap<CodeAddress, const Edge *> WayOutOfStub;
+  std::vector<OutgoingCall> Calls;
+};
+
+Profile::Builder::Builder(const BinaryTable &Binaries, ArrayRef<Edge> Edges,
+                          bool UnseenIsCold)
+    : Binaries(Binaries), Edges(Edges), UnseenIsCold(UnseenIsCold) {
+  for (const Edge &E : Edges)
+    if (E.From.Exit != Transfer::Return)
+      Arrivals[E.To] += E.Count;
+
+  for (unsigned Number = 0; Number < Binaries.size(); ++Number) {
+    BinaryCoverage Covered;
+    Covered.Path = Binaries.path(Number);
+    for (const Edge &E : edgesFrom(Edges, Number))
+      Covered.Executed += E.Count;
+    if (!Covered.Executed)
+      continue;
+    if (Error E = addBinary(Number, Covered))
+      Covered.Reason = toString(std::move(E));
+    Coverage.push_back(std::move(Covered));
+  }
+  sort(Coverage, [](const BinaryCoverage &A, const BinaryCoverage &B) {
+    return std::tie(B.Executed, A.Path) < std::tie(A.Executed, B.Path);
+  });
+  addCallTargets();
+}
+
+Error Profile::Builder::addBinary(unsigned Number, BinaryCoverage &Covered) {
+  if (Number == BinaryTable::NoFile)
+    return createStringError("it was made at run time, or is the kernel's");
+  Expected<BinaryFile> File = BinaryFile::open(Binaries, Number);
+  if (!File)
+    return File.takeError();
+
+  ArrayRef<Edge> Own = edgesFrom(Edges, Number);
+  // Its discriminators would be misread.
+  bool HasProbes = File->hasSection(".pseudo_probe");
+  if (File->hasLineTables() && !HasProbes)
+    Covered.InProfile = addFunctions(*File, Own);
+  addSymbols(*File, UnseenIsCold && Covered.InProfile);
+  addStubs(*File, Own);
+
+  if (HasProbes)
+    return createStringError(
+        "it was compiled with -fpseudo-probe-for-profiling");
+  if (!File->hasLineTables())
+    return createStringError(File->hasSection(".symtab")
+                                 ? "it has no line tables"
+                                 : "it is stripped");
+  return createStringError(
+      "that code was compiled without -fdebug-info-for-profiling");
+}
+
+/// Returns how many of the blocks executed were in functions that it knew.
+uint64_t Profile::Builder::addFunctions(BinaryFile &File, ArrayRef<Edge> Own) {
+  BitVector Done(Own.size());
+  uint64_t Known = 0, InStubs = 0;
+  for (auto [Index, First] : enumerate(Own)) {
+    if (File.isStub(First.From.Begin))
+      InStubs += First.Count;
+    if (Done[Index])
+      continue;
+    RecordedFunction Function;
+    Function.Die = File.functionAt(First.From.Begin);
+    if (!Function.Die)
+      continue;
+    Function.Ranges = expectedToOptional(Function.Die.getAddressRanges())
+                          .value_or(DWARFAddressRangesVector());
+    uint64_t Executed = 0;
+    for (const DWARFAddressRange &Range : Function.Ranges) {
+      CodeAddress Begin = File.fromLinkTime(Range.LowPC);
+      // A function in several parts lists the one with its entry first.
+      if (!Function.Entry)
+        Function.Entry = Begin;
+      for (const Edge &E :
+           edgesFrom(Own, Begin, Begin + (Range.HighPC - Range.LowPC))) {
+        Done.set(&E - Own.data());
+        Function.Edges.push_back(E);
+        Executed += E.Count;
+      }
+    }
+    // Without its first line, no offset in it could be right.
+    if (Executed && Function.Die.getDeclLine()) {
+      addFunction(File, Function);
+      Known += Executed;
+    }
+  }
+  // Stubs have no source, so nothing is missing for want of them.
+  return Known ? Known + InStubs : 0;
+}
+
+void Profile::Builder::addFunction(BinaryFile &File,
+                                   const RecordedFunction &Function) {
+  FunctionId Name = profileName(
+      Function.Die.getSubroutineName(DINameKind::LinkageName), Names);
+  NameAtEntry[Function.Entry] = Name;
+  FunctionSamples &Samples = Functions.create(SampleContext(Name));
+  addLineCounts(File, Function, Samples, Names, Calls);
+
+  // A jump back to its own start is a loop.
+  uint64_t Entries = Arrivals.lookup(Function.Entry);
+  for (const Edge &E : Function.Edges)
+    if (E.To == Function.Entry && E.From.Exit == Transfer::Direct)
+      Entries -= E.Count;
+  Samples.addHeadSamples(Entries);
+}
+
+void Profile::Builder::addSymbols(BinaryFile &File, bool ListCold) {
+  File.forEachSymbol([&](StringRef Name, CodeAddress Begin, uint64_t Size) {
+    // A callee without line tables still takes its share of an indirect call.
+    if (Arrivals.contains(Begin))
+      NameAtEntry.try_emplace(Begin, profileName(Name, Names));
+    else if (ListCold && edgesFrom(Edges, Begin, Begin + Size).empty())
+      ColdFunctions.add(FunctionSamples::getCanonicalFnName(Name),
+                        /*Copy=*/true);
+  });
+}
+
+void Profile::Builder::addStubs(const BinaryFile &File, ArrayRef<Edge> Own) {
+  // With lazy binding, a stub's first call goes elsewhere.
+  for (const Edge &E : Own)
+    if (File.isStub(E.From.Begin) && !File.isStub(E.To))
+      WayOutOfStub[E.From.Begin] = &E;
+}
+
+void Profile::Builder::addCallTargets() {
+  for (const OutgoingCall &Call : Calls) {
+    const Edge *Onward = WayOutOfStub.lookup(Call.Target);
+    auto Callee = NameAtEntry.find(Onward ? Onward->To : Call.Target);
+    if (Callee == NameAtEntry.end())
+      continue;
+    auto [Samples, Line] = Call.Site;
+    Samples->addCalledTargetSamples(Line.LineOffset, Line.Discriminator,
+                                    Callee->second, Call.Count);
+  }
+  // A line ran at least as often as it made calls.
+  for (auto &[Hash, Samples] : Functions)
+    Samples.updateCallsiteSamples();
+}
+
+Profile::Profile(const BinaryTable &Binaries, ArrayRef<Edge> Edges,
+                 bool UnseenIsCold)
+    : Built(std::make_unique<Builder>(Binaries, Edges, UnseenIsCold)) {}
+
+Profile::~Profile() = default;
+
+size_t Profile::functionCount() const { return Built->Functions.size(); }
+
+ArrayRef<BinaryCoverage> Profile::coverage() const { return Built->Coverage; }
+
+Error Profile::write(StringRef Path, ProfileFormat Format) {
+  // The binary writer seeks, and takes its stream for a file.
+  Expected<sys::fs::TempFile> Temporary =
+      sys::fs::TempFile::create(Path + ".tmp-%%%%%%");
+  if (!Temporary)
+    return createFileError(Path, Temporary.takeError());
+  auto File =
+      std::make_unique<raw_fd_ostream>(Temporary->FD, /*shouldClose=*/false);
+  raw_fd_ostream &Out = *File;
+  std::unique_ptr<raw_ostream> Stream = std::move(File);
+  auto Writer = SampleProfileWriter::create(
+      Stream, Format == ProfileFormat::Text ? SPF_Text : SPF_Ext_Binary);
+  std::error_code Failure = Writer.getError();
+  if (Writer) {
+    (*Writer)->setProfileSymbolList(&Built->ColdFunctions);
+    Failure = (*Writer)->write(Built->Functions);
+    Out.flush();
+    if (Out.has_error())
+      Failure = Out.error();
+    Out.clear_error();
+  }
+  if (Error E =
+          Failure ? joinErrors(errorCodeToError(Failure), Temporary->discard())
+                  : Temporary->keep(Path))
+    return createFileError(Path, std::move(E));
+  return Error::success();
+}

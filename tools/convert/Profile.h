@@ -1,0 +1,50 @@
+//===- Profile.h - A sample profile from execution counts -------*- C++ -*-===//
+//
+// Reads the debug information of just those functions that ran, so that the
+// time and memory that it takes do not depend on the size of the binaries.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_CONVERT_PROFILE_H
+#define LINKTUNE_TOOLS_CONVERT_PROFILE_H
+
+#include "tools/convert/Counts.h"
+#include "llvm/Support/Error.h"
+#include <memory>
+
+namespace linktune {
+
+/// What became of one binary's counts, which are in blocks executed.
+struct BinaryCoverage {
+  std::string Path;
+  uint64_t Executed = 0, InProfile = 0;
+  /// Why the rest is not in the profile.
+  std::string Reason;
+};
+
+enum class ProfileFormat { Binary, Text };
+
+class Profile {
+public:
+  /// \p Edges are sorted. With \p UnseenIsCold, the profile lists the functions
+  /// that never ran, and the compiler then treats them as cold, not unknown.
+  Profile(const BinaryTable &Binaries, llvm::ArrayRef<Edge> Edges,
+          bool UnseenIsCold);
+  ~Profile();
+
+  size_t functionCount() const;
+
+  /// The binaries that ran, the busiest first.
+  llvm::ArrayRef<BinaryCoverage> coverage() const;
+
+  /// Replaces \p Path in one step.
+  llvm::Error write(llvm::StringRef Path, ProfileFormat Format);
+
+private:
+  class Builder;
+  std::unique_ptr<Builder> Built;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_CONVERT_PROFILE_H

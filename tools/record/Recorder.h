@@ -1,0 +1,59 @@
+//===- Recorder.h - Runs a command and looks ahead in it --------*- C++ -*-===//
+//
+// What a platform provides in order to record. All that is particular to one
+// lives in its folder; Unsupported.cpp stands in for the platforms without.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_RECORD_RECORDER_H
+#define LINKTUNE_TOOLS_RECORD_RECORDER_H
+
+#include "tools/record/Tally.h"
+#include "llvm/Support/Error.h"
+
+namespace linktune {
+
+struct RecordOptions {
+  /// The share of the program's running time that recording may add.
+  double Overhead = 0.03;
+  /// Seconds that it may add on top, so that a short run yields enough.
+  double Allowance = 1.2;
+  size_t BurstBlocks = 100000;
+  /// How many bursts to keep, or zero for all.
+  size_t KeptBursts = 0;
+};
+
+struct Recording {
+  explicit Recording(size_t KeptBursts) : Bursts(KeptBursts) {}
+
+  BinaryTable Binaries;
+  Tally Bursts;
+  /// The file that the command started as.
+  std::string Executable;
+  /// Why some thread could not be recorded, if one could not.
+  std::string Obstacle;
+  /// How the program ended: with an exit code, or else by a signal.
+  int ExitCode = 0, Signal = 0;
+};
+
+/// The command could not be started.
+class LaunchError : public llvm::ErrorInfo<LaunchError, llvm::StringError> {
+public:
+  LaunchError(llvm::StringRef Program, int Number)
+      : ErrorInfo("cannot run '" + Program + "': " + std::strerror(Number),
+                  std::error_code(Number, std::generic_category())) {}
+
+  static inline char ID;
+};
+
+/// Runs \p Command to its end. \p Tick is called often while it runs.
+llvm::Expected<Recording> record(llvm::ArrayRef<const char *> Command,
+                                 const RecordOptions &Options,
+                                 llvm::function_ref<void(const Tally &)> Tick);
+
+/// Ends this process as \p Signal ended the program.
+[[noreturn]] void dieOfSignal(int Signal);
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_RECORD_RECORDER_H

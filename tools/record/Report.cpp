@@ -1,0 +1,106 @@
+//===- Report.cpp - What a recording tells its user -----------------------===//
+
+#include "tools/record/Report.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+#include <unistd.h>
+
+using namespace llvm;
+using namespace linktune;
+
+static constexpr StringLiteral CompileAdvice =
+    "Compile with the flags of `linktune config --cflags`, and record the "
+    "program before it is stripped.";
+
+static bool ownsTerminal() { return tcgetpgrp(STDERR_FILENO) == getpgrp(); }
+
+void ProgressLine::update(const Tally &Bursts) {
+  auto Now = std::chrono::steady_clock::now();
+  if (Now - LastUpdate < std::chrono::milliseconds(250))
+    return;
+  LastUpdate = Now;
+  if (!ownsTerminal())
+    return;
+  // The line goes after whatever the program has written, without wrapping,
+  // and the cursor is put back so that the program's next output covers it.
+  errs() << formatv("\x1b"
+                    "7\x1b[?7l[linktune: {0:N} bursts]\x1b[?7h\x1b"
+                    "8",
+                    Bursts.bursts())
+                .str();
+  Shown = true;
+}
+
+void ProgressLine::erase() {
+  if (std::exchange(Shown, false) && ownsTerminal())
+    errs() << "\x1b[K";
+}
+
+static raw_ostream &say() { return errs() << "linktune: "; }
+
+static std::string describe(const BinaryCoverage &B) {
+  return (B.Path.empty() ? "code that has no file" : B.Path) + ": " + B.Reason;
+}
+
+static void printPassedOver(ArrayRef<BinaryCoverage> Coverage) {
+  double All = 0, InProfile = 0;
+  for (const BinaryCoverage &B : Coverage) {
+    All += B.Executed;
+    InProfile += B.InProfile;
+  }
+  for (const BinaryCoverage &B : Coverage)
+    if (double Share = (B.Executed - B.InProfile) / All; Share >= 0.01)
+      say() << formatv("passed over {0:P0} of the blocks, in {1}\n", Share,
+                       describe(B));
+  if (InProfile < All / 2)
+    WithColor::warning(errs(), "linktune")
+        << "most of what ran is not in the profile. If it is your code: "
+        << CompileAdvice << '\n';
+}
+
+static void printEarlyEndings(const Evidence &Gathered) {
+  static constexpr std::pair<Ending, StringLiteral> Causes[] = {
+      {Ending::SystemCall, "at a system call"},
+      {Ending::Waiting, "waiting for another thread"},
+      {Ending::Limit, "at the limit on memory"},
+      {Ending::Unsupported, "at an unsupported instruction"},
+      {Ending::Fault, "at a fault"}};
+  std::string List;
+  for (auto [Cause, Words] : Causes)
+    if (uint64_t Count = Gathered.Endings[size_t(Cause)])
+      List += formatv("{0}{1:N} {2}", List.empty() ? "" : ", ", Count, Words);
+  if (!List.empty())
+    say() << "bursts that ended early: " << List << '\n';
+}
+
+void linktune::printVerdict(StringRef Path, const Profile &Written,
+                            const Evidence &Gathered) {
+  say() << formatv("wrote {0}: {1:N} functions, from {2:N} blocks in {3:N} "
+                   "bursts\n",
+                   Path, Written.functionCount(), Gathered.Blocks,
+                   Gathered.Bursts);
+  printPassedOver(Written.coverage());
+  printEarlyEndings(Gathered);
+  if (Gathered.isEnough())
+    say() << formatv("this is enough: it covers about {0:P1} of what the "
+                     "program did\n",
+                     1 - Gathered.Unseen);
+  else
+    WithColor::warning(errs(), "linktune")
+        << "this is too little for a good profile. Record a longer run, raise "
+           "--overhead, or join several recordings with `llvm-profdata merge "
+           "--sample`.\n";
+}
+
+Error linktune::explainEmptyProfile(const Profile &Empty) {
+  if (Empty.coverage().empty())
+    return createStringError(
+        "no profile was written, because the program ran too briefly to be "
+        "sampled. Give it a workload of a second or more.");
+  std::string Message =
+      "no profile was written, because none of the code that was seen to run "
+      "can be traced to its source:\n";
+  for (const BinaryCoverage &B : Empty.coverage().take_front(5))
+    Message += "  " + describe(B) + "\n";
+  return createStringError(Message + CompileAdvice);
+}

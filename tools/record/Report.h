@@ -1,0 +1,38 @@
+//===- Report.h - What a recording tells its user ---------------*- C++ -*-===//
+//
+// The progress line, and the closing account of what was gathered. Both go to
+// standard error.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_RECORD_REPORT_H
+#define LINKTUNE_TOOLS_RECORD_REPORT_H
+
+#include "tools/convert/Profile.h"
+#include "tools/record/Tally.h"
+#include <chrono>
+
+namespace linktune {
+
+/// Shows how much has been gathered, if there is a terminal to show it on.
+class ProgressLine {
+public:
+  void update(const Tally &Bursts);
+  void erase();
+
+private:
+  std::chrono::steady_clock::time_point LastUpdate =
+      std::chrono::steady_clock::now();
+  bool Shown = false;
+};
+
+/// Says how much the profile at \p Path holds, and whether that is enough.
+void printVerdict(llvm::StringRef Path, const Profile &Written,
+                  const Evidence &Gathered);
+
+/// Says why a recording gave a profile with no functions, and what to do.
+llvm::Error explainEmptyProfile(const Profile &Empty);
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_RECORD_REPORT_H

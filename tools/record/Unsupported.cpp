@@ -1,0 +1,21 @@
+//===- Unsupported.cpp - The recorder on platforms that have none ---------===//
+
+#include "tools/record/Readiness.h"
+#include "tools/record/Recorder.h"
+
+using namespace llvm;
+using namespace linktune;
+
+Error linktune::checkRecorder() {
+  return createStringError(
+      "recording is not supported on this machine: it needs x86-64 Linux. "
+      "A profile recorded there can be used to link here.");
+}
+
+Expected<Recording> linktune::record(ArrayRef<const char *>,
+                                     const RecordOptions &,
+                                     function_ref<void(const Tally &)>) {
+  return checkRecorder();
+}
+
+void linktune::dieOfSignal(int Signal) { std::exit(128 + Signal); }

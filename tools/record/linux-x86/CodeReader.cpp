@@ -1,0 +1,63 @@
+//===- CodeReader.cpp - A process's code, and where it is from ------------===//
+
+#include "tools/record/linux-x86/CodeReader.h"
+
+using namespace llvm;
+using namespace linktune;
+using sandbox::PageSize;
+
+std::vector<uint8_t> CodeReader::readPage(uint64_t Address,
+                                          const Mapping &M) const {
+  std::vector<uint8_t> Bytes(
+      std::min(PageSize + MaxBlockBytes, M.End - Address));
+  ssize_t Size = pread(*Memory, Bytes.data(), Bytes.size(), Address);
+  Bytes.resize(std::max<ssize_t>(Size, 0));
+  return Bytes;
+}
+
+bool CodeReader::update(std::vector<Mapping> Now) {
+  Mappings = std::move(Now);
+  for (const auto &[Begin, S] : Sources) {
+    const Mapping *M = findMapping(Mappings, Begin);
+    if (!M || !M->Executable || !M->sameContents(S.Mapped) ||
+        M->End < S.Mapped.End)
+      return false;
+    if (S.Mapped.isFileCode() && M->isFileCode())
+      continue;
+    for (const auto &[Address, P] :
+         make_range(Pages.lower_bound(Begin), Pages.lower_bound(S.Mapped.End)))
+      if (readPage(Address, *M) != P.Bytes)
+        return false;
+  }
+  return true;
+}
+
+void CodeReader::clear() {
+  Sources.clear();
+  Pages.clear();
+}
+
+ArrayRef<uint8_t> CodeReader::read(uint64_t Address) {
+  uint64_t Begin = Address & -PageSize;
+  auto Known = Pages.find(Begin);
+  if (Known == Pages.end()) {
+    const Mapping *M = findMapping(Mappings, Address);
+    if (!M || !M->Executable)
+      return {};
+    auto [Entry, IsNew] = Sources.try_emplace(M->Begin);
+    Source &S = Entry->second;
+    S.Mapped = *M;
+    if (IsNew)
+      S.Binary = M->isFileCode() ? Binaries.add(M->Name) : BinaryTable::NoFile;
+    Page P = {readPage(Begin, *M),
+              makeCodeAddress(S.Binary, Begin - M->Begin + M->Offset)};
+    Known = Pages.emplace(Begin, std::move(P)).first;
+  }
+  ArrayRef<uint8_t> Bytes = Known->second.Bytes;
+  return Bytes.take_front(Address - Begin + MaxBlockBytes)
+      .drop_front(std::min(Address - Begin, Bytes.size()));
+}
+
+CodeAddress CodeReader::locate(uint64_t Address) const {
+  return Pages.at(Address & -PageSize).Location + Address % PageSize;
+}

@@ -1,0 +1,62 @@
+//===- CodeReader.h - A process's code, and where it is from ----*- C++ -*-===//
+//
+// Supplies the translator with instructions, names them by file and offset, and
+// notices when any that it supplied have since changed.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_RECORD_LINUX_X86_CODEREADER_H
+#define LINKTUNE_TOOLS_RECORD_LINUX_X86_CODEREADER_H
+
+#include "tools/convert/Counts.h"
+#include "tools/record/linux-x86/Mappings.h"
+#include "tools/record/linux-x86/System.h"
+#include <map>
+
+namespace linktune {
+
+class CodeReader {
+public:
+  CodeReader(const Descriptor &Memory, BinaryTable &Binaries)
+      : Memory(Memory), Binaries(Binaries) {}
+
+  /// Takes note of the process's present mappings. Returns false if code that
+  /// was read is gone or different, and its translations must go.
+  bool update(std::vector<Mapping> Now);
+
+  /// Forgets what was read.
+  void clear();
+
+  /// The code from \p Address on: enough for a block, unless its mapping ends
+  /// first. Empty if the address is not executable.
+  llvm::ArrayRef<uint8_t> read(uint64_t Address);
+
+  /// Where the code at \p Address, which has been read, comes from.
+  CodeAddress locate(uint64_t Address) const;
+
+  /// The most bytes that a block may take up.
+  static constexpr size_t MaxBlockBytes = 512;
+
+private:
+  /// A page of code, and the start of the next.
+  struct Page {
+    std::vector<uint8_t> Bytes;
+    CodeAddress Location = 0;
+  };
+  struct Source {
+    Mapping Mapped;
+    unsigned Binary;
+  };
+
+  std::vector<uint8_t> readPage(uint64_t Address, const Mapping &M) const;
+
+  const Descriptor &Memory;
+  BinaryTable &Binaries;
+  std::vector<Mapping> Mappings;
+  std::map<uint64_t, Source> Sources;
+  std::map<uint64_t, Page> Pages;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_RECORD_LINUX_X86_CODEREADER_H

@@ -1,0 +1,172 @@
+//===- Job.cpp - The program as its user sees it --------------------------===//
+
+#include "tools/record/linux-x86/Job.h"
+#include "tools/record/Recorder.h"
+#include "tools/record/linux-x86/Threads.h"
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+using namespace llvm;
+using namespace linktune;
+
+static sigset_t allSignals() {
+  sigset_t Set;
+  sigfillset(&Set);
+  return Set;
+}
+
+static sigset_t only(int Signal) {
+  sigset_t Set;
+  sigemptyset(&Set);
+  sigaddset(&Set, Signal);
+  return Set;
+}
+
+static bool takePending(sigset_t Set) {
+  timespec Now = {0, 0};
+  return sigtimedwait(&Set, nullptr, &Now) > 0;
+}
+
+Job::Job() {
+  sigset_t All = allSignals();
+  sigprocmask(SIG_SETMASK, &All, &InheritedMask);
+  // Were it ignored, the program's status would be thrown away.
+  struct sigaction Default = {};
+  sigaction(SIGCHLD, &Default, &InheritedChildAction);
+}
+
+Job::~Job() {
+  if (Witness) {
+    Witness = Descriptor();
+    waitpid(WitnessPid, nullptr, 0);
+  }
+  // What is pending was meant for the program.
+  while (takePending(allSignals())) {
+  }
+  sigprocmask(SIG_SETMASK, &InheritedMask, nullptr);
+}
+
+/// A signal sent to the process group reaches the program by itself, and one
+/// sent to the recorder must be passed on, but the two look the same. The
+/// witness is an idle member of the group that can be asked if it got one too.
+Error Job::startWitness() {
+  int Ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends))
+    return systemError("cannot create a socket");
+  Descriptor Ours(Ends[0]), Theirs(Ends[1]);
+  WitnessPid = fork();
+  if (WitnessPid < 0)
+    return systemError("cannot start a process");
+  if (WitnessPid > 0) {
+    Witness = std::move(Ours);
+    return Error::success();
+  }
+  prctl(PR_SET_NAME, "signal-witness");
+  dup2(*Theirs, STDIN_FILENO);
+  closefrom(STDIN_FILENO + 1);
+  for (char Signal; read(STDIN_FILENO, &Signal, 1) == 1;) {
+    char Got = takePending(only(Signal));
+    send(STDIN_FILENO, &Got, 1, MSG_NOSIGNAL);
+  }
+  _exit(0);
+}
+
+bool Job::groupWasSent(int Signal) {
+  char Byte = Signal;
+  return send(*Witness, &Byte, 1, MSG_NOSIGNAL) == 1 &&
+         read(*Witness, &Byte, 1) == 1 && Byte;
+}
+
+Error Job::start(ArrayRef<const char *> Command) {
+  if (Error E = startWitness())
+    return E;
+  Strangers = childrenOf(getpid(), getpid());
+  // Orphans stay our descendants, so that we can find them and may trace them.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+
+  std::vector<const char *> Arguments = Command.vec();
+  Arguments.push_back(nullptr);
+  int Ends[2];
+  if (pipe2(Ends, O_CLOEXEC))
+    return systemError("cannot create a pipe");
+  Descriptor Report(Ends[0]);
+  Pid = fork();
+  if (Pid == 0) {
+    sigaction(SIGCHLD, &InheritedChildAction, nullptr);
+    sigprocmask(SIG_SETMASK, &InheritedMask, nullptr);
+    execvp(Arguments[0], const_cast<char **>(Arguments.data()));
+    std::ignore = write(Ends[1], &errno, sizeof(int));
+    _exit(1);
+  }
+  int Failure = errno;
+  close(Ends[1]);
+  if (Pid < 0 || read(*Report, &Failure, sizeof(Failure)) > 0)
+    return make_error<LaunchError>(Command[0], Failure);
+
+  // Whoever feeds the program must see it close its input.
+  dup2(*Descriptor(open("/dev/null", O_RDONLY)), STDIN_FILENO);
+  // The default would make short sleeps a tenth longer.
+  prctl(PR_SET_TIMERSLACK, 1000);
+  return Error::success();
+}
+
+void Job::passOn(const siginfo_t &Info) {
+  int Signal = Info.si_signo;
+  bool FromProcess = Info.si_code <= SI_USER;
+  if (Signal == SIGCHLD || (FromProcess && Info.si_pid == getpid()))
+    return;
+  if (Signal == SIGTSTP || Signal == SIGTTIN || Signal == SIGTTOU)
+    SuspendSignal = Signal;
+  else if (Signal == SIGCONT)
+    SuspendSignal = 0;
+
+  // What the program sends to its parent must not come back to it.
+  if (groupWasSent(Signal) || (FromProcess && Info.si_pid == Pid))
+    return;
+  if (Info.si_code == SI_QUEUE)
+    sigqueue(Pid, Signal, Info.si_value);
+  else
+    kill(Pid, Signal);
+}
+
+/// The shell waits for the recorder to stop. That must not happen until the
+/// program has stopped, nor if the program alone was stopped, because then it
+/// alone will be continued.
+void Job::suspendIfDue() {
+  if (!Suspended || !SuspendSignal)
+    return;
+  sigset_t Set = only(SuspendSignal);
+  raise(std::exchange(SuspendSignal, 0));
+  sigprocmask(SIG_UNBLOCK, &Set, nullptr);
+  sigprocmask(SIG_BLOCK, &Set, nullptr);
+}
+
+void Job::wait(double Seconds) {
+  suspendIfDue();
+  constexpr long Billion = 1000000000;
+  long Nanoseconds = std::max(Seconds, 0.0) * Billion;
+  timespec Timeout = {Nanoseconds / Billion, Nanoseconds % Billion};
+  sigset_t All = allSignals();
+  if (siginfo_t Info; sigtimedwait(&All, &Info, &Timeout) > 0)
+    passOn(Info);
+}
+
+void Job::collect(pid_t Child) {
+  int News;
+  if (waitpid(Child, &News, WNOHANG | WUNTRACED | WCONTINUED | __WALL) != Pid)
+    return;
+  Suspended = WIFSTOPPED(News);
+  if (WIFEXITED(News) || WIFSIGNALED(News))
+    Status = News;
+}
+
+std::vector<pid_t> Job::processes() const {
+  std::vector<pid_t> Children = childrenOf(getpid(), getpid());
+  erase_if(Children, [&](pid_t Child) {
+    return Child == Pid || is_contained(Strangers, Child);
+  });
+  Children.push_back(Pid);
+  return Children;
+}

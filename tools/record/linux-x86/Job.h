@@ -1,0 +1,66 @@
+//===- Job.h - The program as its user sees it ------------------*- C++ -*-===//
+//
+// Runs the command so that the recorder, which stands between it and the shell,
+// is not noticed: the program inherits the descriptors, the process group and
+// the signal state, gets each signal once, and takes the recorder with it when
+// it is suspended.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_RECORD_LINUX_X86_JOB_H
+#define LINKTUNE_TOOLS_RECORD_LINUX_X86_JOB_H
+
+#include "tools/record/linux-x86/System.h"
+#include "llvm/ADT/ArrayRef.h"
+#include <csignal>
+#include <optional>
+#include <vector>
+
+namespace linktune {
+
+class Job {
+public:
+  /// Blocks every signal for as long as the object lives.
+  Job();
+  Job(const Job &) = delete;
+  ~Job();
+
+  /// Starts the program. \p Command is searched for as a shell would.
+  llvm::Error start(llvm::ArrayRef<const char *> Command);
+
+  /// Sleeps until a child has news, a signal has been passed on, or \p Seconds
+  /// have gone by.
+  void wait(double Seconds);
+
+  /// Collects the news that a child which is not attached has for its parent.
+  void collect(pid_t Child);
+
+  /// The program's wait status, once it has ended.
+  std::optional<int> status() const { return Status; }
+
+  /// The program, and those of its descendants that have lost their parents.
+  /// The recorder's sandboxes are among them too.
+  std::vector<pid_t> processes() const;
+
+  pid_t pid() const { return Pid; }
+
+private:
+  llvm::Error startWitness();
+  bool groupWasSent(int Signal);
+  void passOn(const siginfo_t &Info);
+  void suspendIfDue();
+
+  sigset_t InheritedMask;
+  struct sigaction InheritedChildAction;
+  pid_t Pid = 0, WitnessPid = 0;
+  Descriptor Witness;
+  /// Children that are no part of the job.
+  std::vector<pid_t> Strangers;
+  std::optional<int> Status;
+  int SuspendSignal = 0;
+  bool Suspended = false;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_RECORD_LINUX_X86_JOB_H

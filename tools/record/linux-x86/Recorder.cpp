@@ -1,0 +1,100 @@
+//===- Recorder.cpp - Records a command on x86-64 Linux -------------------===//
+//
+// The recorder's one loop. It sleeps until a burst is due, a thread has stopped
+// or a signal has come.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/record/Recorder.h"
+#include "tools/record/Pacer.h"
+#include "tools/record/linux-x86/Job.h"
+#include "tools/record/linux-x86/Sampler.h"
+#include "llvm/Support/FileSystem.h"
+#include <chrono>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+using namespace llvm;
+using namespace linktune;
+
+static double now() {
+  return std::chrono::duration<double>(
+             std::chrono::steady_clock::now().time_since_epoch())
+      .count();
+}
+
+static void handleNews(Job &Program, Sampler &Threads) {
+  // A stop is looked at but not collected. If the recorder dies at this point,
+  // the kernel then still delivers the signal that caused it.
+  constexpr int Anything =
+      WEXITED | WSTOPPED | WCONTINUED | WNOHANG | WNOWAIT | __WALL;
+  for (siginfo_t News = {};
+       !Program.status() && !waitid(P_ALL, 0, &News, Anything) && News.si_pid;
+       News = {}) {
+    if (News.si_code == CLD_TRAPPED) {
+      Threads.onStop(News.si_pid, News.si_status);
+      continue;
+    }
+    if (News.si_code != CLD_CONTINUED && News.si_code != CLD_STOPPED)
+      Threads.onExit(News.si_pid);
+    Program.collect(News.si_pid);
+  }
+}
+
+Expected<Recording> linktune::record(ArrayRef<const char *> Command,
+                                     const RecordOptions &Options,
+                                     function_ref<void(const Tally &)> Tick) {
+  Job Program;
+  if (Error E = Program.start(Command))
+    return E;
+
+  Recording Result(Options.KeptBursts);
+  SmallString<128> Executable;
+  sys::fs::real_path("/proc/" + Twine(Program.pid()) + "/exe", Executable);
+  Result.Executable = Executable.str();
+
+  Sampler Threads(Result.Binaries, Result.Bursts, Options.BurstBlocks);
+  Pacer Pace(Options.Overhead, Options.Allowance);
+  double Interval = Pace.nextInterval();
+  double Due = now() + Interval;
+  while (!Program.status()) {
+    Program.wait(Due - now());
+    double Woken = now();
+    handleNews(Program, Threads);
+    // An interval is time in which the program is left to run.
+    double Handled = now();
+    Due += Handled - Woken;
+    Pace.charge(Handled - Woken);
+    if (Handled < Due || Program.status())
+      continue;
+
+    Tick(Result.Bursts);
+    if (Threads.interruptOne(Program.processes(), Interval)) {
+      Pace.charge(now() - Handled);
+      Interval = Pace.nextInterval();
+    } else {
+      // Searching many idle threads should not keep a processor busy.
+      Interval = std::max(Pace.idleInterval(), 10 * (now() - Handled));
+    }
+    Due = now() + Interval;
+  }
+
+  Threads.finish();
+  Result.Obstacle = Threads.obstacle();
+  if (int Status = *Program.status(); WIFSIGNALED(Status))
+    Result.Signal = WTERMSIG(Status);
+  else
+    Result.ExitCode = WEXITSTATUS(Status);
+  return Result;
+}
+
+void linktune::dieOfSignal(int Signal) {
+  // The program may have left a core file, which ours must not replace.
+  prctl(PR_SET_DUMPABLE, 0);
+  signal(Signal, SIG_DFL);
+  sigset_t None;
+  sigemptyset(&None);
+  sigprocmask(SIG_SETMASK, &None, nullptr);
+  raise(Signal);
+  _exit(128 + Signal);
+}

@@ -1,0 +1,143 @@
+//===- Sampler.cpp - Takes bursts from running threads --------------------===//
+
+#include "tools/record/linux-x86/Sampler.h"
+#include "tools/record/linux-x86/Threads.h"
+
+using namespace llvm;
+using namespace linktune;
+
+/// Each may grow to about 90 MB.
+constexpr size_t MaxMirrors = 4;
+/// Every system call costs two stops and a new copy of the pages in use.
+constexpr unsigned MaxCallsPerBurst = 32;
+
+bool Sampler::interruptOne(std::vector<pid_t> Processes, double Interval) {
+  for (const auto &[Process, M] : Mirrors)
+    erase(Processes, M->sandboxPid());
+  std::vector<ThreadInfo> Threads = findThreads(std::move(Processes));
+
+  DenseMap<pid_t, double> StillAlive;
+  for (const ThreadInfo &T : Threads)
+    if (double Time = TimeAtLastStop.lookup(T.Id))
+      StillAlive[T.Id] = Time;
+  TimeAtLastStop = std::move(StillAlive);
+
+  // A stop would disturb the system call in which a thread sleeps.
+  erase_if(Threads, [](const ThreadInfo &T) { return !T.Running; });
+  if (Threads.empty())
+    return false;
+  const ThreadInfo &T = Threads[Random() % Threads.size()];
+  auto Known = Attached.find(T.Id);
+  if (Known == Attached.end()) {
+    if (!Tracee::attach(T.Id)) {
+      if (errno != ESRCH)
+        Obstacle = toString(systemError(
+            "cannot trace a process that is set-user-ID, is not dumpable, or "
+            "is under a debugger"));
+      return true;
+    }
+  } else if (Known->second.Stage == Attachment::InCall) {
+    // It is about to stop, unless an exec has given its number to another.
+    if (!StringRef(readProc(T.Id, "status")).contains("\nTracerPid:\t0\n"))
+      return true;
+  }
+
+  Attachment &A = Attached[T.Id];
+  endBurst(A);
+  A.Process = T.Process;
+  A.Interval = Interval * Threads.size();
+  if (!Tracee::interrupt(T.Id))
+    Attached.erase(T.Id);
+  return true;
+}
+
+Mirror *Sampler::mirrorFor(const Tracee &Thread, pid_t Process) {
+  auto Known = find_if(Mirrors, [&](auto &M) { return M.first == Process; });
+  if (Known != Mirrors.end() && Known->second->reflects(Thread)) {
+    Mirrors.splice(Mirrors.begin(), Mirrors, Known);
+    return Known->second.get();
+  }
+  if (Known != Mirrors.end())
+    Mirrors.erase(Known);
+  else if (Mirrors.size() == MaxMirrors)
+    Mirrors.pop_back();
+
+  Expected<std::unique_ptr<Mirror>> New = Mirror::create(Thread, Binaries);
+  if (!New) {
+    Obstacle = toString(New.takeError());
+    return nullptr;
+  }
+  return Mirrors.emplace_front(Process, std::move(*New)).second.get();
+}
+
+double Sampler::timeSinceLastStop(pid_t Thread) {
+  double Now = processorTime(Thread);
+  return Now - std::exchange(TimeAtLastStop[Thread], Now);
+}
+
+bool Sampler::lookAhead(std::optional<Tracee> &Thread, Attachment &A) {
+  Mirror *M = mirrorFor(*Thread, A.Process);
+  if (!M)
+    return false;
+  Path P = M->lookAhead(*Thread, BurstBlocks - A.Gathered.Blocks);
+  bool GoesOn = P.Ends == Ending::SystemCall && A.Calls++ < MaxCallsPerBurst &&
+                A.Gathered.Blocks + P.Trace.size() < BurstBlocks;
+  if (GoesOn) {
+    A.Stage = Attachment::BeforeCall;
+    A.AddressAfterCall = M->addressAfterSystemCall();
+    Thread->runToSystemCall();
+  }
+  // The thread need not wait while its path is counted.
+  Thread.reset();
+  A.Gathered.append(P);
+  return GoesOn;
+}
+
+/// Returns whether the thread stays attached.
+bool Sampler::advance(std::optional<Tracee> &Thread, Attachment &A) {
+  if (A.Stage == Attachment::Stopping) {
+    if (Thread->reason() != Tracee::Interrupted)
+      return false;
+    // A burst stands for the time that its thread has run since the last one.
+    // Time in the kernel executes none of the program's code.
+    double Time = timeSinceLastStop(Thread->id());
+    A.Gathered.Weight = Time > 0 ? Time : A.Interval;
+    return !Thread->wasInKernel() && lookAhead(Thread, A);
+  }
+
+  if (Thread->reason() != Tracee::SystemCall)
+    return false;
+  if (A.Stage == Attachment::InCall)
+    return !Thread->callWasBroken() && lookAhead(Thread, A);
+  // Another thread, a signal or the clock may have changed its course.
+  if (Thread->registers().rip != A.AddressAfterCall ||
+      !Thread->callMayBeTraced())
+    return false;
+  A.Stage = Attachment::InCall;
+  Thread->runToSystemCall();
+  return true;
+}
+
+void Sampler::onStop(pid_t Id, int Status) {
+  std::optional<Tracee> Thread(std::in_place, Id, Status);
+  if (advance(Thread, Attached[Id]))
+    return;
+  Thread.reset();
+  onExit(Id);
+}
+
+void Sampler::onExit(pid_t Thread) {
+  endBurst(Attached[Thread]);
+  Attached.erase(Thread);
+}
+
+void Sampler::endBurst(Attachment &A) {
+  if (A.Gathered.Weight > 0 && A.Gathered.Blocks)
+    Bursts.add(std::move(A.Gathered));
+  A = Attachment();
+}
+
+void Sampler::finish() {
+  for (auto &[Thread, A] : Attached)
+    endBurst(A);
+}

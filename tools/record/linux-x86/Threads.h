@@ -1,0 +1,34 @@
+//===- Threads.h - The threads of a family of processes ---------*- C++ -*-===//
+//
+// Finds threads and child processes in /proc, so that the program need not stay
+// attached in order that they be reported.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_RECORD_LINUX_X86_THREADS_H
+#define LINKTUNE_TOOLS_RECORD_LINUX_X86_THREADS_H
+
+#include <sys/types.h>
+#include <vector>
+
+namespace linktune {
+
+struct ThreadInfo {
+  pid_t Process, Id;
+  /// On a processor, or waiting for one.
+  bool Running;
+};
+
+/// The processes that one thread has started or adopted.
+std::vector<pid_t> childrenOf(pid_t Process, pid_t Thread);
+
+/// Every thread of \p Processes and of their descendants.
+std::vector<ThreadInfo> findThreads(std::vector<pid_t> Processes);
+
+/// The seconds of processor time that a stopped thread has used, or zero if the
+/// kernel does not say.
+double processorTime(pid_t Thread);
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_RECORD_LINUX_X86_THREADS_H

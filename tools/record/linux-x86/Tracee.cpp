@@ -1,0 +1,84 @@
+//===- Tracee.cpp - A thread that is stopped under ptrace -----------------===//
+
+#include "tools/record/linux-x86/Tracee.h"
+#include <cerrno>
+#include <csignal>
+#include <elf.h>
+#include <sys/ptrace.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+
+using namespace llvm;
+using namespace linktune;
+
+// The results by which the kernel asks itself to restart a system call. With
+// RestartUnlessHandled, a signal that runs a handler still gives EINTR.
+constexpr long FirstRestart = -512, RestartUnlessHandled = -514,
+               LastRestart = -516;
+
+bool Tracee::attach(pid_t Id) {
+  return ptrace(PTRACE_SEIZE, Id, nullptr, long(PTRACE_O_TRACESYSGOOD)) == 0;
+}
+
+bool Tracee::interrupt(pid_t Id) {
+  return ptrace(PTRACE_INTERRUPT, Id, nullptr, nullptr) == 0;
+}
+
+Tracee::Tracee(pid_t Id, int Status) : Id(Id) {
+  constexpr int SystemCallStop = SIGTRAP | 0x80;
+  if (Status < NSIG)
+    Signal = Status;
+  constexpr unsigned LongModeSegment = 0x33;
+  if (ptrace(PTRACE_GETREGS, Id, nullptr, &Registers) ||
+      Registers.cs != LongModeSegment)
+    return;
+  if (Status == SystemCallStop)
+    Why = SystemCall;
+  else if (Status == (PTRACE_EVENT_STOP << 8 | SIGTRAP))
+    Why = Interrupted;
+
+  // The kernel restarts most calls by itself, but not epoll_wait and a few
+  // more. A close that fails has closed the descriptor all the same.
+  long Call = Registers.orig_rax;
+  if (Call >= 0 && Call != SYS_close && long(Registers.rax) == -EINTR) {
+    Registers.rax = RestartUnlessHandled;
+    ptrace(PTRACE_POKEUSER, Id, offsetof(user_regs_struct, rax),
+           RestartUnlessHandled);
+  }
+}
+
+Tracee::~Tracee() {
+  if (Stopped)
+    ptrace(PTRACE_DETACH, Id, nullptr, long(Signal));
+}
+
+bool Tracee::wasInKernel() const {
+  // The processor sets this flag on a page fault.
+  constexpr uint64_t ResumeFlag = 1 << 16;
+  return long(Registers.orig_rax) >= 0 || Registers.eflags & ResumeFlag;
+}
+
+bool Tracee::callWasBroken() const {
+  long Result = Registers.rax;
+  return Result <= FirstRestart && Result >= LastRestart;
+}
+
+bool Tracee::callMayBeTraced() const {
+  // An exec would lose its set-user-ID. The others may lead to the program
+  // being traced by itself, as a leak checker is, which only one may do.
+  constexpr unsigned long long Calls[] = {
+      SYS_execve, SYS_execveat, SYS_ptrace,    SYS_prctl,
+      SYS_exit,   SYS_vfork,    SYS_exit_group};
+  return !is_contained(Calls, Registers.orig_rax);
+}
+
+size_t Tracee::readExtendedState(MutableArrayRef<uint8_t> Buffer) const {
+  iovec Image = {Buffer.data(), Buffer.size()};
+  return ptrace(PTRACE_GETREGSET, Id, long(NT_X86_XSTATE), &Image)
+             ? 0
+             : Image.iov_len;
+}
+
+void Tracee::runToSystemCall() {
+  Stopped = ptrace(PTRACE_SYSCALL, Id, nullptr, nullptr) != 0;
+}

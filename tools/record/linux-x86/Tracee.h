@@ -1,0 +1,63 @@
+//===- Tracee.h - A thread that is stopped under ptrace ---------*- C++ -*-===//
+//
+// A thread is attached only for the length of a burst. Nothing is done to it
+// that the kernel does not undo by itself should the recorder die.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_RECORD_LINUX_X86_TRACEE_H
+#define LINKTUNE_TOOLS_RECORD_LINUX_X86_TRACEE_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include <sys/types.h>
+#include <sys/user.h>
+
+namespace linktune {
+
+class Tracee {
+public:
+  /// Attaches to a thread, which runs on. Sets errno if it fails.
+  static bool attach(pid_t Id);
+  /// Asks an attached thread to stop. waitid() reports when it has.
+  static bool interrupt(pid_t Id);
+
+  /// Takes charge of a thread that stopped with the si_status \p Status, and
+  /// arranges to restart any system call that the stop broke.
+  Tracee(pid_t Id, int Status);
+  Tracee(const Tracee &) = delete;
+  /// Detaches, unless the thread was told to run to a system call. A signal
+  /// that was on its way is delivered.
+  ~Tracee();
+
+  enum Reason { Interrupted, SystemCall, Other };
+  Reason reason() const { return Why; }
+
+  pid_t id() const { return Id; }
+  const user_regs_struct &registers() const { return Registers; }
+
+  /// Whether the thread was in the kernel when it was asked to stop.
+  bool wasInKernel() const;
+
+  /// Whether the system call that it is leaving was cut short by a signal.
+  bool callWasBroken() const;
+
+  /// Whether the system call that it is entering may be made while attached.
+  bool callMayBeTraced() const;
+
+  /// Reads the XSAVE image. Returns its size, or zero.
+  size_t readExtendedState(llvm::MutableArrayRef<uint8_t> Buffer) const;
+
+  /// Lets the thread run until it enters or leaves a system call.
+  void runToSystemCall();
+
+private:
+  pid_t Id;
+  Reason Why = Other;
+  int Signal = 0;
+  bool Stopped = true;
+  user_regs_struct Registers = {};
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_RECORD_LINUX_X86_TRACEE_H

@@ -1,0 +1,27 @@
+add_library(LinktunePlugin MODULE
+  CacheGuard.cpp
+  Link.cpp
+  LinkerCommand.cpp
+  ModuleJob.cpp
+  Options.cpp
+  Pipeline.cpp
+  Plugin.cpp
+  Warnings.cpp)
+set(stem Linktune-${LLVM_VERSION_MAJOR})
+set_target_properties(LinktunePlugin PROPERTIES
+  PREFIX "" OUTPUT_NAME ${stem}
+  LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/compile.cfg.in;${CMAKE_CURRENT_SOURCE_DIR}/link.cfg.in")
+target_compile_definitions(LinktunePlugin PRIVATE
+  LINKTUNE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(LinktunePlugin PRIVATE LinktunePasses ${CMAKE_DL_LIBS})
+target_link_options(LinktunePlugin PRIVATE LINKER:--build-id=sha1)
+
+add_custom_command(TARGET LinktunePlugin POST_BUILD VERBATIM
+  COMMAND ${CMAKE_COMMAND} -Dplugin_path=$<TARGET_FILE:LinktunePlugin>
+    -Dreadelf=${LLVM_TOOLS_BINARY_DIR}/llvm-readelf
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/WriteConfigs.cmake)
+
+set(base ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${stem})
+install(TARGETS LinktunePlugin DESTINATION ${LINKTUNE_LIBDIR})
+install(FILES ${base}.cfg ${base}-compile.cfg ${base}-link.cfg
+  DESTINATION ${LINKTUNE_LIBDIR})

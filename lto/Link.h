@@ -1,0 +1,49 @@
+//===- Link.h - What all the back ends of a link share ----------*- C++ -*-===//
+//
+// LLD registers the plugin once for each module, on that module's thread. The
+// profile and the findings belong to the process. A compile, or a run of opt,
+// counts as a link of one module.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_LTO_LINK_H
+#define LINKTUNE_LTO_LINK_H
+
+#include "lto/LinkerCommand.h"
+#include "plugin/passes/Findings.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+
+namespace linktune {
+
+class SampleProfile;
+
+class Link {
+public:
+  Link();
+  /// Prints the warnings. The one Link is a ManagedStatic, because LLD exits
+  /// without running any other kind of destructor.
+  ~Link();
+
+  static Link &get();
+
+  /// Tells the link its command line, if that is known, and reads the profile
+  /// that it names.
+  llvm::Error begin(LinkerCommand Command);
+
+  /// Reads the profile on the first call. If that fails, later calls return
+  /// null, so that the error is reported once.
+  llvm::Expected<const SampleProfile *> profile(llvm::StringRef Path);
+
+  SharedFindings &findings() { return Found; }
+
+private:
+  std::optional<LinkerCommand> Command;
+  std::once_flag ProfileRead;
+  std::unique_ptr<SampleProfile> Profile;
+  SharedFindings Found;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_LTO_LINK_H

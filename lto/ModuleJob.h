@@ -1,0 +1,65 @@
+//===- ModuleJob.h - What Linktune does to one module -----------*- C++ -*-===//
+
+#ifndef LINKTUNE_LTO_MODULEJOB_H
+#define LINKTUNE_LTO_MODULEJOB_H
+
+#include "lto/Options.h"
+#include "llvm/IR/PassManager.h"
+#include "llvm/Pass.h"
+
+namespace linktune {
+
+class SampleProfile;
+
+/// Which of LLVM's pipelines is being built. A ThinLTO link at -O0 has no
+/// extension point, and stays None, as does a pipeline spelled out for opt.
+enum class Stage { None, Compile, ThinLink, FullLink };
+
+/// Chooses the passes for one module, and keeps the state between them.
+class ModuleJob {
+public:
+  /// Adds passes for a module to a pipeline.
+  using Step = void (ModuleJob::*)(llvm::Module &, llvm::ModulePassManager &);
+
+  /// The paths are those that LLVM was given for its own loader, or empty.
+  ModuleJob(std::string StockProfile, std::string RemappingFile);
+
+  Stage stage() const { return TheStage; }
+  void setStage(Stage S, bool Optimises);
+
+  /// The step that adds the pass of this name, or null.
+  Step namedPass(llvm::StringRef Name);
+
+  /// The step that stands in for LLVM's sample loader.
+  void addProfilePasses(llvm::Module &M, llvm::ModulePassManager &MPM);
+  /// The step at the end of the optimiser.
+  void addLastPasses(llvm::Module &M, llvm::ModulePassManager &MPM);
+
+  /// Called before every module pass.
+  void beforePass(llvm::Module &M);
+  bool replacesLoader() const { return Optimising && !ProfilePath.empty(); }
+  /// Whether the module's counts are still to be replaced.
+  bool awaitsSamples() const { return replacesLoader() && !SamplesAdded; }
+
+private:
+  void addSummary(llvm::Module &M, llvm::ModulePassManager &MPM);
+  void addSamples(llvm::Module &M, llvm::ModulePassManager &MPM);
+  void addSummaryPrinter(llvm::Module &M, llvm::ModulePassManager &MPM);
+
+  llvm::ThinOrFullLTOPhase phaseOf(const llvm::Module &M) const;
+  /// Null if there is none, or if it is bad, which is reported.
+  const SampleProfile *profile(llvm::Module &M) const;
+  const SampleProfile *summarySource(llvm::Module &M) const;
+
+  const Options Opts;
+  std::string ProfilePath, RemappingFile;
+  Stage TheStage = Stage::None;
+  bool Optimising = false;
+  bool HasNamedPasses = false;
+  bool Started = false;
+  bool SamplesAdded = false;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_LTO_MODULEJOB_H

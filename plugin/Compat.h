@@ -1,0 +1,20 @@
+//===- Compat.h - Every difference between LLVM versions --------*- C++ -*-===//
+//
+// Linktune builds against LLVM 22 and 19. No other file tests the version.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_COMPAT_H
+#define LINKTUNE_PLUGIN_COMPAT_H
+
+#include "llvm/Config/llvm-config.h"
+
+#if LLVM_VERSION_MAJOR >= 22
+#define LINKTUNE_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
+#else
+#define LINKTUNE_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
+#endif
+
+namespace linktune::compat {} // namespace linktune::compat
+
+#endif // LINKTUNE_PLUGIN_COMPAT_H

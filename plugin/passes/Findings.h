@@ -1,0 +1,53 @@
+//===- Findings.h - What the back ends found, for the link ------*- C++ -*-===//
+//
+// A ThinLTO back end sees one module, and a module without samples is normal.
+// Whether a profile fits can only be said of the whole link, so passes add
+// what they find to one of these, and the link says it once.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PASSES_FINDINGS_H
+#define LINKTUNE_PLUGIN_PASSES_FINDINGS_H
+
+#include "llvm/ADT/FunctionExtras.h"
+#include <mutex>
+#include <set>
+#include <string>
+
+namespace linktune {
+
+struct Findings {
+  /// How many modules were offered samples, and how many functions took some.
+  unsigned NumModules = 0;
+  unsigned NumSampledFunctions = 0;
+  /// Functions that no sample can reach, for want of line tables.
+  std::set<std::string> WithoutLineTables;
+  /// Some code was compiled with a profile that is not the link's.
+  bool CompiledWithOtherProfile = false;
+  /// The link has no profile, and its objects disagree about the summary.
+  bool SummariesDiffer = false;
+  /// The link has a profile, but runs no optimisation that could use it.
+  bool Unoptimised = false;
+};
+
+/// Findings that several threads add to.
+class SharedFindings {
+public:
+  void update(llvm::function_ref<void(Findings &)> Update) {
+    std::lock_guard<std::mutex> Lock(Mutex);
+    Update(Found);
+  }
+
+  Findings take() {
+    std::lock_guard<std::mutex> Lock(Mutex);
+    return std::move(Found);
+  }
+
+private:
+  std::mutex Mutex;
+  Findings Found;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PASSES_FINDINGS_H

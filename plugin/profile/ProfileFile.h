@@ -1,0 +1,31 @@
+//===- ProfileFile.h - The bytes of a sample profile ------------*- C++ -*-===//
+//
+// LLVM's readers trust their input. A byte order mark loses the first function
+// and a tab joins two call targets, both in silence, and a file of the wrong
+// kind is only "unrecognized". This is the one place that stands between them
+// and a file as people really have it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PROFILE_PROFILEFILE_H
+#define LINKTUNE_PLUGIN_PROFILE_PROFILEFILE_H
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace linktune {
+
+/// How deep inlined calls may nest in a text profile. LLVM recurses on it.
+constexpr unsigned MaxInlineDepth = 1000;
+
+/// Returns the contents of \p File in a form that LLVM's readers cannot
+/// misread, with the same line numbers, or says what is wrong with it.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+cleanProfileFile(std::unique_ptr<llvm::MemoryBuffer> File);
+
+/// The error for a profile without a single sample.
+llvm::Error noSamplesError();
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PROFILE_PROFILEFILE_H

@@ -1,0 +1,85 @@
+//===- SampleProfile.h - The profile of a whole program ---------*- C++ -*-===//
+//
+// A profile is read and checked once, and then shared by every back end. Each
+// gets a slice of it, with the records of its own functions only.
+//
+// Slicing also mends a blind spot of ThinLTO. If the recorded program had
+// inlined f() into a caller in another module, f's samples are nested in that
+// caller's record, where the back end of f's own module never looks, and f is
+// compiled as if it had never run. A slice adds such samples to f's record.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PROFILE_SAMPLEPROFILE_H
+#define LINKTUNE_PLUGIN_PROFILE_SAMPLEPROFILE_H
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/ProfileSummary.h"
+#include "llvm/ProfileData/SampleProfReader.h"
+#include "llvm/Support/Error.h"
+#include <deque>
+
+namespace linktune {
+
+/// A sample profile. Its const members may be used from any thread.
+class SampleProfile {
+public:
+  /// LLVM keeps weights in 32 bits and adds them up, so a profile with larger
+  /// counts than this is scaled down.
+  static constexpr uint64_t MaxCount = 1 << 30;
+
+  /// Both fail with a message that names the file, the cause and the remedy.
+  /// Reading sets LLVM's process-wide flags for the kind of profile.
+  static llvm::Expected<std::unique_ptr<SampleProfile>>
+  read(llvm::StringRef Path);
+  static llvm::Expected<std::unique_ptr<SampleProfile>>
+  read(std::unique_ptr<llvm::MemoryBuffer> File);
+
+  llvm::StringRef path() const { return Path; }
+
+  /// Differs between profiles whose contents differ.
+  llvm::StringRef digest() const { return Digest; }
+
+  const llvm::ProfileSummary &summary() const { return *Summary; }
+
+  /// Whether the function of this canonical name has samples, in a record of
+  /// its own or inlined into others.
+  bool hasSamples(llvm::StringRef Name) const;
+
+  /// The functions that a module defines, by canonical name. The value is
+  /// false for one that was only imported, and whose code another module emits.
+  using Definitions = llvm::StringMap<bool>;
+
+  /// Returns a profile file for LLVM's loader to apply to one module.
+  std::unique_ptr<llvm::MemoryBuffer> slice(const Definitions &Module) const;
+
+  /// Returns the whole file, cleaned but not scaled.
+  std::unique_ptr<llvm::MemoryBuffer> whole() const;
+
+private:
+  /// One record of a function: its own, or one nested in a caller's.
+  struct Instance {
+    const llvm::sampleprof::FunctionSamples *Samples;
+    const Instance *Caller;
+  };
+
+  SampleProfile() = default;
+  llvm::Error parse(std::unique_ptr<llvm::MemoryBuffer> File);
+  llvm::Error scaleCounts();
+  void indexInstances();
+  bool canRewrite() const;
+
+  std::string Path, Digest;
+  llvm::LLVMContext Context; // Only for the reader's diagnostics.
+  std::unique_ptr<llvm::sampleprof::SampleProfileReader> Reader;
+  std::unique_ptr<llvm::sampleprof::ProfileSymbolList> Symbols;
+  std::unique_ptr<llvm::ProfileSummary> Summary;
+  std::deque<Instance> Instances;
+  /// By the hash of the function's name.
+  llvm::DenseMap<uint64_t, llvm::SmallVector<const Instance *, 1>> InstancesOf;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PROFILE_SAMPLEPROFILE_H

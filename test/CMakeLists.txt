@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*Test.cpp)
+add_executable(LinktuneUnitTests EXCLUDE_FROM_ALL ${unit_sources})
+set_target_properties(LinktuneUnitTests PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/unit)
+# Each library that has unit tests adds itself to this property.
+get_property(tested GLOBAL PROPERTY LINKTUNE_TESTED_LIBRARIES)
+target_link_libraries(LinktuneUnitTests PRIVATE
+  ${tested} LinktuneCommon LLVM GTest::gtest_main)
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+configure_file(unit/lit.site.cfg.py.in unit/lit.site.cfg.py @ONLY)

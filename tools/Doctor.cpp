@@ -1,0 +1,186 @@
+//===- Doctor.cpp - linktune doctor ---------------------------------------===//
+//
+// Says whether this machine and toolchain are ready, and the fix if not. It
+// finds out by doing: it compiles, links and runs a small program as a user
+// would, with a profile that only the plugin could have applied.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/Command.h"
+#include "tools/Installation.h"
+#include "tools/record/Readiness.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace linktune;
+
+static Expected<int> runDoctor();
+static Command Doctor("doctor", "Check that this machine is ready for Linktune",
+                      runDoctor);
+
+static cl::opt<std::string>
+    CompilerOpt("cc", cl::sub(Doctor), cl::value_desc("compiler"),
+                cl::desc("The compiler to check (default: clang-N, or clang)"));
+
+static const std::string Major = std::to_string(LLVM_VERSION_MAJOR);
+
+namespace {
+
+/// The checks of the toolchain. Each stands on those before it.
+class Examination {
+public:
+  ~Examination() {
+    if (!Folder.empty())
+      (void)sys::fs::remove_directories(Folder);
+  }
+
+  Expected<std::string> checkPlugin();
+  Expected<std::string> checkCompiler();
+  Expected<std::string> checkLinker();
+  Expected<std::string> checkThinLTO() { return checkLink("-flto=thin"); }
+  Expected<std::string> checkFullLTO() { return checkLink("-flto"); }
+
+private:
+  Expected<std::string> checkLink(StringRef Mode);
+  std::string path(StringRef Name) const { return (Folder + "/" + Name).str(); }
+  Expected<std::string> run(ArrayRef<StringRef> Words,
+                            ArrayRef<std::string> More = {}) const;
+
+  SmallString<128> Folder;
+  std::string Compiler;
+  Installation::Flags CompileFlags, LinkFlags;
+};
+
+} // namespace
+
+/// Runs a command and returns what it printed, as the error if it failed.
+Expected<std::string> Examination::run(ArrayRef<StringRef> Words,
+                                       ArrayRef<std::string> More) const {
+  SmallVector<StringRef> Args(Words);
+  append_range(Args, More);
+  std::string Log = path("log"), Failure;
+  (void)sys::fs::remove(Log);
+  int Status = sys::ExecuteAndWait(
+      Args[0], Args, std::nullopt, {StringRef(), StringRef(Log), StringRef(Log)},
+      /*SecondsToWait=*/120, /*MemoryLimit=*/0, &Failure);
+  auto Output = MemoryBuffer::getFile(Log);
+  std::string Text = Output ? (*Output)->getBuffer().trim().str() : "";
+  if (Status != 0)
+    return createStringError("'" + Args[0] + "' failed: " + Failure + Text);
+  return Text;
+}
+
+Expected<std::string> Examination::checkPlugin() {
+  Expected<Installation> Files = Installation::find();
+  if (!Files)
+    return Files.takeError();
+  if (Error E = Files->compileFlags().moveInto(CompileFlags))
+    return E;
+  if (Error E = Files->linkFlags().moveInto(LinkFlags))
+    return E;
+  return Files->plugin();
+}
+
+Expected<std::string> Examination::checkCompiler() {
+  if (std::error_code EC = sys::fs::createUniqueDirectory("linktune", Folder))
+    return createStringError("cannot make a temporary folder (" +
+                             Twine(EC.message()) + "); set TMPDIR");
+
+  std::string Name = CompilerOpt.empty() ? "clang-" + Major : CompilerOpt;
+  auto Found = sys::findProgramByName(Name);
+  if (!Found && CompilerOpt.empty())
+    Found = sys::findProgramByName("clang");
+  if (!Found)
+    return createStringError("'" + Twine(Name) + "' is not on PATH; install " +
+                             "the package clang-" + Major);
+  Compiler = *Found;
+
+  Expected<std::string> Version = run({Compiler, "--version"});
+  if (!Version)
+    return Version;
+  StringRef Banner = StringRef(*Version).split('\n').first;
+  if (!Banner.contains("clang version " + Major + "."))
+    return createStringError(Twine(Compiler) + " is '" + Banner +
+                             "', and this Linktune is for Clang " + Major +
+                             "; install the package clang-" + Major +
+                             " and build with that");
+  return Compiler + " (" + Banner.str() + ")";
+}
+
+Expected<std::string> Examination::checkLinker() {
+  Expected<std::string> Version =
+      run({Compiler, "-fuse-ld=lld", "-Wl,--version"});
+  std::string Text = Version ? *Version : toString(Version.takeError());
+  StringRef Banner = StringRef(Text).split('\n').first;
+  if (!Banner.contains("LLD " + Major + "."))
+    return createStringError("the compiler does not find LLD " + Twine(Major) +
+                             " (" + Banner + "); install the package lld-" +
+                             Major);
+  return Banner.str();
+}
+
+Expected<std::string> Examination::checkLink(StringRef Mode) {
+  std::string Source = path("main.c"), Profile = path("main.prof"),
+              Object = path("main.o"), Program = path("main");
+  auto Write = [](StringRef Path, StringRef Text) {
+    return writeToOutput(Path, [&](raw_ostream &OS) {
+      OS << Text;
+      return Error::success();
+    });
+  };
+  if (Error E = joinErrors(Write(Source, "volatile int Status;\n"
+                                         "int main(void) {\n"
+                                         "  return Status;\n"
+                                         "}\n"),
+                           Write(Profile, "main:4242:1\n 1: 4242\n")))
+    return E;
+
+  if (Error E = run({Compiler, "-O2", Mode, "-c", Source, "-o", Object},
+                    CompileFlags)
+                    .takeError())
+    return E;
+  Expected<std::string> Remarks =
+      run({Compiler, "-O2", Mode, "-Rpass-analysis=sample-profile",
+           "-fprofile-sample-use=" + Profile, Object, "-o", Program},
+          LinkFlags);
+  if (!Remarks)
+    return Remarks;
+  if (!StringRef(*Remarks).contains("4242 samples"))
+    return createStringError("the link did not apply the profile; check that "
+                             "nothing changes the linker or its flags");
+  if (Error E = run({Program}).takeError())
+    return E;
+  return "a profile given to the link is applied";
+}
+
+static bool report(StringRef Subject, Expected<std::string> Outcome) {
+  bool Good = bool(Outcome);
+  WithColor(outs(), Good ? raw_ostream::GREEN : raw_ostream::RED, /*Bold=*/true)
+      << (Good ? "ok     " : "FAILED ");
+  outs() << Subject << ": " << (Good ? *Outcome : toString(Outcome.takeError()))
+         << '\n';
+  return Good;
+}
+
+static Expected<std::string> checkRecording() {
+  if (Error E = checkRecorder())
+    return E;
+  return "programs can be recorded";
+}
+
+static Expected<int> runDoctor() {
+  Examination Exam;
+  bool Ready = report("plugin", Exam.checkPlugin()) &&
+               report("compiler", Exam.checkCompiler()) &&
+               report("linker", Exam.checkLinker()) &&
+               report("ThinLTO", Exam.checkThinLTO()) &&
+               report("full LTO", Exam.checkFullLTO());
+  Ready &= report("recorder", checkRecording());
+  outs() << (Ready ? "Linktune is ready.\n" : "Linktune is not ready.\n");
+  return Ready ? 0 : 1;
+}

@@ -1,0 +1,41 @@
+//===- Installation.cpp - The files that come with the command ------------===//
+
+#include "tools/Installation.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace linktune;
+
+Expected<Installation> Installation::find() {
+  std::string Self = sys::fs::getMainExecutable(
+      "linktune", reinterpret_cast<void *>(&Installation::find));
+  SmallString<128> Base(sys::path::parent_path(sys::path::parent_path(Self)));
+  sys::path::append(Base, LINKTUNE_LIBDIR,
+                    "Linktune-" + Twine(LLVM_VERSION_MAJOR));
+  Installation Found(Base);
+  if (!sys::fs::exists(Found.plugin()))
+    return createStringError("the plugin is not at " + Twine(Found.plugin()) +
+                             "; build or install Linktune again, and move "
+                             "'bin' and 'lib' only together");
+  return Found;
+}
+
+static Expected<Installation::Flags> readFlags(const std::string &Path) {
+  BumpPtrAllocator Memory;
+  SmallVector<const char *> Flags;
+  if (Error E = cl::ExpansionContext(Memory, cl::tokenizeConfigFile)
+                    .readConfigFile(Path, Flags))
+    return E;
+  return Installation::Flags(Flags.begin(), Flags.end());
+}
+
+Expected<Installation::Flags> Installation::compileFlags() const {
+  return readFlags(Base + "-compile.cfg");
+}
+
+Expected<Installation::Flags> Installation::linkFlags() const {
+  return readFlags(Base + "-link.cfg");
+}

@@ -1,0 +1,34 @@
+//===- Installation.h - The files that come with the command ----*- C++ -*-===//
+
+#ifndef LINKTUNE_TOOLS_INSTALLATION_H
+#define LINKTUNE_TOOLS_INSTALLATION_H
+
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace linktune {
+
+/// The plugin and its clang configuration files. They are found from the path
+/// of the command, so an installation may be moved.
+class Installation {
+public:
+  /// Fails if the plugin is not where it should be.
+  static llvm::Expected<Installation> find();
+
+  std::string plugin() const { return Base + ".so"; }
+  std::string clangConfig() const { return Base + ".cfg"; }
+
+  using Flags = std::vector<std::string>;
+  llvm::Expected<Flags> compileFlags() const;
+  llvm::Expected<Flags> linkFlags() const;
+
+private:
+  explicit Installation(llvm::StringRef Base) : Base(Base) {}
+
+  std::string Base;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_INSTALLATION_H

@@ -71,8 +71,10 @@ class Trainer:
                 "added_seconds": cost.wall_seconds - alone.wall_seconds,
                 "peak_bytes": cost.peak_bytes}))
 
-        folder = self._store.get("profile", label, [self._key, options], make,
-                                 tool=file_digest(recorder))
+        helpers = sorted(recorder.parent.glob("../lib/linktune/linktune-*"))
+        folder = self._store.get(
+            "profile", label, [self._key, options], make,
+            tool=[file_digest(path) for path in [recorder, *helpers]])
         return Recording(folder,
                          **json.loads((folder / "cost.json").read_text()))
 

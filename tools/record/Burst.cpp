@@ -1,6 +1,7 @@
 //===- Burst.cpp - One stretch of a thread's execution --------------------===//
 
 #include "tools/record/Burst.h"
+#include <array>
 
 using namespace llvm;
 using namespace linktune;
@@ -17,7 +18,8 @@ void Burst::append(const Path &P) {
     uint64_t Pair = 0, Count = 0;
   };
   constexpr unsigned SlotBits = 12;
-  std::vector<Slot> Slots(1 << SlotBits);
+  std::array<Slot, 1 << SlotBits> Slots;
+
   auto Evict = [&](const Slot &S) {
     // A wild store in the sandbox could have spoiled the trace.
     uint32_t From = S.Pair >> 32, To = S.Pair;

@@ -2,24 +2,34 @@
 
 #include "tools/record/Pacer.h"
 #include <algorithm>
-#include <utility>
 
 using namespace linktune;
 
-/// The running time in which about two thirds of the credit is spent.
-constexpr double CreditPeriod = 0.7;
+/// The running time in which two thirds of what is in hand gets spent.
+constexpr double SpendingPeriod = 0.7;
 /// A thread needs time to get going again after a stop.
 constexpr double MinInterval = 0.0003;
 
+double Pacer::rateFromShare() const {
+  return std::max(Share + Credit / SpendingPeriod, Share / 2) / Mean.Elapsed;
+}
+
+double Pacer::rateFromAllowance() const {
+  return std::max(Allowance, 0.0) / SpendingPeriod / Mean.Processor;
+}
+
 double Pacer::drawInterval() {
-  double Rate = std::max(Share + Credit / CreditPeriod, Share / 2);
-  return std::max(MeanCost / Rate, MinInterval) *
+  return std::max(1 / (rateFromShare() + rateFromAllowance()), MinInterval) *
          std::uniform_real_distribution<>(0.5, 1.5)(Random);
 }
 
-double Pacer::nextInterval() {
-  MeanCost += (Cost - MeanCost) / 16;
-  Credit -= std::exchange(Cost, 0);
+double Pacer::afterBurst(Cost Last) {
+  double OnShare = rateFromShare() / (rateFromShare() + rateFromAllowance());
+  Credit -= OnShare * Last.Elapsed;
+  Allowance -= (1 - OnShare) * Last.Processor;
+  Mean.Elapsed += (Last.Elapsed - Mean.Elapsed) / 16;
+  Mean.Processor += (Last.Processor - Mean.Processor) / 16;
+
   double Interval = drawInterval();
   Credit += Share * Interval;
   return Interval;

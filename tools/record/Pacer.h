@@ -1,9 +1,10 @@
 //===- Pacer.h - How often to take a burst ----------------------*- C++ -*-===//
 //
-// Spaces bursts so that their cost is a set share of the program's time. Since
-// the length of a run is not known, an allowance on top of that is spent
+// Spaces bursts so that their pauses are a set share of the program's time.
+// Since the length of a run is not known, an allowance on top of that is spent
 // quickly at first and ever more slowly: a short run is sampled densely, and a
-// long one pays for the allowance only once.
+// long one pays for the allowance only once. The allowance is of processor
+// time, so that it buys as good a profile on a busy machine as on an idle one.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,28 +18,31 @@ namespace linktune {
 /// All times are in seconds.
 class Pacer {
 public:
-  Pacer(double Share, double Allowance) : Share(Share), Credit(Allowance) {}
+  Pacer(double Share, double Allowance) : Share(Share), Allowance(Allowance) {}
 
-  /// Notes time that recording took.
-  void charge(double Seconds) { Cost += Seconds; }
+  struct Cost {
+    double Elapsed, Processor;
+  };
 
-  /// How long the program should run before the next burst. It varies at
-  /// random, so as not to fall into step with the program.
-  double nextInterval();
+  /// Takes the cost of the last burst, and returns how long the program should
+  /// run before the next.
+  double afterBurst(Cost Last);
 
-  /// The same for a program that was found asleep. Looking at it cost it
-  /// nothing and is not charged, so the allowance keeps until it wakes.
-  double idleInterval() { return drawInterval(); }
-
-private:
+  /// An interval at the present pace. It varies at random, so as not to fall
+  /// into step with the program.
   double drawInterval();
 
-  double Share;
-  /// What may still be spent beyond the share. Negative after overspending.
-  double Credit;
-  /// What has been charged since the last interval was chosen.
-  double Cost = 0;
-  double MeanCost = 0.0005;
+  /// The share of time that recording may take at present.
+  double share() const { return Share + rateFromAllowance() * Mean.Processor; }
+
+private:
+  double rateFromShare() const;
+  double rateFromAllowance() const;
+
+  double Share, Allowance;
+  /// How much of the share is unspent. Negative after overspending.
+  double Credit = 0;
+  Cost Mean = {0.001, 0.001};
   std::minstd_rand Random{std::random_device()()};
 };
 

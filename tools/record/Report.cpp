@@ -3,6 +3,7 @@
 #include "tools/record/Report.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
+#include <termios.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -12,7 +13,12 @@ static constexpr StringLiteral CompileAdvice =
     "Compile with the flags of `linktune config --cflags`, and record the "
     "program before it is stripped.";
 
-static bool ownsTerminal() { return tcgetpgrp(STDERR_FILENO) == getpgrp(); }
+/// Not in the background, nor while the program draws its own screen.
+static bool ownsTerminal() {
+  termios Mode;
+  return tcgetpgrp(STDERR_FILENO) == getpgrp() &&
+         !tcgetattr(STDERR_FILENO, &Mode) && Mode.c_lflag & ICANON;
+}
 
 void ProgressLine::update(const Tally &Bursts) {
   auto Now = std::chrono::steady_clock::now();
@@ -21,19 +27,16 @@ void ProgressLine::update(const Tally &Bursts) {
   LastUpdate = Now;
   if (!ownsTerminal())
     return;
-  // The line goes after whatever the program has written, without wrapping,
-  // and the cursor is put back so that the program's next output covers it.
-  errs() << formatv("\x1b"
-                    "7\x1b[?7l[linktune: {0:N} bursts]\x1b[?7h\x1b"
-                    "8",
-                    Bursts.bursts())
-                .str();
+  // The program writes to this line too. So the text goes at the right margin,
+  // and the cursor is saved before it and put back after.
+  std::string Text = formatv("[linktune: {0:N} bursts]", Bursts.bursts());
+  errs() << formatv("\0337\033[999C\033[{0}D{1}\0338", Text.size(), Text).str();
   Shown = true;
 }
 
 void ProgressLine::erase() {
   if (std::exchange(Shown, false) && ownsTerminal())
-    errs() << "\x1b[K";
+    errs() << "\033[K";
 }
 
 static raw_ostream &say() { return errs() << "linktune: "; }

@@ -27,10 +27,10 @@ struct Evidence {
   double Unseen = 1;
 
   /// Whether the hot code and the ways through it are known.
-  bool isEnough() const { return Bursts >= 100 && Unseen < 0.02; }
+  bool isEnough() const { return Bursts >= 50 && Unseen < 0.03; }
   /// Whether code that was never seen can be taken to be cold.
   bool isPlentiful() const {
-    return Bursts >= 200 && Blocks >= 10000000 && Unseen < 0.005;
+    return Bursts >= 100 && Blocks >= 5000000 && Unseen < 0.01;
   }
 };
 

@@ -59,5 +59,7 @@ ArrayRef<uint8_t> CodeReader::read(uint64_t Address) {
 }
 
 CodeAddress CodeReader::locate(uint64_t Address) const {
-  return Pages.at(Address & -PageSize).Location + Address % PageSize;
+  CodeAddress Page = Pages.at(Address & -PageSize).Location;
+  // There is no end to the code that a JIT may make, so it is counted as one.
+  return binaryOf(Page) == BinaryTable::NoFile ? 0 : Page + Address % PageSize;
 }

@@ -30,6 +30,7 @@ static bool takePending(sigset_t Set) {
 }
 
 Job::Job() {
+  reserveStandardDescriptors();
   sigset_t All = allSignals();
   sigprocmask(SIG_SETMASK, &All, &InheritedMask);
   // Were it ignored, the program's status would be thrown away.

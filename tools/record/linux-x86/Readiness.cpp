@@ -6,6 +6,7 @@
 
 #include "tools/record/Readiness.h"
 #include "tools/record/linux-x86/Mirror.h"
+#include "tools/record/linux-x86/Threads.h"
 #include <csignal>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -20,7 +21,7 @@ static Error explainRefusal(int Number) {
   auto Scope =
       MemoryBuffer::getFileAsStream("/proc/sys/kernel/yama/ptrace_scope");
   StringRef Level = Scope ? (*Scope)->getBuffer().trim() : "";
-  if (!StringRef(readProc(getpid(), "status")).contains("\nTracerPid:\t0\n"))
+  if (isTraced(getpid()))
     Remedy = "Linktune is itself being traced. Run it outside the debugger or "
              "strace.";
   else if (Level == "2")
@@ -53,6 +54,7 @@ static Error lookAheadIn(pid_t Child) {
 }
 
 Error linktune::checkRecorder() {
+  reserveStandardDescriptors();
   pid_t Parent = getpid();
   pid_t Child = fork();
   if (Child < 0)

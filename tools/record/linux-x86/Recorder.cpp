@@ -55,27 +55,30 @@ Expected<Recording> linktune::record(ArrayRef<const char *> Command,
 
   Sampler Threads(Result.Binaries, Result.Bursts, Options.BurstBlocks);
   Pacer Pace(Options.Overhead, Options.Allowance);
-  double Interval = Pace.nextInterval();
+  double Interval = Pace.drawInterval();
   double Due = now() + Interval;
+  Pacer::Cost Spent = {0, 0};
   while (!Program.status()) {
     Program.wait(Due - now());
-    double Woken = now();
+    double Woken = now(), Used = Threads.processorTimeUsed();
     handleNews(Program, Threads);
     // An interval is time in which the program is left to run.
     double Handled = now();
     Due += Handled - Woken;
-    Pace.charge(Handled - Woken);
+    Spent.Elapsed += Handled - Woken;
+    Spent.Processor += Threads.processorTimeUsed() - Used;
     if (Handled < Due || Program.status())
       continue;
 
     Tick(Result.Bursts);
-    if (Threads.interruptOne(Program.processes(), Interval)) {
-      Pace.charge(now() - Handled);
-      Interval = Pace.nextInterval();
-    } else {
-      // Searching many idle threads should not keep a processor busy.
-      Interval = std::max(Pace.idleInterval(), 10 * (now() - Handled));
-    }
+    Used = Threads.processorTimeUsed();
+    bool Busy = Threads.interruptOne(Program.processes(), Interval);
+    double Searched = Threads.processorTimeUsed() - Used;
+    // The search pauses nothing, so it is not charged. But a program with very
+    // many threads should not make it take much of a processor.
+    Interval = Busy ? Pace.afterBurst(std::exchange(Spent, {0, 0}))
+                    : Pace.drawInterval();
+    Interval = std::max(Interval, Searched / Pace.share());
     Due = now() + Interval;
   }
 

@@ -30,15 +30,17 @@ bool Sampler::interruptOne(std::vector<pid_t> Processes, double Interval) {
   auto Known = Attached.find(T.Id);
   if (Known == Attached.end()) {
     if (!Tracee::attach(T.Id)) {
-      if (errno != ESRCH)
+      // A thread that has just exited refuses too.
+      if (int Number = errno; Number != ESRCH && isRunning(T.Process, T.Id))
         Obstacle = toString(systemError(
             "cannot trace a process that is set-user-ID, is not dumpable, or "
-            "is under a debugger"));
+            "is under a debugger",
+            Number));
       return true;
     }
   } else if (Known->second.Stage == Attachment::InCall) {
     // It is about to stop, unless an exec has given its number to another.
-    if (!StringRef(readProc(T.Id, "status")).contains("\nTracerPid:\t0\n"))
+    if (isTraced(T.Id))
       return true;
   }
 
@@ -70,8 +72,12 @@ Mirror *Sampler::mirrorFor(const Tracee &Thread, pid_t Process) {
   return Mirrors.emplace_front(Process, std::move(*New)).second.get();
 }
 
+double Sampler::processorTimeUsed() const {
+  return processClock(getpid()) + SandboxTime;
+}
+
 double Sampler::timeSinceLastStop(pid_t Thread) {
-  double Now = processorTime(Thread);
+  double Now = threadClock(Thread);
   return Now - std::exchange(TimeAtLastStop[Thread], Now);
 }
 
@@ -79,7 +85,9 @@ bool Sampler::lookAhead(std::optional<Tracee> &Thread, Attachment &A) {
   Mirror *M = mirrorFor(*Thread, A.Process);
   if (!M)
     return false;
+  double Before = processClock(M->sandboxPid());
   Path P = M->lookAhead(*Thread, BurstBlocks - A.Gathered.Blocks);
+  SandboxTime += std::max(processClock(M->sandboxPid()) - Before, 0.0);
   bool GoesOn = P.Ends == Ending::SystemCall && A.Calls++ < MaxCallsPerBurst &&
                 A.Gathered.Blocks + P.Trace.size() < BurstBlocks;
   if (GoesOn) {
@@ -95,23 +103,25 @@ bool Sampler::lookAhead(std::optional<Tracee> &Thread, Attachment &A) {
 
 /// Returns whether the thread stays attached.
 bool Sampler::advance(std::optional<Tracee> &Thread, Attachment &A) {
-  if (A.Stage == Attachment::Stopping) {
-    if (Thread->reason() != Tracee::Interrupted)
-      return false;
+  if (Thread->reason() == Tracee::Interrupted &&
+      A.Stage == Attachment::Stopping) {
     // A burst stands for the time that its thread has run since the last one.
     // Time in the kernel executes none of the program's code.
     double Time = timeSinceLastStop(Thread->id());
     A.Gathered.Weight = Time > 0 ? Time : A.Interval;
     return !Thread->wasInKernel() && lookAhead(Thread, A);
   }
-
   if (Thread->reason() != Tracee::SystemCall)
     return false;
-  if (A.Stage == Attachment::InCall)
-    return !Thread->callWasBroken() && lookAhead(Thread, A);
-  // Another thread, a signal or the clock may have changed its course.
-  if (Thread->registers().rip != A.AddressAfterCall ||
-      !Thread->callMayBeTraced())
+
+  if (A.Stage == Attachment::InCall) {
+    // Another thread, a signal or the clock may have changed its course.
+    return Thread->registers().rip == A.AddressAfterCall &&
+           !Thread->callWasBroken() && lookAhead(Thread, A);
+  }
+  // Even a call that was not foreseen is seen through, because detaching at its
+  // entry would break it as a signal does, with nobody there to restart it.
+  if (!Thread->callMayBeTraced())
     return false;
   A.Stage = Attachment::InCall;
   Thread->runToSystemCall();

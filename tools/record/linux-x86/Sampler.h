@@ -38,6 +38,10 @@ public:
   /// Ends the bursts that are under way.
   void finish();
 
+  /// The seconds of processor time that the recorder and its sandboxes have
+  /// used.
+  double processorTimeUsed() const;
+
   /// The latest reason that a thread could not be looked at, if any.
   const std::string &obstacle() const { return Obstacle; }
 
@@ -66,6 +70,7 @@ private:
   /// By process, the most recently used first.
   std::list<std::pair<pid_t, std::unique_ptr<Mirror>>> Mirrors;
   std::minstd_rand Random{std::random_device()()};
+  double SandboxTime = 0;
   std::string Obstacle;
 };
 

@@ -9,6 +9,7 @@
 
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include <fcntl.h>
 #include <unistd.h>
 #include <utility>
 
@@ -34,6 +35,14 @@ public:
 private:
   int FD;
 };
+
+/// Keeps our descriptors off the numbers of any standard ones that are closed.
+/// A program that we start still finds them closed.
+inline void reserveStandardDescriptors() {
+  for (int FD : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(FD, F_GETFD) < 0)
+      open("/dev/null", O_RDWR | O_CLOEXEC);
+}
 
 /// "\p What: the reason", after a call that set errno.
 inline llvm::Error systemError(const llvm::Twine &What, int Number = errno) {

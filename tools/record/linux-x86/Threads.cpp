@@ -18,10 +18,14 @@ std::vector<pid_t> linktune::childrenOf(pid_t Process, pid_t Thread) {
   return Children;
 }
 
-static bool isRunning(pid_t Process, pid_t Thread) {
+bool linktune::isRunning(pid_t Process, pid_t Thread) {
   // The state follows the name, which may itself hold brackets.
   std::string Status = readProc(Process, "task/" + Twine(Thread) + "/stat");
   return StringRef(Status).rsplit(')').second.starts_with(" R");
+}
+
+bool linktune::isTraced(pid_t Thread) {
+  return !StringRef(readProc(Thread, "status")).contains("\nTracerPid:\t0\n");
 }
 
 std::vector<ThreadInfo> linktune::findThreads(std::vector<pid_t> Processes) {
@@ -44,8 +48,15 @@ std::vector<ThreadInfo> linktune::findThreads(std::vector<pid_t> Processes) {
   return Threads;
 }
 
-double linktune::processorTime(pid_t Thread) {
+double linktune::threadClock(pid_t Thread) {
   uint64_t Nanoseconds = 0;
   StringRef(readProc(Thread, "schedstat")).consumeInteger(10, Nanoseconds);
   return Nanoseconds * 1e-9;
+}
+
+double linktune::processClock(pid_t Process) {
+  timespec Time = {0, 0};
+  if (clockid_t Clock; !clock_getcpuclockid(Process, &Clock))
+    clock_gettime(Clock, &Time);
+  return Time.tv_sec + Time.tv_nsec * 1e-9;
 }

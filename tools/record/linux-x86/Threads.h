@@ -19,6 +19,9 @@ struct ThreadInfo {
   bool Running;
 };
 
+bool isRunning(pid_t Process, pid_t Thread);
+bool isTraced(pid_t Thread);
+
 /// The processes that one thread has started or adopted.
 std::vector<pid_t> childrenOf(pid_t Process, pid_t Thread);
 
@@ -27,7 +30,10 @@ std::vector<ThreadInfo> findThreads(std::vector<pid_t> Processes);
 
 /// The seconds of processor time that a stopped thread has used, or zero if the
 /// kernel does not say.
-double processorTime(pid_t Thread);
+double threadClock(pid_t Thread);
+
+/// The same for a whole process, which need not be stopped.
+double processClock(pid_t Process);
 
 } // namespace linktune
 

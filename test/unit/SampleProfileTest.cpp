@@ -9,7 +9,7 @@ using namespace llvm;
 using namespace llvm::sampleprof;
 using namespace linktune;
 
-static const std::string Base = "run:1500:1\n"
+static const std::string Nested = "run:1500:1\n"
                                 " 1: 100 square:90 circle:10\n"
                                 " 2: fold:1400\n"
                                 "  1: 400\n"
@@ -59,14 +59,14 @@ static testing::AssertionResult failsWith(StringRef Bytes, StringRef Cause) {
 }
 
 TEST(SampleProfile, TextAsPeopleSaveIt) {
-  std::string Clean = slice(Base);
+  std::string Clean = slice(Nested);
   ASSERT_TRUE(bool(read(Clean)));
-  EXPECT_EQ(slice("\xEF\xBB\xBF" + Base), Clean);
-  EXPECT_EQ(slice(replaceAll(Base, "\n", "\r\n")), Clean);
-  EXPECT_EQ(slice(replaceAll(Base, "\n", " \t\n")), Clean);
-  EXPECT_EQ(slice(replaceAll(Base, " circle", "\tcircle")), Clean);
-  EXPECT_EQ(slice(replaceAll(Base, "\n", "\n \n# note\n")), Clean);
-  EXPECT_EQ(slice(StringRef(Base).rtrim()), Clean);
+  EXPECT_EQ(slice("\xEF\xBB\xBF" + Nested), Clean);
+  EXPECT_EQ(slice(replaceAll(Nested, "\n", "\r\n")), Clean);
+  EXPECT_EQ(slice(replaceAll(Nested, "\n", " \t\n")), Clean);
+  EXPECT_EQ(slice(replaceAll(Nested, " circle", "\tcircle")), Clean);
+  EXPECT_EQ(slice(replaceAll(Nested, "\n", "\n \n# note\n")), Clean);
+  EXPECT_EQ(slice(StringRef(Nested).rtrim()), Clean);
 }
 
 TEST(SampleProfile, NamesTheCause) {
@@ -86,18 +86,18 @@ TEST(SampleProfile, NamesTheCause) {
 }
 
 TEST(SampleProfile, LimitsNesting) {
-  auto Nested = [](unsigned Depth) {
+  auto Deep = [](unsigned Depth) {
     std::string Text = "f:1:1\n";
     for (unsigned I = 1; I != Depth; ++I)
       Text += std::string(I, ' ') + "1: f:1\n";
     return Text + std::string(Depth, ' ') + "1: 1\n";
   };
-  EXPECT_TRUE(bool(read(Nested(MaxInlineDepth))));
-  EXPECT_TRUE(failsWith(Nested(MaxInlineDepth + 1), "limit of 1000"));
+  EXPECT_TRUE(bool(read(Deep(MaxInlineDepth))));
+  EXPECT_TRUE(failsWith(Deep(MaxInlineDepth + 1), "limit of 1000"));
 }
 
 TEST(SampleProfile, RefusesEveryTruncation) {
-  std::string Binary = slice(Base);
+  std::string Binary = slice(Nested);
   for (size_t Size = 0; Size != Binary.size(); ++Size)
     EXPECT_TRUE(failsWith(Binary.substr(0, Size), "p.prof")) << Size;
 }
@@ -115,10 +115,10 @@ TEST(SampleProfile, HugeCountsKeepTheirOrder) {
 
 TEST(SampleProfile, SliceGathersWhatOtherModulesInlined) {
   // With its caller in the module, the loader finds the nested record itself.
-  EXPECT_EQ(firstLine(Base, "fold", Everything), 7u);
-  EXPECT_EQ(firstLine(Base, "fold", {{"fold", true}}), 407u);
-  EXPECT_EQ(firstLine(Base, "fold", {{"fold", true}, {"run", false}}), 407u);
-  EXPECT_EQ(firstLine(Base, "leaf", {{"leaf", true}}), 1000u);
-  EXPECT_EQ(firstLine(Base, "leaf", {{"leaf", true}, {"fold", true}}), 0u);
-  EXPECT_EQ(firstLine(Base, "run", {{"fold", true}}), 0u);
+  EXPECT_EQ(firstLine(Nested, "fold", Everything), 7u);
+  EXPECT_EQ(firstLine(Nested, "fold", {{"fold", true}}), 407u);
+  EXPECT_EQ(firstLine(Nested, "fold", {{"fold", true}, {"run", false}}), 407u);
+  EXPECT_EQ(firstLine(Nested, "leaf", {{"leaf", true}}), 1000u);
+  EXPECT_EQ(firstLine(Nested, "leaf", {{"leaf", true}, {"fold", true}}), 0u);
+  EXPECT_EQ(firstLine(Nested, "run", {{"fold", true}}), 0u);
 }

@@ -19,7 +19,7 @@ uint64_t executions(llvm::ArrayRef<Edge> Edges,
   std::vector<FunctionFlow::Occurrence> Occurrences;
   for (unsigned B : Blocks)
     for (const FunctionFlow::Piece &P : Flow.piecesIn(B * 10, B * 10 + 10))
-      Occurrences.push_back({&P, P.Count});
+      Occurrences.push_back({&P, P.Count, P.EndsInTest});
   return Flow.executions(Occurrences);
 }
 
@@ -38,6 +38,27 @@ TEST(FunctionFlow, AddsCopiesButNotParts) {
   EXPECT_EQ(executions(Edges, {3, 5}), 30u);
   EXPECT_EQ(executions(Edges, {2, 2}), 70u);
   EXPECT_EQ(executions(Edges, {6}), 0u);
+}
+
+TEST(FunctionFlow, AddsTheTestsOfARotatedLoop) {
+  constexpr Transfer Test = Transfer::Conditional;
+  // A guard, a preheader, a body, a latch, and a test after the loop.
+  const Edge Edges[] = {edge(1, 2, 8, Test),  edge(1, 5, 2, Test),
+                        edge(2, 3, 8),        edge(3, 4, 20),
+                        edge(4, 3, 12, Test), edge(4, 5, 8, Test),
+                        edge(5, 6, 10, Test)};
+  EXPECT_EQ(executions(Edges, {1, 4}), 30u);
+  // Code that was hoisted out of the loop, or sunk.
+  EXPECT_EQ(executions(Edges, {2, 4}), 20u);
+  EXPECT_EQ(executions(Edges, {4, 5}), 20u);
+}
+
+TEST(FunctionFlow, AddsALoopAndItsRemainder) {
+  const Edge Edges[] = {edge(1, 2, 5), edge(2, 2, 35), edge(2, 3, 5),
+                        edge(3, 3, 2), edge(3, 4, 5),  edge(4, 1, 4),
+                        edge(4, 5, 1)};
+  EXPECT_EQ(executions(Edges, {2, 3}), 47u);
+  EXPECT_EQ(executions(Edges, {1, 2, 4}), 40u);
 }
 
 TEST(FunctionFlow, GoesOnAfterACall) {

@@ -82,7 +82,7 @@ void BinaryFile::forEachSymbol(
 
 DWARFDie BinaryFile::functionAt(CodeAddress Address) {
   // A context keeps all that it has parsed, at many times the size in the file.
-  constexpr uint64_t MaxParsedBytes = 8 << 20;
+  constexpr uint64_t MaxParsedBytes = 3 << 20;
   uint64_t LinkTime = toLinkTime(Address);
   DWARFUnit *Unit =
       Dwarf ? Dwarf->getCompileUnitForCodeAddress(LinkTime) : nullptr;
@@ -91,14 +91,15 @@ DWARFDie BinaryFile::functionAt(CodeAddress Address) {
     Dwarf.reset();
     ParsedUnits.clear();
     ParsedBytes = 0;
-    Contents->dontNeedIfMmap();
     Dwarf = DWARFContext::create(*Object);
     Unit = Dwarf->getCompileUnitForCodeAddress(LinkTime);
   }
   if (!Unit)
     return {};
-  if (ParsedUnits.insert(Unit).second)
+  if (ParsedUnits.insert(Unit).second) {
     ParsedBytes += Unit->getLength();
+    Contents->dontNeedIfMmap();
+  }
   SmallVector<DWARFDie> Frames;
   Unit->getInlinedChainForAddress(LinkTime, Frames);
   return Frames.empty() ? DWARFDie() : Frames.back();

@@ -28,7 +28,7 @@ inline CodeAddress makeCodeAddress(unsigned Binary, uint64_t Offset) {
 }
 
 /// How control leaves a block. Direct covers falling through.
-enum class Transfer : uint8_t { Direct, Indirect, Call, Return };
+enum class Transfer : uint8_t { Direct, Conditional, Indirect, Call, Return };
 
 /// Instructions that run in a row. Blocks may overlap.
 struct Block {
@@ -39,6 +39,9 @@ struct Block {
 
   CodeAddress last() const { return Begin + Last; }
   CodeAddress end() const { return Begin + Size; }
+  bool hasFixedTargets() const {
+    return Exit == Transfer::Direct || Exit == Transfer::Conditional;
+  }
 };
 
 /// A block ran Count times and went on to To.

@@ -22,6 +22,7 @@ FunctionFlow::FunctionFlow(ArrayRef<Edge> Edges, CodeAddress Entry) {
   // The way into a long-running loop may not have been seen.
   for (unsigned I = 0; I < Pieces.size(); ++I)
     findReach(Successors, I);
+  findLoops(Successors);
 }
 
 void FunctionFlow::cut(ArrayRef<Edge> Edges) {
@@ -36,6 +37,9 @@ void FunctionFlow::cut(ArrayRef<Edge> Edges) {
       Pieces.push_back({Current.Begin, Address, Current.Count});
     Current = {Address, 0, Current.Count + Change};
   }
+  for (const Edge &E : Edges)
+    for (const Piece &P : piecesIn(E.From.last(), E.From.end()))
+      Pieces[indexOf(&P)].EndsInTest = E.From.Exit == Transfer::Conditional;
 }
 
 ArrayRef<FunctionFlow::Piece> FunctionFlow::piecesIn(CodeAddress Begin,
@@ -111,24 +115,58 @@ void FunctionFlow::findReach(const Graph &Successors, unsigned Root) {
   }
 }
 
-bool FunctionFlow::areAlternatives(const Piece *A, const Piece *B) const {
-  return !Reach.empty() && !Reach[indexOf(A)][indexOf(B)] &&
-         !Reach[indexOf(B)][indexOf(A)];
+void FunctionFlow::findLoops(const Graph &Successors) {
+  Graph Predecessors(Pieces.size());
+  for (auto [From, List] : enumerate(Successors))
+    for (unsigned To : List)
+      Predecessors[To].push_back(From);
+
+  // A loop is what its header leads to and what leads back to its header.
+  Loops.resize(Pieces.size());
+  for (unsigned Header = 0; Header < Pieces.size(); ++Header) {
+    auto Work = Predecessors[Header];
+    while (!Work.empty()) {
+      unsigned Node = Work.pop_back_val();
+      if (!Reach[Header][Node] ||
+          (!Loops[Node].empty() && Loops[Node].back() == Header))
+        continue;
+      Loops[Node].push_back(Header);
+      append_range(Work, Predecessors[Node]);
+    }
+  }
+}
+
+bool FunctionFlow::areCopies(const Occurrence &A, const Occurrence &B) const {
+  if (Reach.empty())
+    return false;
+  unsigned First = indexOf(A.In), Second = indexOf(B.In);
+  if (Reach[Second][First])
+    std::swap(First, Second);
+  if (!Reach[First][Second])
+    return true;
+
+  auto IsWithin = [&](unsigned Inner, unsigned Outer) {
+    return std::includes(Loops[Inner].begin(), Loops[Inner].end(),
+                         Loops[Outer].begin(), Loops[Outer].end());
+  };
+  if (IsWithin(First, Second))
+    return false;
+  return !IsWithin(Second, First) || (A.IsTest && B.IsTest);
 }
 
 uint64_t
 FunctionFlow::executions(MutableArrayRef<Occurrence> Occurrences) const {
-  // Any set of alternatives gives a lower bound. Choosing the largest first
+  // Any set of copies gives a lower bound. Choosing the largest first
   // makes it at least the maximum.
   sort(Occurrences, [](const Occurrence &A, const Occurrence &B) {
-    return std::tie(A.Count, A.In) > std::tie(B.Count, B.In);
+    return std::tie(A.Count, A.IsTest, A.In) >
+           std::tie(B.Count, B.IsTest, B.In);
   });
-  SmallVector<const Piece *> Chosen;
+  SmallVector<Occurrence> Chosen;
   uint64_t Sum = 0;
   for (const Occurrence &O : Occurrences)
-    if (all_of(Chosen,
-               [&](const Piece *P) { return areAlternatives(P, O.In); })) {
-      Chosen.push_back(O.In);
+    if (all_of(Chosen, [&](const Occurrence &C) { return areCopies(C, O); })) {
+      Chosen.push_back(O);
       Sum += O.Count;
     }
   return Sum;

@@ -14,7 +14,10 @@
 //
 // The two differ in that one execution passes through all the parts of a split
 // location. So pieces add up when neither leads to the other, other than by
-// going round a loop.
+// going round a loop. Copies made of loops do lead to each other, and are known
+// by two more signs. No location is split between loops of which neither holds
+// the other, such as an unrolled loop and its remainder. And a location that is
+// a test both before a loop and inside it is the condition of a rotated loop.
 //
 //===----------------------------------------------------------------------===//
 
@@ -31,11 +34,15 @@ public:
   struct Piece {
     CodeAddress Begin, End;
     uint64_t Count;
+    /// Whether its last instruction is a conditional jump.
+    bool EndsInTest = false;
   };
   /// A location has code in a piece, and by that piece ran Count times.
   struct Occurrence {
     const Piece *In;
     uint64_t Count;
+    /// Whether the conditional jump that ends the piece is the location's.
+    bool IsTest = false;
   };
 
   /// \p Edges are those that leave the function's blocks.
@@ -53,12 +60,15 @@ private:
   void cut(llvm::ArrayRef<Edge> Edges);
   Graph connect(llvm::ArrayRef<Edge> Edges) const;
   void findReach(const Graph &Successors, unsigned Root);
-  bool areAlternatives(const Piece *A, const Piece *B) const;
+  void findLoops(const Graph &Successors);
+  bool areCopies(const Occurrence &A, const Occurrence &B) const;
   unsigned indexOf(const Piece *P) const { return P - Pieces.data(); }
 
   std::vector<Piece> Pieces;
   /// For each piece, those that it leads to without going round a loop.
   std::vector<llvm::BitVector> Reach;
+  /// For each piece, the headers of the loops that it is in, in order.
+  Graph Loops;
 };
 
 } // namespace linktune

@@ -100,7 +100,7 @@ void LineCounter::countRow(const DWARFDebugLine::Row &Row, uint64_t Begin,
         DILocation::getDuplicationFactorFromDiscriminator(Row.Discriminator);
     auto &List = Occurrences[*Where];
     for (const FunctionFlow::Piece &P : Pieces)
-      List.push_back({&P, P.Count * Iterations});
+      List.push_back({&P, P.Count * Iterations, P.EndsInTest && P.End <= Past});
   }
   if (!Pieces.empty())
     Places[First] = Where;

@@ -137,7 +137,7 @@ void Profile::Builder::addFunction(BinaryFile &File,
   // A jump back to its own start is a loop.
   uint64_t Entries = Arrivals.lookup(Function.Entry);
   for (const Edge &E : Function.Edges)
-    if (E.To == Function.Entry && E.From.Exit == Transfer::Direct)
+    if (E.To == Function.Entry && E.From.hasFixedTargets())
       Entries -= E.Count;
   Samples.addHeadSamples(Entries);
 }

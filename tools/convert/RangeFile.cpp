@@ -33,7 +33,7 @@ Error linktune::writeRangeFile(StringRef Path, const BinaryTable &Binaries,
     uint64_t Last = LinkTime(E.From.last()), To = LinkTime(E.To);
     if (Last != External)
       Ranges[{LinkTime(E.From.Begin), Last}] += E.Count;
-    bool FallsThrough = E.From.Exit == Transfer::Direct && E.To == E.From.end();
+    bool FallsThrough = E.From.hasFixedTargets() && E.To == E.From.end();
     if (!FallsThrough && To != External)
       Branches[{Last, To}] += E.Count;
   }

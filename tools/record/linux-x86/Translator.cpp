@@ -82,7 +82,7 @@ Transfer Translator::emitExit(const Instruction &I) {
     auto [Taken, NotTaken] = I.emitTest(Out);
     Links.push_back({NotTaken, I.end()});
     Links.push_back({Taken, I.target()});
-    return Transfer::Direct;
+    return Transfer::Conditional;
   }
   case Instruction::Jump:
     if (I.isDirect()) {

@@ -12,6 +12,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
+#include <csignal>
 
 using namespace llvm;
 using namespace linktune;
@@ -150,12 +151,13 @@ static Expected<int> run() {
     return Status;
   }
 
+  // That nobody reads standard error must not cost the profile or the status.
+  std::signal(SIGPIPE, SIG_IGN);
   int Status = R->ExitCode;
   if (Error E = writeResults(*R)) {
     printError(std::move(E));
     Status = std::max(Status, 1);
   }
-  // A closed standard error must not change the status.
   errs().clear_error();
   if (R->Signal)
     dieOfSignal(R->Signal);

@@ -108,8 +108,6 @@ Error Job::start(ArrayRef<const char *> Command) {
 
   // Whoever feeds the program must see it close its input.
   dup2(*Descriptor(open("/dev/null", O_RDONLY)), STDIN_FILENO);
-  // The default would make short sleeps a tenth longer.
-  prctl(PR_SET_TIMERSLACK, 1000);
   return Error::success();
 }
 

@@ -11,7 +11,9 @@
 #include "tools/record/linux-x86/Sampler.h"
 #include "llvm/Support/FileSystem.h"
 #include <chrono>
+#include <sched.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 using namespace llvm;
@@ -21,6 +23,24 @@ static double now() {
   return std::chrono::duration<double>(
              std::chrono::steady_clock::now().time_since_epoch())
       .count();
+}
+
+/// On a busy machine, a recorder that waited its turn would prolong every stop,
+/// and find threads only at the points where they give way. Since Linux 6.12, a
+/// task that asks for short time slices gets them promptly.
+static void askForPromptWaking() {
+  // The kernel's struct sched_attr, whose header clashes with the C library's.
+  struct {
+    uint32_t Size, Policy;
+    uint64_t Flags;
+    uint32_t Nice, Priority;
+    uint64_t Runtime, Deadline, Period;
+  } Attributes;
+  if (syscall(SYS_sched_getattr, 0, &Attributes, sizeof(Attributes), 0) ||
+      Attributes.Policy != SCHED_OTHER)
+    return;
+  Attributes.Runtime = 100000;
+  syscall(SYS_sched_setattr, 0, &Attributes, 0);
 }
 
 static void handleNews(Job &Program, Sampler &Threads) {
@@ -47,6 +67,8 @@ Expected<Recording> linktune::record(ArrayRef<const char *> Command,
   Job Program;
   if (Error E = Program.start(Command))
     return E;
+
+  askForPromptWaking();
 
   Recording Result(Options.KeptBursts);
   SmallString<128> Executable;

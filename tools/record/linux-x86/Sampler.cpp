@@ -1,7 +1,6 @@
 //===- Sampler.cpp - Takes bursts from running threads --------------------===//
 
 #include "tools/record/linux-x86/Sampler.h"
-#include "tools/record/linux-x86/Threads.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -11,45 +10,60 @@ constexpr size_t MaxMirrors = 4;
 /// Every system call costs two stops and a new copy of the pages in use.
 constexpr unsigned MaxCallsPerBurst = 32;
 
-bool Sampler::interruptOne(std::vector<pid_t> Processes, double Interval) {
+void Sampler::search(std::vector<pid_t> Processes) {
   for (const auto &[Process, M] : Mirrors)
     erase(Processes, M->sandboxPid());
-  std::vector<ThreadInfo> Threads = findThreads(std::move(Processes));
+  Running = findThreads(std::move(Processes));
+  // A burst costs about as much as looking at this many threads.
+  constexpr size_t ThreadsPerBurst = 32;
+  BurstsUntilSearch = Running.size() / ThreadsPerBurst;
 
   DenseMap<pid_t, double> StillAlive;
-  for (const ThreadInfo &T : Threads)
+  for (const ThreadInfo &T : Running)
     if (double Time = TimeAtLastStop.lookup(T.Id))
       StillAlive[T.Id] = Time;
   TimeAtLastStop = std::move(StillAlive);
+}
 
+bool Sampler::mayInterrupt(const ThreadInfo &T) const {
   // A stop would disturb the system call in which a thread sleeps.
-  erase_if(Threads, [](const ThreadInfo &T) { return !T.Running; });
-  if (Threads.empty())
+  if (!isRunning(T.Process, T.Id))
     return false;
-  const ThreadInfo &T = Threads[Random() % Threads.size()];
+  // An exec may have given an attached thread's number to another.
   auto Known = Attached.find(T.Id);
-  if (Known == Attached.end()) {
-    if (!Tracee::attach(T.Id)) {
-      // A thread that has just exited refuses too.
-      if (int Number = errno; Number != ESRCH && isRunning(T.Process, T.Id))
-        Obstacle = toString(systemError(
-            "cannot trace a process that is set-user-ID, is not dumpable, or "
-            "is under a debugger",
-            Number));
-      return true;
-    }
-  } else if (Known->second.Stage == Attachment::InCall) {
-    // It is about to stop, unless an exec has given its number to another.
-    if (isTraced(T.Id))
-      return true;
-  }
+  if (Known == Attached.end() || !isTraced(T.Id))
+    return true;
+  // It will stop by itself, unless it has missed the call that was foreseen.
+  constexpr double SlowestBlock = 100e-9;
+  return Known->second.Stage == Attachment::BeforeCall &&
+         threadClock(T.Id) - Known->second.TimeAtRelease >
+             BurstBlocks * SlowestBlock;
+}
 
+bool Sampler::interruptOne(std::vector<pid_t> Processes, double Interval) {
+  if (Running.empty() || BurstsUntilSearch-- == 0)
+    search(std::move(Processes));
+  erase_if(Running, [&](const ThreadInfo &T) { return !mayInterrupt(T); });
+  if (Running.empty())
+    return false;
+
+  // Looking at the others took time, in which it may have gone to sleep.
+  ThreadInfo T = Running[Random() % Running.size()];
+  if (!isRunning(T.Process, T.Id))
+    return false;
+  if (!(Attached.count(T.Id) && isTraced(T.Id)) && !Tracee::attach(T.Id)) {
+    // A thread may also refuse once because it is exiting.
+    if (errno != ESRCH && !Refused.insert(T.Id).second)
+      Obstacle = toString(systemError(
+          "cannot trace a process that is set-user-ID, is not dumpable, or is "
+          "under a debugger"));
+    return false;
+  }
+  Tracee::interrupt(T.Id);
   Attachment &A = Attached[T.Id];
   endBurst(A);
   A.Process = T.Process;
-  A.Interval = Interval * Threads.size();
-  if (!Tracee::interrupt(T.Id))
-    Attached.erase(T.Id);
+  A.Interval = Interval * Running.size();
   return true;
 }
 
@@ -92,6 +106,7 @@ bool Sampler::lookAhead(std::optional<Tracee> &Thread, Attachment &A) {
                 A.Gathered.Blocks + P.Trace.size() < BurstBlocks;
   if (GoesOn) {
     A.Stage = Attachment::BeforeCall;
+    A.TimeAtRelease = threadClock(Thread->id());
     A.AddressAfterCall = M->addressAfterSystemCall();
     Thread->runToSystemCall();
   }

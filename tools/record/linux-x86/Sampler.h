@@ -14,6 +14,8 @@
 
 #include "tools/record/Tally.h"
 #include "tools/record/linux-x86/Mirror.h"
+#include "tools/record/linux-x86/Threads.h"
+#include "llvm/ADT/DenseSet.h"
 #include <list>
 #include <random>
 
@@ -26,7 +28,7 @@ public:
 
   /// Asks one of the running threads of \p Processes and their descendants to
   /// stop. \p Interval is the time since the last call. Returns false if none
-  /// was running.
+  /// could be asked.
   bool interruptOne(std::vector<pid_t> Processes, double Interval);
 
   /// Deals with a stop of an attached thread, and lets the thread go on.
@@ -52,10 +54,13 @@ private:
     /// The weight to use if the kernel keeps no processor times.
     double Interval = 0;
     uint64_t AddressAfterCall = 0;
+    double TimeAtRelease = 0;
     unsigned Calls = 0;
     Burst Gathered;
   };
 
+  void search(std::vector<pid_t> Processes);
+  bool mayInterrupt(const ThreadInfo &T) const;
   bool advance(std::optional<Tracee> &Thread, Attachment &A);
   bool lookAhead(std::optional<Tracee> &Thread, Attachment &A);
   Mirror *mirrorFor(const Tracee &Thread, pid_t Process);
@@ -65,6 +70,10 @@ private:
   BinaryTable &Binaries;
   Tally &Bursts;
   size_t BurstBlocks;
+  /// The threads that were running at every look since the last search.
+  std::vector<ThreadInfo> Running;
+  size_t BurstsUntilSearch = 0;
+  llvm::DenseSet<pid_t> Refused;
   std::map<pid_t, Attachment> Attached;
   llvm::DenseMap<pid_t, double> TimeAtLastStop;
   /// By process, the most recently used first.

@@ -42,7 +42,7 @@ std::vector<ThreadInfo> linktune::findThreads(std::vector<pid_t> Processes) {
       if (!to_integer(sys::path::filename(Task->path()), Id))
         continue;
       append_range(Processes, childrenOf(Process, Id));
-      Threads.push_back({Process, Id, isRunning(Process, Id)});
+      Threads.push_back({Process, Id});
     }
   }
   return Threads;

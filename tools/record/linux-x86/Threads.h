@@ -15,10 +15,9 @@ namespace linktune {
 
 struct ThreadInfo {
   pid_t Process, Id;
-  /// On a processor, or waiting for one.
-  bool Running;
 };
 
+/// Whether it is on a processor, or waiting for one.
 bool isRunning(pid_t Process, pid_t Thread);
 bool isTraced(pid_t Thread);
 
@@ -28,11 +27,11 @@ std::vector<pid_t> childrenOf(pid_t Process, pid_t Thread);
 /// Every thread of \p Processes and of their descendants.
 std::vector<ThreadInfo> findThreads(std::vector<pid_t> Processes);
 
-/// The seconds of processor time that a stopped thread has used, or zero if the
-/// kernel does not say.
+/// The seconds of processor time that a thread has used, or zero if the kernel
+/// does not say. It is exact only for a stopped thread.
 double threadClock(pid_t Thread);
 
-/// The same for a whole process, which need not be stopped.
+/// The same for a whole process.
 double processClock(pid_t Process);
 
 } // namespace linktune

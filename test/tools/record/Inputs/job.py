@@ -63,6 +63,12 @@ class JobTest(unittest.TestCase):
         self.assertRegex(errors, "^<@a.c><--><-o><><two words>linktune: ")
         self.expect_end(7)
 
+    def test_nobody_reads_the_verdict(self):
+        self.start()
+        self.job.stderr.close()
+        self.order("4")
+        self.expect_end(4)
+
     def test_inherited_state(self):
         def prepare():
             signal.signal(signal.SIGHUP, signal.SIG_IGN)

@@ -35,7 +35,7 @@ static cl::opt<ProfileFormat> Format(
 static cl::opt<double>
     Overhead("overhead", cl::sub(Record), cl::value_desc("percent"),
              cl::desc("How much to slow the program down (default: 3%, and "
-                      "about a second more at the start)"));
+                      "1.5 s more at the start)"));
 static cl::opt<std::string>
     SaveCounts("save-counts", cl::sub(Record), cl::value_desc("file"),
                cl::desc("Also write the executable's counts by address, as "

@@ -6,7 +6,7 @@
 using namespace linktune;
 
 /// The running time in which two thirds of what is in hand gets spent.
-constexpr double SpendingPeriod = 0.7;
+constexpr double SpendingPeriod = 0.6;
 /// A thread needs time to get going again after a stop.
 constexpr double MinInterval = 0.0003;
 

@@ -17,7 +17,7 @@ struct RecordOptions {
   /// The share of the program's running time that recording may add.
   double Overhead = 0.03;
   /// Seconds that it may add on top, so that a short run yields enough.
-  double Allowance = 1.2;
+  double Allowance = 1.5;
   size_t BurstBlocks = 100000;
   /// How many bursts to keep, or zero for all.
   size_t KeptBursts = 0;

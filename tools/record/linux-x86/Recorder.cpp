@@ -72,8 +72,8 @@ Expected<Recording> linktune::record(ArrayRef<const char *> Command,
 
   Recording Result(Options.KeptBursts);
   SmallString<128> Executable;
-  sys::fs::real_path("/proc/" + Twine(Program.pid()) + "/exe", Executable);
-  Result.Executable = Executable.str();
+  if (!sys::fs::real_path("/proc/" + Twine(Program.pid()) + "/exe", Executable))
+    Result.Executable = Executable.str();
 
   Sampler Threads(Result.Binaries, Result.Bursts, Options.BurstBlocks);
   Pacer Pace(Options.Overhead, Options.Allowance);

@@ -87,14 +87,23 @@ static const Region *findRegion(uint64_t Address) {
   return nullptr;
 }
 
-/// A page that cannot be read is left as it is. That is right for the stack,
-/// which has yet to grow there.
-static void fill(Region Run, const Region &Within) {
-  uint64_t Size = (Run.End < Within.End ? Run.End : Within.End) - Run.Begin;
-  if (&Within == &arena().ClockRegion)
-    copy(at<void>(Run.Begin), arena().Clock + (Run.Begin - Within.Begin), Size);
-  else
-    sys(SYS_pread64, MemoryFD, Run.Begin, Size, Run.Begin);
+/// The mappings may have changed since the run was fetched. A page that cannot
+/// be read is left as it is, which is right where the stack has yet to grow.
+static void fill(Region Run) {
+  for (uint64_t Size; Run.Begin < Run.End; Run.Begin += Size) {
+    Size = PageSize;
+    const Region *Within = findRegion(Run.Begin);
+    if (Within == &arena().ClockRegion) {
+      copy(at<void>(Run.Begin), arena().Clock + (Run.Begin - Within->Begin),
+           Size);
+    } else if (Within) {
+      uint64_t End = Run.End < Within->End ? Run.End : Within->End;
+      long Read =
+          sys(SYS_pread64, MemoryFD, Run.Begin, End - Run.Begin, Run.Begin);
+      if (Read > 0)
+        Size = Read;
+    }
+  }
 }
 
 static bool mapPages(Region Run) {
@@ -119,7 +128,7 @@ static bool fetchPage(uint64_t Address) {
     if (!mapPages(Run))
       return false;
   }
-  fill(Run, *Within);
+  fill(Run);
   Resident[ResidentRuns++] = Run;
   ResidentPages += (Run.End - Run.Begin) / PageSize;
   --arena().PagesAllowed;
@@ -135,8 +144,7 @@ static void refreshPages() {
       ResidentPages > MaxResidentPages / 2)
     return dropPages();
   for (size_t I = 0; I < ResidentRuns; ++I)
-    if (const Region *Within = findRegion(Resident[I].Begin))
-      fill(Resident[I], *Within);
+    fill(Resident[I]);
   RefreshedPages += ResidentPages;
 }
 
@@ -186,13 +194,12 @@ static void onSignal(int Signal, siginfo_t *Info, ucontext_t *Context) {
 // Starting
 //===----------------------------------------------------------------------===//
 
-extern "C" void returnFromSignal();
+extern "C" [[gnu::visibility("hidden")]] void returnFromSignal();
 
 // The stack that the kernel supplied is about to be unmapped.
 asm(R"(
   .pushsection .text
   .globl _start, returnFromSignal
-  .hidden returnFromSignal
   .lcomm StartStack, 4096
 _start:
   lea StartStack+4096(%rip), %rsp

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from . import columns, debian, report, timing
 from .columns import BASELINE, Column
-from .process import ROOT, BenchError, say
+from .process import ROOT, BenchError, run, say
 from .program import Build, Program, Settings
 from .recipes import RECIPES
 from .store import Store
@@ -54,6 +54,9 @@ def _parse_arguments() -> argparse.Namespace:
     add("--llvm", type=int, choices=[22, 19], default=22)
     add("--rounds", type=int, default=timing.ROUNDS, metavar="N",
         help="default: %(default)s")
+    add("--micro", action="store_true",
+        help="instead, time the properties updater and the estimator on "
+             "generated IR")
     add("--no-time", action="store_true", help="only build and check")
     add("--no-overlap", action="store_true", help="do not run Valgrind")
     add("--linktune", type=_path, metavar="PATH",
@@ -141,10 +144,19 @@ def _run(args: argparse.Namespace) -> None:
                        for name, row in builds.items()}}, indent=1) + "\n")
 
 
+def _micro(llvm: int) -> None:
+    say("building and timing")
+    run([ROOT / "scripts/build", str(llvm), "LinktuneMicro"])
+    print(run([ROOT / f"build/{llvm}/bench/micro/LinktuneMicro"]), end="")
+
+
 def main() -> int:
     args = _parse_arguments()
     try:
-        _run(args)
+        if args.micro:
+            _micro(args.llvm)
+        else:
+            _run(args)
     except (BenchError, OSError) as error:
         say(f"bench: error: {error}")
         return 1

@@ -1,0 +1,1 @@
+"""Fits the static branch model: see docs/branch-model.md."""

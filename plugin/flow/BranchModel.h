@@ -1,0 +1,58 @@
+//===- BranchModel.h - From a branch's features to its odds -----*- C++ -*-===//
+//
+// A sum of small decision trees, fitted to exact counts by scripts/fit-model.
+// See docs/branch-model.md.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_FLOW_BRANCHMODEL_H
+#define LINKTUNE_PLUGIN_FLOW_BRANCHMODEL_H
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+namespace linktune {
+
+constexpr unsigned FeatureLimit = 24;
+
+enum class BranchFeature : uint8_t {
+#define BRANCH_FEATURE(Name, Scale) Name,
+#include "plugin/flow/BranchFeatures.def"
+  Count
+};
+
+enum class SideFeature : uint8_t {
+#define SIDE_FEATURE(Name, Scale) Name,
+#include "plugin/flow/BranchFeatures.def"
+  Count
+};
+
+/// The features of a two-way branch: its own, then those of each side.
+struct BranchFeatures {
+  static constexpr unsigned PerBranch = unsigned(BranchFeature::Count);
+  static constexpr unsigned PerSide = unsigned(SideFeature::Count);
+
+  template <class T> void set(BranchFeature Feature, T Value) {
+    Values[unsigned(Feature)] = limit(unsigned(Value));
+  }
+  template <class T> void set(unsigned Side, SideFeature Feature, T Value) {
+    Values[PerBranch + Side * PerSide + unsigned(Feature)] =
+        limit(unsigned(Value));
+  }
+
+  std::array<uint8_t, PerBranch + 2 * PerSide> Values = {};
+
+private:
+  static uint8_t limit(unsigned Value) {
+    return std::min(Value, FeatureLimit - 1);
+  }
+};
+
+/// The probability of side 0, strictly between 0 and 1. Swapping the sides
+/// gives its complement.
+double predictFirstSide(BranchFeatures Features);
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_FLOW_BRANCHMODEL_H

@@ -106,9 +106,20 @@ Error Job::start(ArrayRef<const char *> Command) {
   if (Pid < 0 || read(*Report, &Failure, sizeof(Failure)) > 0)
     return make_error<LaunchError>(Command[0], Failure);
 
-  // Whoever feeds the program must see it close its input.
-  dup2(*Descriptor(open("/dev/null", O_RDONLY)), STDIN_FILENO);
+  Report = Descriptor();
+  dropInheritedDescriptors();
   return Error::success();
+}
+
+/// When the program closes a pipe, a socket or a locked file, others must see
+/// it closed. Standard error stays, for the verdict.
+void Job::dropInheritedDescriptors() {
+  for (int FD = STDERR_FILENO + 1; FD < *Witness; ++FD)
+    close(FD);
+  closefrom(*Witness + 1);
+  Descriptor Null(open("/dev/null", O_RDWR));
+  dup2(*Null, STDIN_FILENO);
+  dup2(*Null, STDOUT_FILENO);
 }
 
 void Job::passOn(const siginfo_t &Info) {
@@ -121,13 +132,20 @@ void Job::passOn(const siginfo_t &Info) {
   else if (Signal == SIGCONT)
     SuspendSignal = 0;
 
+  bool ToGroup = groupWasSent(Signal);
   // What the program sends to its parent must not come back to it.
-  if (groupWasSent(Signal) || (FromProcess && Info.si_pid == Pid))
+  if (FromProcess && Info.si_pid == Pid)
     return;
-  if (Info.si_code == SI_QUEUE)
+  if (ToGroup) {
+    // A program that makes itself a group's leader, as timeout does, would have
+    // been this group's leader already, and so have stayed in it.
+    if (getpgrp() == getpid() && getpgid(Pid) == Pid)
+      killpg(Pid, Signal);
+  } else if (Info.si_code == SI_QUEUE) {
     sigqueue(Pid, Signal, Info.si_value);
-  else
+  } else {
     kill(Pid, Signal);
+  }
 }
 
 /// The shell waits for the recorder to stop. That must not happen until the

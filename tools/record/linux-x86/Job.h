@@ -25,7 +25,8 @@ public:
   Job(const Job &) = delete;
   ~Job();
 
-  /// Starts the program. \p Command is searched for as a shell would.
+  /// Starts the program. \p Command is searched for as a shell would. Every
+  /// open descriptor but standard error is left to the program alone.
   llvm::Error start(llvm::ArrayRef<const char *> Command);
 
   /// Sleeps until a child has news, a signal has been passed on, or \p Seconds
@@ -46,6 +47,7 @@ public:
 
 private:
   llvm::Error startWitness();
+  void dropInheritedDescriptors();
   bool groupWasSent(int Signal);
   void passOn(const siginfo_t &Info);
   void suspendIfDue();

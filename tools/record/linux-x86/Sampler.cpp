@@ -95,6 +95,12 @@ double Sampler::timeSinceLastStop(pid_t Thread) {
   return Now - std::exchange(TimeAtLastStop[Thread], Now);
 }
 
+void Sampler::runToCall(Tracee &Thread, Attachment &A) {
+  A.Stage = Attachment::BeforeCall;
+  A.TimeAtRelease = threadClock(Thread.id());
+  Thread.runToSystemCall();
+}
+
 bool Sampler::lookAhead(std::optional<Tracee> &Thread, Attachment &A) {
   Mirror *M = mirrorFor(*Thread, A.Process);
   if (!M)
@@ -105,10 +111,8 @@ bool Sampler::lookAhead(std::optional<Tracee> &Thread, Attachment &A) {
   bool GoesOn = P.Ends == Ending::SystemCall && A.Calls++ < MaxCallsPerBurst &&
                 A.Gathered.Blocks + P.Trace.size() < BurstBlocks;
   if (GoesOn) {
-    A.Stage = Attachment::BeforeCall;
-    A.TimeAtRelease = threadClock(Thread->id());
     A.AddressAfterCall = M->addressAfterSystemCall();
-    Thread->runToSystemCall();
+    runToCall(*Thread, A);
   }
   // The thread need not wait while its path is counted.
   Thread.reset();
@@ -124,6 +128,11 @@ bool Sampler::advance(std::optional<Tracee> &Thread, Attachment &A) {
     // Time in the kernel executes none of the program's code.
     double Time = timeSinceLastStop(Thread->id());
     A.Gathered.Weight = Time > 0 ? Time : A.Interval;
+    if (Thread->repeatShortFill()) {
+      // It is seen through, or the next stop could make it start over for ever.
+      runToCall(*Thread, A);
+      return true;
+    }
     return !Thread->wasInKernel() && lookAhead(Thread, A);
   }
   if (Thread->reason() != Tracee::SystemCall)

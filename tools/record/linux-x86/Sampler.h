@@ -62,6 +62,7 @@ private:
   void search(std::vector<pid_t> Processes);
   bool mayInterrupt(const ThreadInfo &T) const;
   bool advance(std::optional<Tracee> &Thread, Attachment &A);
+  static void runToCall(Tracee &Thread, Attachment &A);
   bool lookAhead(std::optional<Tracee> &Thread, Attachment &A);
   Mirror *mirrorFor(const Tracee &Thread, pid_t Process);
   double timeSinceLastStop(pid_t Thread);

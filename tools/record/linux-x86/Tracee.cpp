@@ -5,7 +5,9 @@
 #include <csignal>
 #include <elf.h>
 #include <sys/ptrace.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/sysmacros.h>
 #include <sys/uio.h>
 
 using namespace llvm;
@@ -13,8 +15,8 @@ using namespace linktune;
 
 // The results by which the kernel asks itself to restart a system call. With
 // RestartUnlessHandled, a signal that runs a handler still gives EINTR.
-constexpr long FirstRestart = -512, RestartUnlessHandled = -514,
-               LastRestart = -516;
+constexpr long FirstRestart = -512, RestartAlways = -513,
+               RestartUnlessHandled = -514, LastRestart = -516;
 
 bool Tracee::attach(pid_t Id) {
   return ptrace(PTRACE_SEIZE, Id, nullptr, long(PTRACE_O_TRACESYSGOOD)) == 0;
@@ -40,11 +42,13 @@ Tracee::Tracee(pid_t Id, int Status) : Id(Id) {
   // The kernel restarts most calls by itself, but not epoll_wait and a few
   // more. A close that fails has closed the descriptor all the same.
   long Call = Registers.orig_rax;
-  if (Call >= 0 && Call != SYS_close && long(Registers.rax) == -EINTR) {
-    Registers.rax = RestartUnlessHandled;
-    ptrace(PTRACE_POKEUSER, Id, offsetof(user_regs_struct, rax),
-           RestartUnlessHandled);
-  }
+  if (Call >= 0 && Call != SYS_close && long(Registers.rax) == -EINTR)
+    setCallResult(RestartUnlessHandled);
+}
+
+void Tracee::setCallResult(long Result) {
+  Registers.rax = Result;
+  ptrace(PTRACE_POKEUSER, Id, offsetof(user_regs_struct, rax), Result);
 }
 
 Tracee::~Tracee() {
@@ -61,6 +65,30 @@ bool Tracee::wasInKernel() const {
 bool Tracee::callWasBroken() const {
   long Result = Registers.rax;
   return Result <= FirstRestart && Result >= LastRestart;
+}
+
+/// Whether \p FD is /dev/zero, /dev/random or /dev/urandom.
+static bool isEndlessDevice(pid_t Id, int FD) {
+  const dev_t Devices[] = {makedev(1, 5), makedev(1, 8), makedev(1, 9)};
+  std::string Path =
+      "/proc/" + std::to_string(Id) + "/fd/" + std::to_string(FD);
+  struct stat File;
+  return !stat(Path.c_str(), &File) && S_ISCHR(File.st_mode) &&
+         is_contained(Devices, File.st_rdev);
+}
+
+bool Tracee::repeatShortFill() {
+  long Call = Registers.orig_rax;
+  bool Reads = Call == SYS_read || Call == SYS_pread64;
+  if (!Reads && Call != SYS_getrandom)
+    return false;
+  // An error is a very large number here.
+  uint64_t Given = Registers.rax, Asked = Reads ? Registers.rdx : Registers.rsi;
+  if (!Given || Given >= Asked ||
+      (Reads && !isEndlessDevice(Id, Registers.rdi)))
+    return false;
+  setCallResult(RestartAlways);
+  return true;
 }
 
 bool Tracee::callMayBeTraced() const {

@@ -41,6 +41,10 @@ public:
   /// Whether the system call that it is leaving was cut short by a signal.
   bool callWasBroken() const;
 
+  /// If it is leaving a call that gave only some of the random bytes or zeros
+  /// asked for, arranges to make the whole call again, and returns true.
+  bool repeatShortFill();
+
   /// Whether the system call that it is entering may be made while attached.
   bool callMayBeTraced() const;
 
@@ -51,6 +55,8 @@ public:
   void runToSystemCall();
 
 private:
+  void setCallResult(long Result);
+
   pid_t Id;
   Reason Why = Other;
   int Signal = 0;

@@ -3,6 +3,7 @@
 import os
 import pty
 import random
+import select
 import shutil
 import signal
 import subprocess
@@ -92,6 +93,25 @@ class JobTest(unittest.TestCase):
                 send(target, number)
                 self.expect(f"signal {number:d}")
                 self.expect_no_more()
+
+    def test_program_leads_its_own_group(self):
+        self.start("--own-group")
+        self.assertEqual(os.getpgid(self.program), self.program)
+        os.killpg(self.job.pid, signal.SIGINT)
+        self.expect(f"signal {signal.SIGINT:d}")
+        self.expect_no_more()
+
+    def test_closing_is_seen(self):
+        reader, writer = os.pipe()
+        script = f"exec >&- {writer}>&-; read line"
+        with subprocess.Popen([*RECORD, "bash", "-c", script],
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                              pass_fds=[writer]) as job:
+            os.close(writer)
+            for end in job.stdout, self.enterContext(open(reader, "rb")):
+                self.assertTrue(select.select([end], [], [], 60)[0])
+                self.assertEqual(end.read(), b"")
+            self.assertIsNone(job.poll())
 
     def test_death_by_signal(self):
         self.start()

@@ -16,6 +16,7 @@
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -79,7 +80,7 @@ static StringMap<FunctionCounts> readCounts(Module &Counted, Module &Whole) {
 }
 
 static void printHeader() {
-  outs() << "true false llvm linktune settled";
+  outs() << "function_runs true false hint llvm linktune settled";
 #define BRANCH_FEATURE(Name, Scale) outs() << " branch." #Name "." #Scale;
 #include "plugin/flow/BranchFeatures.def"
   for (StringRef Side : {" first.", " second."}) {
@@ -92,9 +93,15 @@ static void printHeader() {
 static void printFunction(Function &F, const FunctionCounts &Counts,
                           const ProgramFacts &Program,
                           const BranchPredictor &Predictor) {
-  // LLVM's heuristics, like the model, are scored without __builtin_expect.
-  for (BasicBlock &BB : F)
-    BB.getTerminator()->setMetadata(LLVMContext::MD_prof, nullptr);
+  // What __builtin_expect says is listed apart from the predictions.
+  DenseMap<const Instruction *, double> Hints;
+  for (BasicBlock &BB : F) {
+    Instruction *End = BB.getTerminator();
+    if (uint64_t True, False;
+        isa<BranchInst>(End) && extractBranchWeights(*End, True, False))
+      Hints[End] = double(True) / (True + False);
+    End->setMetadata(LLVMContext::MD_prof, nullptr);
+  }
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
   TargetLibraryInfoImpl Library{Triple(F.getParent()->getTargetTriple())};
@@ -104,17 +111,23 @@ static void printFunction(Function &F, const FunctionCounts &Counts,
   ControlFlow CFG(F);
   BranchEvidence Evidence(CFG, Program);
   Odds Ways = Predictor.predict(CFG);
+  uint64_t Runs = 0;
+  for (auto [True, False] : Counts.Branches)
+    Runs += True + False;
   for (auto [Branch, Count] : zip(conditionalBranches(F), Counts.Branches)) {
     if (Count[0] + Count[1] == 0)
       continue;
     unsigned Node = CFG.node(Branch->getParent());
     BranchProbability True = Stock.getEdgeProbability(Branch->getParent(), 0U);
-    outs() << Count[0] << ' ' << Count[1] << ' '
+    outs() << Runs << ' ' << Count[0] << ' ' << Count[1] << ' '
+           << (Hints.contains(Branch) ? Hints[Branch] : -1) << ' '
            << double(True.getNumerator()) / True.getDenominator() << ' '
            << Ways.Edge[CFG.graph().firstEdge(Node)] << ' '
            << Evidence.settle(Node).value_or(-1);
     for (unsigned Value : Evidence.describe(Node).Values)
       outs() << ' ' << Value;
+    if (const DILocation *Place = Branch->getDebugLoc())
+      outs() << " # " << Place->getFilename() << ':' << Place->getLine();
     outs() << '\n';
   }
 }

@@ -20,6 +20,7 @@ FOLDS = 4
 SCORES: dict[str, Callable[[Program], float]] = {
     "Linktune": lambda p: p.whole.missed(p.whole["linktune"]),
     "By file": lambda p: p.by_file.missed(p.by_file["linktune"]),
+    "With hints": lambda p: p.whole.missed(p.whole.hinted()),
     "LLVM": lambda p: p.whole.missed(p.whole["llvm"]),
     "Best": lambda p: p.whole.missed(p.whole["true"] / p.whole.runs()),
     "Linktune, bits": lambda p: p.whole.log_loss(p.whole["linktune"]),

@@ -43,6 +43,10 @@ class Branches:
     def runs(self) -> Numbers:
         return self["true"] + self["false"]
 
+    def hinted(self) -> Numbers:
+        """Linktune's odds, where __builtin_expect does not overrule them."""
+        return np.where(self["hint"] < 0, self["linktune"], self["hint"])
+
     def missed(self, chance: Numbers) -> float:
         """The share of runs that go the less likely way. A tie is half."""
         says_true = (np.sign(chance - 0.5) + 1) / 2

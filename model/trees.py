@@ -19,16 +19,17 @@ MAX_LOG_ODDS = 7
 
 @dataclass(frozen=True)
 class Settings:
-    trees: int = 160
+    trees: int = 96
     """A multiple of 8."""
     depth: int = 6
-    rate: float = 0.08
-    least_weight: float = 8
+    rate: float = 0.09
+    least_weight: float = 6
     """What a leaf must rest on, where the mean branch weighs 1."""
-    feature_share: float = 0.3
+    feature_share: float = 0.2
     """The part of the features that each question is chosen from."""
-    heat: float = 0.3
-    """A branch weighs its number of runs to this power."""
+    heat: float = 0.15
+    """A function weighs the runs of its branches to this power. They share
+    that weight by their runs, so that loops keep their trip counts."""
 
 
 def _matrix(features: Numbers, names: Sequence[str],
@@ -38,13 +39,21 @@ def _matrix(features: Numbers, names: Sequence[str],
                            enable_categorical=True, nthread=1, **rest)
 
 
-def _examples(program: Program, heat: float) -> Iterator[Numbers]:
+def _slope(name: str) -> int:
+    """Which way a feature may move the odds of the first side."""
+    group, _, scale = name.split(".")
+    slope = {"Rising": 1, "Falling": -1}.get(scale, 0)
+    return slope if group == "first" else -slope
+
+
+def _examples(program: Program, settings: Settings) -> Iterator[Numbers]:
     """Rows of a weight, a share of true runs, and features."""
     # Each view gives one order of the sides, so that both orders and both
     # views are learnt from two rows for each branch.
     for view, swapped in [(program.whole, False), (program.by_file, True)]:
         learnt = view["settled"] < 0
-        weight = view.runs() ** heat * learnt
+        weight = (learnt * view.runs()
+                  * view["function_runs"] ** (settings.heat - 1))
         # A large program counts for more, but not in proportion.
         weight *= np.sqrt(learnt.sum()) / weight.sum()
         swap = (np.arange(len(weight)) % 2 == 1) ^ swapped
@@ -60,12 +69,13 @@ class Model:
         self._depth = settings.depth
         self._names = programs[0].whole.feature_names()
         rows = np.vstack([rows for program in programs
-                          for rows in _examples(program, settings.heat)])
+                          for rows in _examples(program, settings)])
         self._booster = xgboost.train(
             {"objective": "binary:logistic", "base_score": 0.5,
              "tree_method": "hist", "max_depth": settings.depth,
              "eta": settings.rate, "min_child_weight": settings.least_weight,
              "lambda": 20, "colsample_bynode": settings.feature_share,
+             "monotone_constraints": tuple(map(_slope, self._names)),
              "max_cat_to_onehot": 1, "seed": 1, "nthread": 1},
             _matrix(rows[:, 2:], self._names, label=rows[:, 1],
                     weight=rows[:, 0] / rows[:, 0].mean()),
@@ -73,13 +83,11 @@ class Model:
 
     def predict(self, branches: Branches) -> Numbers:
         """What the plugin would say with this model, but for rounding."""
-        plain, swapped = branches.features(), branches.features(swapped=True)
-        difference = swapped - plain
-        first = (difference != 0).argmax(axis=1)
-        order = np.sign(difference[np.arange(len(first)), first])
-        asked = np.where(order[:, None] < 0, swapped, plain)
-        score = order * self._booster.predict(_matrix(asked, self._names),
-                                              output_margin=True)
+        plain, swapped = (
+            self._booster.predict(_matrix(branches.features(swap),
+                                          self._names), output_margin=True)
+            for swap in (False, True))
+        score = (plain - swapped) / 2
         chance = 1 / (1 + np.exp(-score.clip(-MAX_LOG_ODDS, MAX_LOG_ODDS)))
         return np.where(branches["settled"] < 0, chance, branches["settled"])
 

@@ -115,10 +115,12 @@ void Sweeps::lookAhead(unsigned Node) {
     Here.Join = First ? To : meet(Here.Join, To, &BlockFacts::Join, Depth);
     Here.Shortest = std::min(First ? None : Here.Shortest, Facts[To].Shortest);
     Here.Longest = std::max(Here.Longest, Facts[To].Longest);
+    Here.FewestCalls = std::min(First ? None : Here.FewestCalls, Facts[To].FewestCalls);
     First = false;
   }
   Here.Shortest += Here.Own.Size;
   Here.Longest += Here.Own.Size;
+  Here.FewestCalls += Here.Own.Calls;
   if (Here.Join != None)
     JoinDepth[Node] = JoinDepth[Here.Join] + 1;
 }

@@ -35,6 +35,8 @@ struct BlockFacts {
   unsigned Join = None;
   /// The instructions from here to a return or a back edge.
   unsigned Shortest = 0, Longest = 0;
+  /// The calls on the way there, at the least.
+  unsigned FewestCalls = 0;
   /// Whether every path from here meets a rare call, an exception handler or
   /// `unreachable` before any loop.
   bool Doomed = false;

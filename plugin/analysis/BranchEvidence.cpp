@@ -177,6 +177,7 @@ void BranchEvidence::Side::describeRegion() {
   set(SideFeature::ShortestRest, magnitude(Here.Shortest));
   set(SideFeature::ShortestShare, share(Here.Shortest, There.Shortest));
   set(SideFeature::LongestShare, share(Here.Longest, There.Longest));
+  set(SideFeature::FewestCallsShare, share(Here.FewestCalls, There.FewestCalls));
 }
 
 const BranchInst &BranchEvidence::branch(unsigned Node) const {

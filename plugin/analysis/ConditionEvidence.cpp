@@ -19,6 +19,10 @@ struct Test {
     return Side ? CmpInst::getInversePredicate(Predicate) : Predicate;
   }
   unsigned relation(unsigned Side) const;
+  /// Left, before a constant was added to it or masked it.
+  const Value *input() const;
+  /// The side that a value of input() leads to, if Right is constant.
+  std::optional<unsigned> sideFor(int64_t Input) const;
 
   const Value *Left, *Right = nullptr;
   CmpInst::Predicate Predicate = CmpInst::ICMP_NE;
@@ -92,24 +96,59 @@ static unsigned invariance(const Value *V, unsigned Loop,
          IsFixed(sourceOf(V));
 }
 
-/// Counts the constants that Left is given elsewhere, by the side they choose.
+const Value *Test::input() const {
+  bool Adjusted = LeftKind == ValueKind::Masked || LeftKind == ValueKind::Sum;
+  return Adjusted && constantOf(cast<User>(Left)->getOperand(1))
+             ? sourceOf(Left)
+             : Left;
+}
+
+std::optional<unsigned> Test::sideFor(int64_t Input) const {
+  std::optional<int64_t> Bound = Right ? constantOf(Right) : 0;
+  if (!Bound || !CmpInst::isIntPredicate(Predicate))
+    return std::nullopt;
+  // Sign extension keeps the order of both signed and unsigned numbers.
+  uint64_t Number = Input;
+  if (input() != Left) {
+    uint64_t Operand = *constantOf(cast<User>(Left)->getOperand(1));
+    Number = LeftKind == ValueKind::Sum ? Number + Operand : Number & Operand;
+  }
+  return !ICmpInst::compare(APInt(64, Number), APInt(64, *Bound), Predicate);
+}
+
+/// Sets a feature that holds of one side and not of the other, or of neither.
+static void setAnswer(SideFeature Feature, std::optional<unsigned> Yes,
+                      BranchFeatures &Features) {
+  for (unsigned Side : {0, 1})
+    Features.set(Side, Feature, Yes ? 2 * (*Yes == Side) : 1);
+}
+
+static void describeRelation(const Test &T, BranchFeatures &Features) {
+  std::optional<unsigned> Equal, Less;
+  for (unsigned Side : {0, 1}) {
+    Features.set(Side, SideFeature::Relation, T.relation(Side));
+    CmpInst::Predicate P = T.predicate(Side);
+    if (P == CmpInst::ICMP_EQ && T.Right)
+      Equal = Side;
+    if (ICmpInst::isLT(P) || ICmpInst::isLE(P))
+      Less = Side;
+  }
+  setAnswer(SideFeature::IsEqual, Equal, Features);
+  setAnswer(SideFeature::IsLess, Less, Features);
+  setAnswer(SideFeature::TakenByZero, T.sideFor(0), Features);
+  setAnswer(SideFeature::TakenBySmall, T.sideFor(3), Features);
+  setAnswer(SideFeature::TakenByLetter, T.sideFor('e'), Features);
+}
+
+/// Counts the constants that the input is given elsewhere, by their side.
 static void countVotes(const Test &T, const ProgramFacts &Program,
                        BranchFeatures &Features) {
-  const Value *Tested = T.Left;
-  int64_t Mask = -1;
-  if (T.LeftKind == ValueKind::Masked) {
-    Mask = constantOf(cast<User>(Tested)->getOperand(1)).value_or(-1);
-    Tested = sourceOf(Tested);
-  }
-  ValueSources Sources = Program.sources(Tested);
+  ValueSources Sources = Program.sources(T.input());
   Features.set(BranchFeature::UnknownValues, magnitude(Sources.Unknown));
-
   unsigned Votes[2] = {};
-  std::optional<int64_t> Bound = T.Right ? constantOf(T.Right) : 0;
-  if (Bound && CmpInst::isIntPredicate(T.Predicate))
-    for (auto [Number, Count] : Sources.Constants)
-      Votes[!ICmpInst::compare(APInt(64, Number & Mask), APInt(64, *Bound),
-                               T.Predicate)] += Count;
+  for (auto [Number, Count] : Sources.Constants)
+    if (std::optional<unsigned> Side = T.sideFor(Number))
+      Votes[*Side] += Count;
   for (unsigned Side : {0, 1}) {
     Features.set(Side, SideFeature::Votes, magnitude(Votes[Side]));
     Features.set(Side, SideFeature::VoteShare,
@@ -131,6 +170,9 @@ static void describeOperands(const Test &T, const BasicBlock &BB,
   Features.set(BranchFeature::RightConstant,
                T.Right ? constantKind(T.Right) : 0);
   Features.set(BranchFeature::Mask, maskKind(T.Left));
+  if (T.LeftKind == ValueKind::Sum)
+    Features.set(BranchFeature::Addend,
+                 constantKind(cast<User>(T.Left)->getOperand(1)));
   Features.set(BranchFeature::Container, containerKind(T.Left));
   if (LeftSource && LeftSource == RightSource)
     Features.set(BranchFeature::SameObject, isa<LoadInst>(T.Right) ? 1 : 2);
@@ -170,8 +212,7 @@ const Value *linktune::describeCondition(const BranchInst &Branch,
   }
 
   Test Chief(First, Negated, CFG);
-  for (unsigned Side : {0, 1})
-    Features.set(Side, SideFeature::Relation, Chief.relation(Side));
+  describeRelation(Chief, Features);
   describeOperands(Chief, *Branch.getParent(), CFG, Program, Features);
   countVotes(Chief, Program, Features);
   return Chief.Left;

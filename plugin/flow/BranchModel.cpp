@@ -2,7 +2,6 @@
 
 #include "plugin/flow/BranchModel.h"
 #include <cstdlib>
-#include <cstring>
 #include <iterator>
 
 using namespace linktune;
@@ -57,19 +56,13 @@ static double exponential(double X) {
 }
 
 double linktune::predictFirstSide(BranchFeatures Features) {
-  // The trees were fitted to both orders of the sides. Asking in only one,
-  // chosen by content, makes the answer symmetric at half the cost.
-  constexpr unsigned Size = BranchFeatures::PerSide;
-  uint8_t *First = &Features.Values[BranchFeatures::PerBranch];
-  int Order = std::memcmp(First, First + Size, Size);
-  if (Order == 0)
-    return 0.5;
-  if (Order > 0)
-    std::swap_ranges(First, First + Size, First + Size);
-  int Score = Order > 0 ? -score(Features) : score(Features);
+  // Asking in both orders makes the answer symmetric, and less noisy.
+  int Score = score(Features);
+  Features.swapSides();
+  Score -= score(Features);
 
   constexpr double MaxLogOdds = 7;
   double Unlikely =
-      1 / (1 + exponential(std::min(std::abs(Score) * ScoreUnit, MaxLogOdds)));
+      1 / (1 + exponential(std::min(std::abs(Score) * ScoreUnit / 2, MaxLogOdds)));
   return Score > 0 ? 1 - Unlikely : Unlikely;
 }

@@ -41,6 +41,11 @@ struct BranchFeatures {
         limit(unsigned(Value));
   }
 
+  void swapSides() {
+    uint8_t *First = &Values[PerBranch];
+    std::swap_ranges(First, First + PerSide, First + PerSide);
+  }
+
   std::array<uint8_t, PerBranch + 2 * PerSide> Values = {};
 
 private:

@@ -10,6 +10,9 @@ Contents &Contents::operator+=(const Contents &Other) {
   Stores += Other.Stores;
   Calls += Other.Calls;
   Loops += Other.Loops;
+  Returns += Other.Returns;
+  Errors += Other.Errors;
+  LargestCallee = std::max(LargestCallee, Other.LargestCallee);
   Call = std::max(Call, Other.Call);
   return *this;
 }
@@ -25,9 +28,12 @@ static Contents contentsOf(const BasicBlock &BB, const ProgramFacts &Program) {
         continue; // A marker, such as the start of a lifetime.
       Result.Calls += Role != CallRole::NoCall;
       Result.Call = std::max(Result.Call, Role);
+      Result.LargestCallee = std::max(Result.LargestCallee,
+                                      Program.size(Call->getCalledFunction()));
     }
     ++Result.Size;
     Result.Stores += isa<StoreInst>(I);
+    Result.Returns += isa<ReturnInst>(I);
   }
   return Result;
 }
@@ -83,10 +89,9 @@ void Sweeps::forward() {
       if (Loops.isBackEdge(Edge))
         continue;
       BlockFacts &To = Facts[G.target(Edge)];
-      unsigned Common =
-          To.Predecessors++
-              ? meet(To.Dominator, Node, &BlockFacts::Dominator, Depth)
-              : Node;
+      unsigned Common = To.Predecessors++ ? meet(To.Dominator, Node,
+                                                 &BlockFacts::Dominator, Depth)
+                                          : Node;
       To.Dominator = Common == None ? 0 : Common;
     }
   }
@@ -115,7 +120,8 @@ void Sweeps::lookAhead(unsigned Node) {
     Here.Join = First ? To : meet(Here.Join, To, &BlockFacts::Join, Depth);
     Here.Shortest = std::min(First ? None : Here.Shortest, Facts[To].Shortest);
     Here.Longest = std::max(Here.Longest, Facts[To].Longest);
-    Here.FewestCalls = std::min(First ? None : Here.FewestCalls, Facts[To].FewestCalls);
+    Here.FewestCalls =
+        std::min(First ? None : Here.FewestCalls, Facts[To].FewestCalls);
     First = false;
   }
   Here.Shortest += Here.Own.Size;
@@ -130,6 +136,9 @@ void Sweeps::backward() {
     BlockFacts &Here = Facts[Node];
     Here.Doomed = isDoomed(Node);
     lookAhead(Node);
+    if (!isa<InvokeInst>(CFG.block(Node).getTerminator()))
+      Here.Own.Errors = count_if(G.successors(Node),
+                                 [&](unsigned To) { return Facts[To].Doomed; });
     Here.Region += Here.Own;
     if (Here.Dominator != None && !Here.Doomed)
       Facts[Here.Dominator].Region += Here.Region;

@@ -18,7 +18,10 @@ namespace linktune {
 struct Contents {
   Contents &operator+=(const Contents &Other);
 
-  unsigned Size = 0, Stores = 0, Calls = 0, Loops = 0;
+  unsigned Size = 0, Stores = 0, Calls = 0, Loops = 0, Returns = 0;
+  /// Edges into doomed blocks.
+  unsigned Errors = 0;
+  unsigned LargestCallee = 0;
   CallRole Call = CallRole::NoCall;
 };
 

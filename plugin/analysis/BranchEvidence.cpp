@@ -12,7 +12,15 @@ using namespace linktune;
 namespace {
 
 enum class LoopEdge : uint8_t { Plain, Back, Exit, ExitAndBack, Enter };
-enum class RunEnd : uint8_t { Other, Return, Branch, Retest, Switch, Back, Loop };
+enum class RunEnd : uint8_t {
+  Other,
+  Return,
+  Branch,
+  Retest,
+  Switch,
+  Back,
+  Loop
+};
 enum class UseKind : uint8_t { Unused, Other, Passed, Followed, Overwritten };
 
 } // namespace
@@ -86,6 +94,7 @@ private:
   LoopEdge loopEdge() const;
   RunEnd runEnd(unsigned Last, unsigned Arrival, const Value *Tested) const;
   Contents region(unsigned Way) const;
+  unsigned detour(unsigned Way, unsigned BlockFacts::*Cost) const;
 
   const BranchEvidence &E;
   BranchFeatures &Features;
@@ -149,6 +158,7 @@ void BranchEvidence::Side::describeRun(const Value *Tested) {
   set(SideFeature::RunSize, magnitude(Run.Size));
   set(SideFeature::RunStores, magnitude(Run.Stores));
   set(SideFeature::RunCall, Run.Call);
+  set(SideFeature::RunCalleeSize, magnitude(Run.LargestCallee));
   set(SideFeature::RunEnd, runEnd(Last, Arrival, Tested));
   set(SideFeature::UseOfLeft, findUse(E.CFG.block(To), Tested));
 
@@ -164,6 +174,15 @@ Contents BranchEvidence::Side::region(unsigned Way) const {
                                                              : Contents();
 }
 
+/// The part of \p Cost that is spent before the two sides join.
+unsigned BranchEvidence::Side::detour(unsigned Way,
+                                      unsigned BlockFacts::*Cost) const {
+  if (E.Loops.isBackEdge(Way))
+    return 0;
+  unsigned Join = E.Blocks[From].Join, All = E.Blocks[E.G.target(Way)].*Cost;
+  return Join == None ? All : All - std::min(All, E.Blocks[Join].*Cost);
+}
+
 void BranchEvidence::Side::describeRegion() {
   Contents Region = region(Edge);
   set(SideFeature::RegionSize, magnitude(Region.Size));
@@ -171,13 +190,24 @@ void BranchEvidence::Side::describeRegion() {
   set(SideFeature::RegionCalls, magnitude(Region.Calls));
   set(SideFeature::RegionCall, Region.Call);
   set(SideFeature::RegionLoops, magnitude(Region.Loops));
+  set(SideFeature::RegionErrors, magnitude(Region.Errors));
+  set(SideFeature::RegionStores, magnitude(Region.Stores));
+  set(SideFeature::RegionReturns, Region.Returns != 0);
+
+  unsigned Detour = detour(Edge, &BlockFacts::Shortest);
+  set(SideFeature::DetourSize, magnitude(Detour));
+  set(SideFeature::DetourShare,
+      share(Detour, detour(OtherEdge, &BlockFacts::Shortest)));
+  set(SideFeature::DetourCalls,
+      magnitude(detour(Edge, &BlockFacts::FewestCalls)));
 
   const BlockFacts &Here = E.Blocks[To];
   const BlockFacts &There = E.Blocks[E.G.target(OtherEdge)];
   set(SideFeature::ShortestRest, magnitude(Here.Shortest));
   set(SideFeature::ShortestShare, share(Here.Shortest, There.Shortest));
   set(SideFeature::LongestShare, share(Here.Longest, There.Longest));
-  set(SideFeature::FewestCallsShare, share(Here.FewestCalls, There.FewestCalls));
+  set(SideFeature::FewestCallsShare,
+      share(Here.FewestCalls, There.FewestCalls));
 }
 
 const BranchInst &BranchEvidence::branch(unsigned Node) const {

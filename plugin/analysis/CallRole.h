@@ -25,7 +25,7 @@ enum class CallRole : uint8_t {
   /// Takes a string literal.
   Literal,
   Stream,
-  /// Enlarges a container that is full.
+  /// Enlarges a container that is full, or is some other slow path.
   Grow,
   /// Takes a string literal and any number of arguments.
   Message,

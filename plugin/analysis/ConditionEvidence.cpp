@@ -149,6 +149,9 @@ static void countVotes(const Test &T, const ProgramFacts &Program,
   for (auto [Number, Count] : Sources.Constants)
     if (std::optional<unsigned> Side = T.sideFor(Number))
       Votes[*Side] += Count;
+  Features.set(BranchFeature::Reads, magnitude(Sources.Reads));
+  Features.set(BranchFeature::ReadShare,
+               share(Sources.Reads, Votes[0] + Votes[1] + Sources.Unknown));
   for (unsigned Side : {0, 1}) {
     Features.set(Side, SideFeature::Votes, magnitude(Votes[Side]));
     Features.set(Side, SideFeature::VoteShare,

@@ -10,8 +10,8 @@ using namespace linktune;
 /// The value to which \p V adds a constant, if that is what it does.
 static const Value *steppedFrom(const Value *V) {
   auto *I = dyn_cast<Instruction>(V);
-  bool Adds = I && (I->getOpcode() == Instruction::Add ||
-                    isa<GetElementPtrInst>(I));
+  bool Adds =
+      I && (I->getOpcode() == Instruction::Add || isa<GetElementPtrInst>(I));
   return Adds && I->getNumOperands() == 2 && isa<ConstantInt>(I->getOperand(1))
              ? I->getOperand(0)
              : nullptr;
@@ -43,8 +43,8 @@ static std::optional<double> countTests(const APInt &First, const APInt &Step,
     return 1;
   if (Step.isZero() || Stay.isFullSet())
     return std::nullopt;
-  APInt Distance = Step.isNegative() ? First - Stay.getLower() + 1
-                                     : Stay.getUpper() - First;
+  APInt Distance =
+      Step.isNegative() ? First - Stay.getLower() + 1 : Stay.getUpper() - First;
   APInt Steps = (Distance - 1).udiv(Step.abs()) + 1;
   if (Stay.contains(First + Steps * Step))
     return std::nullopt; // It jumps over the bound.

@@ -19,7 +19,7 @@ std::optional<int64_t> linktune::constantOf(const Value *V) {
 }
 
 void ValueSources::addOne(const Value *V) {
-  constexpr unsigned MaxConstants = 8;
+  constexpr unsigned MaxConstants = 16;
   if (std::optional<int64_t> Number = constantOf(V)) {
     for (auto &[Known, Count] : Constants) {
       if (Known == *Number) {
@@ -92,6 +92,9 @@ void ProgramFacts::study(const Function &F) {
     if (auto *Store = dyn_cast<StoreInst>(&I)) {
       if (const void *Place = placeOf(I))
         Sources[Place].add(Store->getValueOperand());
+    } else if (isa<LoadInst>(I)) {
+      if (const void *Place = placeOf(I))
+        ++Sources[Place].Reads;
     } else if (auto *Return = dyn_cast<ReturnInst>(&I)) {
       if (const Value *Result = Return->getReturnValue())
         Sources[&F].add(Result);
@@ -168,6 +171,9 @@ CallRole ProgramFacts::role(const CallBase &Call) const {
   CallRole Role = Functions.lookup(Callee).Role;
   if (Role != CallRole::Ordinary && Role != CallRole::Leaf)
     return Role;
+  // People keep a function out of line to get it off a fast path.
+  if (Callee->hasFnAttribute(Attribute::NoInline) && !Callee->hasOptNone())
+    return CallRole::Grow;
   if (any_of(Call.args(), isStringLiteral))
     return Callee->isVarArg() ? CallRole::Message : CallRole::Literal;
   return Role;

@@ -29,6 +29,8 @@ struct ValueSources {
 
   llvm::SmallVector<std::pair<int64_t, unsigned>, 2> Constants;
   unsigned Unknown = 0;
+  /// For a global or a field, how many places read it.
+  unsigned Reads = 0;
 
 private:
   void addOne(const llvm::Value *V);

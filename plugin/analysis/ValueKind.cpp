@@ -92,8 +92,8 @@ unsigned linktune::constantKind(const Value *V) {
     return 0;
   // Ranges: large, small and -1 below zero; 0, 1, 2; small; control characters;
   // the length of a short string; space; printable; bytes; ever larger limits.
-  static constexpr int64_t Starts[] = {-4096, -1, 0,  1,   2,   3,     9,      15,
-                                       17,    32, 33, 127, 257, 65535, 1 << 30};
+  static constexpr int64_t Starts[] = {
+      -4096, -1, 0, 1, 2, 3, 9, 15, 17, 32, 33, 127, 257, 65535, 1 << 30};
   return 4 + (upper_bound(Starts, *Number) - std::begin(Starts));
 }
 
@@ -128,10 +128,9 @@ unsigned linktune::containerKind(const Value *V) {
     return 0;
   // Only the class's own name counts, not those of its template arguments.
   Name = Name.take_front(28);
-  static constexpr StringLiteral Classes[] = {"basic_string", "_Vector",
-                                              "_Rb_tree",     "_Deque",
-                                              "_Hash",        "ios"};
-  return 1 + (find_if(Classes, [&](StringRef Class) {
-                return Name.contains(Class);
-              }) - std::begin(Classes));
+  static constexpr StringLiteral Classes[] = {
+      "basic_string", "_Vector", "_Rb_tree", "_Deque", "_Hash", "ios"};
+  return 1 + (find_if(Classes,
+                      [&](StringRef Class) { return Name.contains(Class); }) -
+              std::begin(Classes));
 }

@@ -63,6 +63,7 @@ double linktune::predictFirstSide(BranchFeatures Features) {
 
   constexpr double MaxLogOdds = 7;
   double Unlikely =
-      1 / (1 + exponential(std::min(std::abs(Score) * ScoreUnit / 2, MaxLogOdds)));
+      1 /
+      (1 + exponential(std::min(std::abs(Score) * ScoreUnit / 2, MaxLogOdds)));
   return Score > 0 ? 1 - Unlikely : Unlikely;
 }

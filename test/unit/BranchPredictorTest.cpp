@@ -189,7 +189,7 @@ TEST(BranchPredictor, WeighsOtherTerminators) {
 }
 
 TEST(BranchPredictor, TakesAnyControlFlow) {
-  std::mt19937 Random(1);
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed)
   for (unsigned Size = 1; Size != 80; ++Size) {
     auto Label = [&] { return "label %b" + std::to_string(Random() % Size); };
     std::string Text = "define void @f(i1 %c, i8 %x) { br label %b0\n";
@@ -220,7 +220,7 @@ TEST(BranchPredictor, TakesADeepNest) {
 }
 
 TEST(BranchModel, IsSymmetric) {
-  std::mt19937 Random(2);
+  std::mt19937 Random(2); // NOLINT(bugprone-random-generator-seed)
   for (unsigned Round = 0; Round != 200; ++Round) {
     BranchFeatures Features;
     for (uint8_t &Value : Features.Values)

@@ -15,6 +15,18 @@
 #define LINKTUNE_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
 #endif
 
-namespace linktune::compat {} // namespace linktune::compat
+namespace linktune::compat {
+
+/// A serializer of remarks. LLVM 19 also wants a mode, which YAML ignores.
+template <typename Serializer, typename Stream>
+Serializer makeSerializer(Stream &OS) {
+#if LLVM_VERSION_MAJOR >= 22
+  return Serializer(OS);
+#else
+  return Serializer(OS, /*Mode=*/{});
+#endif
+}
+
+} // namespace linktune::compat
 
 #endif // LINKTUNE_PLUGIN_COMPAT_H

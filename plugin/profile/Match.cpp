@@ -1,0 +1,193 @@
+//===- Match.cpp - How well a profile fits a program ----------------------===//
+
+#include "plugin/profile/Match.h"
+#include "plugin/flow/Fusion.h"
+#include "plugin/profile/SampleProfile.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetOperations.h"
+
+using namespace llvm;
+using namespace llvm::sampleprof;
+using namespace linktune;
+
+/// Two builds of one source differ in the lines that keep code. A function is
+/// stale past this share of misplaced samples if it also has lines that are new
+/// to the profile, and past the second share in any case.
+static constexpr double MisplacedIfGrown = 0.15, MisplacedAtMost = 0.6;
+/// An edit moves many lines. The optimiser may drop a few, however hot.
+static constexpr double MinMisplacedLines = 0.05;
+
+static uint64_t hashOf(StringRef Name) {
+  return FunctionId(FunctionSamples::getCanonicalFnName(Name)).getHashCode();
+}
+
+static std::optional<uint64_t> hashWithoutPath(StringRef Name) {
+  auto [Stem, Suffix] = Name.split(FunctionSamples::UniqSuffix);
+  return Suffix.empty() ? std::nullopt : std::optional(hashOf(Stem));
+}
+
+void FunctionShape::addCall(uint32_t Offset, StringRef Callee) {
+  addLine(Offset);
+  Calls[hashOf(Callee)].insert(Offset & 0xffff);
+}
+
+FunctionShape *ProgramShape::add(StringRef LinkageName,
+                                 const SampleProfile &Profile) {
+  if (Profile.hasSamples(FunctionSamples::getCanonicalFnName(LinkageName)))
+    return &Sampled[hashOf(LinkageName)];
+  if (std::optional<uint64_t> Stem = hashWithoutPath(LinkageName))
+    UnsampledStatics.insert(*Stem);
+  return nullptr;
+}
+
+void ProgramShape::merge(const ProgramShape &Other) {
+  set_union(UnsampledStatics, Other.UnsampledStatics);
+  for (const auto &[Hash, From] : Other.Sampled) {
+    FunctionShape &To = Sampled[Hash];
+    set_union(To.Lines, From.Lines);
+    for (const auto &[Callee, Lines] : From.Calls)
+      set_union(To.Calls[Callee], Lines);
+  }
+}
+
+const FunctionShape *ProgramShape::find(uint64_t NameHash) const {
+  auto It = Sampled.find(NameHash);
+  return It == Sampled.end() ? nullptr : &It->second;
+}
+
+bool ProgramShape::hasNamesake(StringRef Name) const {
+  std::optional<uint64_t> Stem = hashWithoutPath(Name);
+  return Stem && UnsampledStatics.contains(*Stem);
+}
+
+/// By Fit.
+static constexpr StringLiteral FitNames[] = {"matched", "stale", "renamed",
+                                             "unmatched"};
+
+StringRef linktune::nameOf(Fit How) { return FitNames[size_t(How)]; }
+
+std::optional<Fit> linktune::parseFit(StringRef Name) {
+  const auto *It = find(FitNames, Name);
+  return It == std::end(FitNames) ? std::nullopt
+                                  : std::optional(Fit(It - FitNames));
+}
+
+void Match::sort() {
+  llvm::sort(Functions, [](const FunctionMatch &A, const FunctionMatch &B) {
+    return std::tie(B.Samples, A.Name) < std::tie(A.Samples, B.Name);
+  });
+}
+
+uint64_t Match::samples() const {
+  uint64_t Sum = 0;
+  for (const FunctionMatch &F : Functions)
+    Sum += F.Samples;
+  return Sum;
+}
+
+uint64_t Match::samples(Fit How) const {
+  uint64_t Sum = 0;
+  for (const FunctionMatch &F : Functions)
+    Sum += F.How == How ? F.Samples : 0;
+  return Sum;
+}
+
+size_t Match::numFunctions(Fit How) const {
+  return count_if(Functions, [&](auto &F) { return F.How == How; });
+}
+
+double Match::share(Fit How) const {
+  return samples(How) / std::max<double>(samples(), 1);
+}
+
+bool Match::isEnough() const {
+  return samples(Fit::Matched) >= PlentifulCount / 10;
+}
+
+namespace {
+
+/// What all the records of one function say, taken together.
+struct Records {
+  FunctionId Name;
+  uint64_t Samples = 0;
+  DenseMap<uint32_t, uint64_t> SamplesByLine;
+  DenseMap<uint64_t, SmallDenseSet<uint32_t, 2>> Calls;
+
+  void add(const FunctionSamples &Instance);
+  bool isStale(const FunctionShape &Shape) const;
+};
+
+} // namespace
+
+void Records::add(const FunctionSamples &Instance) {
+  for (const auto &[Loc, Record] : Instance.getBodySamples()) {
+    Samples += Record.getSamples();
+    SamplesByLine[Loc.LineOffset & 0xffff] += Record.getSamples();
+    for (const auto &[Target, Count] : Record.getCallTargets())
+      Calls[Target.getHashCode()].insert(Loc.LineOffset & 0xffff);
+  }
+  for (const auto &[Loc, Callees] : Instance.getCallsiteSamples())
+    for (const auto &[Callee, Nested] : Callees)
+      Calls[Callee.getHashCode()].insert(Loc.LineOffset & 0xffff);
+}
+
+bool Records::isStale(const FunctionShape &Shape) const {
+  DenseSet<uint32_t> Moved, Known;
+  for (const auto &[Callee, Then] : Calls) {
+    set_union(Known, Then);
+    auto Now = Shape.Calls.find(Callee);
+    if (Now != Shape.Calls.end() &&
+        none_of(Then, [&](uint32_t L) { return Now->second.contains(L); }))
+      set_union(Moved, Then);
+  }
+
+  // Line tables now and then give an inlined function a line of its caller's.
+  uint32_t Reach = 20;
+  for (uint32_t Line : Shape.Lines)
+    Reach = std::max(Reach, 2 * Line + 20);
+
+  uint64_t Misplaced = 0;
+  unsigned NumLines = 0, NumMisplaced = 0;
+  for (auto [Line, Count] : SamplesByLine) {
+    Known.insert(Line);
+    if (Line > Reach)
+      continue;
+    // The first line holds the prologue, which IR does not have yet.
+    bool Fits = !Moved.contains(Line) && (!Line || Shape.Lines.contains(Line));
+    Misplaced += Fits ? 0 : Count;
+    NumLines += Count != 0;
+    NumMisplaced += Count && !Fits;
+  }
+  bool HasGrown = !set_is_subset(Shape.Lines, Known);
+  return Misplaced >
+             Samples * (HasGrown ? MisplacedIfGrown : MisplacedAtMost) &&
+         NumMisplaced > NumLines * MinMisplacedLines;
+}
+
+Match linktune::matchProfile(const SampleProfile &Profile,
+                             const ProgramShape &Program) {
+  MapVector<uint64_t, Records> ByFunction;
+  for (const SampleProfile::Instance &I : Profile.instances()) {
+    // Another program may well have inlined the same library functions.
+    const FunctionSamples &Owner =
+        Program.find(I.Outermost->getGUID()) ? *I.Samples : *I.Outermost;
+    Records &Of = ByFunction[Owner.getGUID()];
+    Of.Name = Owner.getFunction();
+    Of.add(*I.Samples);
+  }
+
+  Match Result;
+  for (const auto &[Hash, Of] : ByFunction) {
+    if (!Of.Samples)
+      continue;
+    std::string Name = Of.Name.str();
+    Fit How = Fit::Matched;
+    if (const FunctionShape *Shape = Program.find(Hash); !Shape)
+      How = Program.hasNamesake(Name) ? Fit::Renamed : Fit::Unmatched;
+    else if (!FunctionSamples::ProfileIsProbeBased && Of.isStale(*Shape))
+      How = Fit::Stale;
+    Result.Functions.push_back({std::move(Name), How, Of.Samples});
+  }
+  Result.sort();
+  return Result;
+}

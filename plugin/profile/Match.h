@@ -1,0 +1,91 @@
+//===- Match.h - How well a profile fits a program --------------*- C++ -*-===//
+//
+// A profile knows a place by the name of its function and its distance from
+// that function's first line. So it goes wrong in two ways: the name is not in
+// the program, or the function was edited and its samples land on other lines.
+// Nothing in a profile records an edit, but two things give one away: samples
+// on lines that have no code, and calls that are all on other lines now.
+//
+// The link describes the program from its IR, and `linktune check` from its
+// debug information. Both are judged here.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PROFILE_MATCH_H
+#define LINKTUNE_PLUGIN_PROFILE_MATCH_H
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringRef.h"
+#include <map>
+#include <string>
+#include <vector>
+
+namespace linktune {
+
+class SampleProfile;
+
+/// Where one function has code, in its own body or in any inlined copy.
+class FunctionShape {
+public:
+  /// Lines are counted from the function's first, as a profile counts them.
+  void addLine(uint32_t Offset) { Lines.insert(Offset & 0xffff); }
+  void addCall(uint32_t Offset, llvm::StringRef Callee);
+
+  llvm::DenseSet<uint32_t> Lines;
+  /// The lines that call each function, by the hash of its name.
+  llvm::DenseMap<uint64_t, llvm::SmallDenseSet<uint32_t, 2>> Calls;
+};
+
+/// The functions of a program, as far as one profile speaks of them.
+class ProgramShape {
+public:
+  /// Notes that the program has a function. Returns its shape to fill in, which
+  /// never moves, or null if \p Profile has no samples for it.
+  FunctionShape *add(llvm::StringRef LinkageName, const SampleProfile &Profile);
+  void merge(const ProgramShape &Other);
+
+  const FunctionShape *find(uint64_t NameHash) const;
+  /// Whether a static function without samples differs from \p Name only in the
+  /// suffix that Clang makes from the path of its source file.
+  bool hasNamesake(llvm::StringRef Name) const;
+
+private:
+  std::map<uint64_t, FunctionShape> Sampled;
+  llvm::DenseSet<uint64_t> UnsampledStatics;
+};
+
+/// From best to worst.
+enum class Fit { Matched, Stale, Renamed, Unmatched };
+
+/// The word for \p How in remarks and JSON, and the reverse.
+llvm::StringRef nameOf(Fit How);
+std::optional<Fit> parseFit(llvm::StringRef Name);
+
+struct FunctionMatch {
+  std::string Name;
+  Fit How;
+  /// The counts of its lines in all its copies. A function that the program
+  /// lacks also takes those of all that was inlined into it.
+  uint64_t Samples;
+};
+
+struct Match {
+  /// The most samples first.
+  std::vector<FunctionMatch> Functions;
+
+  void sort();
+  uint64_t samples() const;
+  uint64_t samples(Fit How) const;
+  size_t numFunctions(Fit How) const;
+  /// Of all samples, from 0 to 1.
+  double share(Fit How) const;
+  /// Whether enough samples match to tell hot code from cold.
+  bool isEnough() const;
+};
+
+Match matchProfile(const SampleProfile &Profile, const ProgramShape &Program);
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PROFILE_MATCH_H

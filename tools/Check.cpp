@@ -1,0 +1,61 @@
+//===- Check.cpp - linktune check -----------------------------------------===//
+//
+// Says how well a profile fits a program, with no need to link it again.
+//
+//===----------------------------------------------------------------------===//
+
+#include "plugin/profile/SampleProfile.h"
+#include "tools/Command.h"
+#include "tools/report/Executable.h"
+#include "tools/report/Formats.h"
+#include "tools/report/Wording.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace linktune;
+
+/// Apart from 1, so that a script can tell a poor profile from a mistake.
+static constexpr int BelowLimit = 2;
+
+static Expected<int> runCheck();
+static Command Check("check", "Say how well a profile fits a program",
+                     runCheck);
+
+static cl::opt<std::string> ProfilePath(cl::Positional, cl::Required,
+                                        cl::sub(Check), cl::desc("PROFILE"));
+static cl::list<std::string> Programs(cl::Positional, cl::OneOrMore,
+                                      cl::sub(Check),
+                                      cl::desc("EXE [SHARED-LIBRARY...]"));
+static cl::opt<double>
+    MinMatch("min-match", cl::sub(Check), cl::value_desc("PCT"),
+             cl::desc("Exit with status 2 if less than this percentage of the "
+                      "samples match"));
+
+static Expected<int> runCheck() {
+  if (!(MinMatch >= 0 && MinMatch <= 100))
+    return createStringError("--min-match takes a percentage from 0 to 100");
+  auto Profile = SampleProfile::read(ProfilePath);
+  if (!Profile)
+    return Profile.takeError();
+  ProgramShape Shape;
+  for (const std::string &Path : Programs)
+    if (Error E = report::surveyExecutable(Path, **Profile, Shape))
+      return E;
+
+  Match Matched = matchProfile(**Profile, Shape);
+  outs() << report::printable("The profile '" + ProfilePath + "' against '" +
+                              join(Programs, "', '") + "'")
+         << '\n';
+  report::printMatch(Matched, outs());
+  double Percent = 100 * Matched.share(Fit::Matched);
+  if (Percent >= MinMatch)
+    return 0;
+  outs().flush();
+  WithColor::error(errs(), "linktune")
+      << formatv("{0:f2}% of the samples match, and --min-match asks for "
+                 "{1:f2}%; record this program again\n",
+                 Percent, MinMatch.getValue());
+  return BelowLimit;
+}

@@ -1,0 +1,326 @@
+//===- Builder.cpp - Merges remarks into a report -------------------------===//
+//
+// Only Linktune's remarks are used. They are made when a matter is settled: a
+// call is "not inlined" only if it is still there after the last pass. What a
+// compile or LLVM's inliner said of it on the way does not count.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/report/CallSites.h"
+#include "tools/report/RemarkFiles.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include <cmath>
+
+using namespace llvm;
+using namespace linktune;
+using namespace linktune::report;
+using remarks::Remark;
+
+namespace {
+
+/// The keys of one remark. It notes whether one that is needed is missing.
+class Keys {
+public:
+  explicit Keys(const Remark &R) : R(R) {}
+
+  const remarks::Argument *find(StringRef Key) const {
+    const auto *It = find_if(R.Args, [&](auto &A) { return A.Key == Key; });
+    return It == R.Args.end() ? nullptr : It;
+  }
+  StringRef text(StringRef Key) const {
+    const remarks::Argument *Arg = find(Key);
+    return Arg ? Arg->Val : "";
+  }
+  template <typename T = uint64_t> T parse(StringRef Text) {
+    T Value = 0;
+    Intact &= !Text.getAsInteger(10, Value);
+    return Value;
+  }
+  uint64_t number(StringRef Key) { return parse(text(Key)); }
+  bool isEstimated() const { return text("Counts") == "estimated"; }
+
+  const Remark &R;
+  bool Intact = true;
+};
+
+class Builder {
+public:
+  explicit Builder(Report &Out) : Out(Out) {}
+
+  using Handler = void (Builder::*)(Keys &);
+  static Handler handlerFor(StringRef Name);
+  bool add(const Remark &R);
+  void finish();
+
+  size_t NumRemarks = 0;
+  /// The number of the file that is being read.
+  unsigned Module = 0;
+
+private:
+  template <Outcome End> void addCall(Keys &K);
+  void addDefinition(Keys &K);
+  void addLineCounts(Keys &K);
+  void addBranch(Keys &K);
+  void addFunctionMatch(Keys &K);
+  void addSharedSymbols(Keys &K) { Calls.addSharedSymbols(K.text("Names")); }
+  void addLink(Keys &K);
+
+  void finishLink();
+  void finishFunction(report::Function &F);
+
+  StringRef save(StringRef Text) { return Out.Strings.save(Text); }
+  /// Clang reaches system headers by long detours.
+  StringRef saveFile(const Remark &R) {
+    SmallString<128> Path(R.Loc ? R.Loc->SourceFilePath : "");
+    sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+    return save(Path);
+  }
+
+  Report &Out;
+  CallSites Calls;
+  StringMap<report::Function> Functions;
+  StringMap<FunctionMatch> Matches;
+  /// How many were read, less how many the link says that it made.
+  int64_t SpareDefinitions = 0, SpareMatches = 0;
+};
+
+} // namespace
+
+Builder::Handler Builder::handlerFor(StringRef Name) {
+  return StringSwitch<Handler>(Name)
+      .Case("NotInlined", &Builder::addCall<Outcome::NotInlined>)
+      .Case("NotPromoted", &Builder::addCall<Outcome::NotPromoted>)
+      .Case("HotInline", &Builder::addCall<Outcome::Inlined>)
+      .Case("Inline", &Builder::addCall<Outcome::Inlined>)
+      .Case("PromotedCall", &Builder::addCall<Outcome::Promoted>)
+      .Case("Definition", &Builder::addDefinition)
+      .Case("LineCounts", &Builder::addLineCounts)
+      .Case("PopularDest", &Builder::addBranch)
+      .Case("FunctionMatch", &Builder::addFunctionMatch)
+      .Case("SharedSymbols", &Builder::addSharedSymbols)
+      .Case("Link", &Builder::addLink)
+      .Default(nullptr);
+}
+
+bool Builder::add(const Remark &R) {
+  Keys K(R);
+  (this->*handlerFor(R.RemarkName))(K);
+  NumRemarks += K.Intact;
+  return K.Intact;
+}
+
+template <Outcome End> void Builder::addCall(Keys &K) {
+  int64_t Bytes = End == Outcome::Inlined && K.find("BytesAdded")
+                      ? K.parse<int32_t>(K.text("BytesAdded"))
+                      : 0;
+  (Bytes > 0 ? Out.BytesAdded : Out.BytesSaved) += std::abs(Bytes);
+  K.Intact &= K.R.Hotness.has_value();
+  if (!K.Intact || K.R.RemarkName == "Inline")
+    return;
+
+  StringRef Reason = K.text(End == Outcome::Inlined ? "InlinedBy" : "Reason");
+  if (End == Outcome::Inlined && Reason.empty())
+    Reason = "linktune";
+  auto Loc = K.R.Loc.value_or(remarks::RemarkLocation());
+  Call C;
+  C.End = End;
+  C.File = saveFile(K.R);
+  C.Line = Loc.SourceLine;
+  C.Column = Loc.SourceColumn;
+  C.Callee = save(K.text("Callee"));
+  C.Reason = save(Reason);
+  C.Explanation = save(K.text("Explanation"));
+  C.SourceFunction = save(K.text("SourceFunction"));
+  C.LeadingTarget = save(K.text("LeadingTarget"));
+  C.Caller = save(K.R.FunctionName);
+  C.Module = Module;
+  C.Count = *K.R.Hotness;
+  C.Estimated = K.isEstimated();
+  C.BytesAdded = Bytes;
+  Calls.addCopy(C);
+}
+
+void Builder::addDefinition(Keys &K) {
+  Calls.addDefinition(K.text("Callee"),
+                      {Module, save(K.text("Reason")), K.number("Bytes"),
+                       K.R.Hotness.value_or(0)});
+  ++SpareDefinitions;
+}
+
+void Builder::addLineCounts(Keys &K) {
+  uint64_t Samples = K.number("TotalSamples"), Taken = K.number("NumSamples");
+  unsigned FirstLine = K.number("FirstLine");
+  if (!K.Intact)
+    return;
+  report::Function &F = Functions[K.text("SourceFunction")];
+  F.File = saveFile(K.R);
+  F.Path = save(K.text("Path"));
+  F.MD5 = save(K.text("MD5"));
+  F.FirstLine = FirstLine;
+  F.Samples = Samples;
+  F.SamplesTaken += Taken;
+  for (StringRef Item : split(K.text("Lines"), ' ')) {
+    if (Item.empty())
+      continue;
+    size_t Sign = Item.find_first_of("=~");
+    unsigned Number = K.parse<unsigned>(Item.take_front(Sign));
+    uint64_t Count = K.parse(Item.substr(Sign).substr(1));
+    if (!K.Intact)
+      return;
+    F.Lines[Number].Count += Count;
+    F.Lines[Number].EstimatedCount += Item[Sign] == '~' ? Count : 0;
+  }
+}
+
+void Builder::addBranch(Keys &K) {
+  const remarks::Argument *At = K.find("CondBranchesLoc");
+  if (!At || !At->Loc || !At->Loc->SourceLine)
+    return;
+  Branch New = {At->Loc->SourceColumn, unsigned(K.number("DestinationLine")),
+                K.number("Count"), K.number("TotalCount"), K.isEstimated()};
+  if (!K.Intact || !New.Total)
+    return;
+  auto &Branches =
+      Functions[K.text("SourceFunction")].Lines[At->Loc->SourceLine].Branches;
+  auto *Same = find_if(Branches, [&](const Branch &B) {
+    return B.Column == New.Column && B.DestinationLine == New.DestinationLine;
+  });
+  if (Same == Branches.end())
+    return Branches.push_back(New);
+  Same->Estimated = New.Total > Same->Total ? New.Estimated : Same->Estimated;
+  Same->Taken += New.Taken;
+  Same->Total += New.Total;
+}
+
+/// Back ends that ran alone each give a list. One that has a function knows
+/// best.
+void Builder::addFunctionMatch(Keys &K) {
+  std::optional<Fit> How = parseFit(K.text("Fit"));
+  uint64_t Samples = K.number("NumSamples");
+  K.Intact &= How.has_value();
+  if (!K.Intact)
+    return;
+  ++SpareMatches;
+  FunctionMatch New = {K.R.FunctionName.str(), *How, Samples};
+  FunctionMatch &Best = Matches.try_emplace(New.Name, New).first->second;
+  if (std::tie(New.How, Best.Samples) < std::tie(Best.How, New.Samples))
+    Best = New;
+}
+
+void Builder::addLink(Keys &K) {
+  Link New;
+  New.Output = save(K.text("Output"));
+  New.Profile = save(K.text("Profile"));
+  New.ProfileDigest = save(K.text("ProfileDigest"));
+  New.SawAllModules = K.text("SawAllModules") == "true";
+  New.CodeBytes = K.number("CodeBytes");
+  New.HotCount = K.number("HotCount");
+  New.ColdCount = K.number("ColdCount");
+  SpareDefinitions -= K.number("NumDefinitions");
+  SpareMatches -= K.number("NumFunctions");
+  for (StringRef Item : split(K.text("Histogram"), ' ')) {
+    auto [Least, Sums] = Item.split(':');
+    New.Histogram.push_back({K.parse(Least), K.parse(Sums.split(':').first),
+                             K.parse(Sums.split(':').second)});
+  }
+  if (!K.Intact)
+    return;
+  if (!Out.Whole) {
+    Out.Whole = std::move(New);
+    return;
+  }
+  Out.Whole->CodeBytes += New.CodeBytes;
+  if (std::tie(New.Output, New.ProfileDigest) !=
+      std::tie(Out.Whole->Output, Out.Whole->ProfileDigest))
+    Out.Problems.push_back(formatv(
+        "the remarks of two links are mixed, '{0}' with '{1}' and "
+        "'{2}' with '{3}'; report on one at a time",
+        Out.Whole->Output, Out.Whole->Profile, New.Output, New.Profile));
+}
+
+void Builder::finishLink() {
+  if (SpareMatches)
+    Out.Whole.reset();
+  if (!Out.Whole)
+    return Out.Problems.push_back(
+        "there is no verdict on the profile, as the link's own remarks (the "
+        "file that ends in .link.yaml) are missing or damaged; give the whole "
+        "folder, or run 'linktune check'");
+  for (auto &Entry : Matches)
+    Out.Whole->Matched.Functions.push_back(std::move(Entry.second));
+  Out.Whole->Matched.sort();
+  if (!Out.Whole->SawAllModules)
+    Out.Problems.push_back(
+        "the link may not have seen every module, and the samples of any that "
+        "it missed count as unmatched; link with the flags of 'linktune config "
+        "--ldflags --remarks DIR', after any that set a ThinLTO cache");
+}
+
+/// In ThinLTO the same samples may serve a function's own body in one module
+/// and an inlined copy in another, so the sum is brought back to the profile's.
+void Builder::finishFunction(report::Function &F) {
+  double Scale = std::min(1.0, double(F.Samples) / F.SamplesTaken);
+  for (auto &[Number, L] : F.Lines) {
+    L.Count = std::llround(L.Count * Scale);
+    L.EstimatedCount = std::llround(L.EstimatedCount * Scale);
+    sort(L.Branches, [](const Branch &A, const Branch &B) {
+      return std::tie(A.Column, B.Total, A.DestinationLine) <
+             std::tie(B.Column, A.Total, B.DestinationLine);
+    });
+  }
+}
+
+void Builder::finish() {
+  finishLink();
+  for (auto &[Name, F] : Functions) {
+    F.Name = save(Name);
+    if (!F.SamplesTaken)
+      continue;
+    finishFunction(F);
+    Out.Functions.push_back(std::move(F));
+  }
+  sort(Out.Functions, [](const auto &A, const auto &B) {
+    return std::tie(B.Samples, A.Name) < std::tie(A.Samples, B.Name);
+  });
+  Calls.finish(Out, Out.Whole && Out.Whole->SawAllModules && !SpareDefinitions);
+}
+
+uint64_t Report::totalSamples() const {
+  if (Whole)
+    return Whole->Matched.samples();
+  uint64_t Sum = 0;
+  for (const Function &F : Functions)
+    Sum += F.Samples;
+  return Sum;
+}
+
+Expected<std::unique_ptr<Report>>
+report::buildReport(ArrayRef<std::string> Paths) {
+  Expected<std::vector<std::string>> Files = findRemarkFiles(Paths);
+  if (!Files)
+    return Files.takeError();
+
+  auto Out = std::make_unique<Report>();
+  Builder B(*Out);
+  for (const std::string &File : *Files) {
+    ++B.Module;
+    if (Error E = readRemarks(
+            File, [](StringRef Name) { return !!Builder::handlerFor(Name); },
+            [&](const Remark &R) { return B.add(R); }))
+      Out->Problems.push_back(
+          "'" + File + "' is left out, wholly or in part: " +
+          StringRef(toString(std::move(E))).rtrim(".\n").str());
+  }
+  if (!B.NumRemarks) {
+    Out->Problems.push_back(
+        "there are no remarks of Linktune's in '" + join(Paths, "', '") +
+        "'; link with -fprofile-sample-use and the flags of 'linktune config "
+        "--ldflags --remarks DIR', after any that set a ThinLTO cache");
+    return createStringError(join(Out->Problems, "\n"));
+  }
+  B.finish();
+  return Out;
+}

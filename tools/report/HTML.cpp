@@ -1,0 +1,33 @@
+//===- HTML.cpp - A report as one page ------------------------------------===//
+//
+// The page is fixed text around the report's JSON, and its script draws all
+// that is seen. What comes from the user reaches it only as data.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/report/Formats.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+using namespace linktune;
+
+/// With more, the page would be slow to open.
+static constexpr size_t CallsInPage = 5000;
+
+/// page.html, with page.css and page.js put in by the build.
+static constexpr char Page[] =
+#include "Page.inc"
+    ;
+
+void report::writeHTML(const Report &R, raw_ostream &OS) {
+  std::string Data;
+  raw_string_ostream DataStream(Data);
+  writeJSON(R, DataStream, CallsInPage, FunctionsInPage);
+
+  auto [Before, After] = StringRef(Page).split("{{report}}");
+  OS << Before;
+  // Only a '<' can end a script, and in JSON that is always inside a string.
+  for (char C : Data)
+    C == '<' ? OS << "\\u003c" : OS << C;
+  OS << After;
+}

@@ -1,0 +1,210 @@
+//===- JSON.cpp - A report for scripts, and for the page ------------------===//
+//
+// docs/report.md describes the format. Keys may be added; any other change
+// needs a new version.
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Support/JSON.h"
+#include "tools/report/Formats.h"
+#include "tools/report/Wording.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace llvm;
+using namespace linktune;
+using namespace linktune::report;
+
+static constexpr int Version = 1;
+
+namespace {
+
+class Writer {
+public:
+  Writer(const Report &R, raw_ostream &OS) : R(R), J(OS) {}
+
+  void write(size_t MaxCalls, size_t MaxFunctions);
+
+private:
+  /// Names, paths and source lines need not be UTF-8, but JSON must be.
+  static json::Value text(StringRef Text) {
+    return json::isUTF8(Text) ? json::Value(Text) : json::fixUTF8(Text);
+  }
+  void attribute(StringRef Key, StringRef Text) {
+    J.attribute(Key, text(Text));
+  }
+  void name(StringRef Key, StringRef Symbol);
+  template <typename Range, typename Each>
+  void objects(StringRef Key, const Range &Items, Each WriteOne) {
+    J.attributeArray(Key, [&] {
+      for (const auto &Item : Items)
+        J.object([&] { WriteOne(Item); });
+    });
+  }
+
+  void writeProfile(const Link &Whole, size_t MaxFunctions);
+  void writeInlining();
+  void writeReasons();
+  void writeCall(const Call &C);
+  void writeFunction(const report::Function &F);
+
+  const Report &R;
+  json::OStream J;
+  /// The full and the short name of each symbol. Demangling is slow.
+  DenseMap<StringRef, std::pair<std::string, std::string>> Names;
+};
+
+} // namespace
+
+void Writer::name(StringRef Key, StringRef Symbol) {
+  if (Symbol.empty())
+    return J.attribute(Key, nullptr);
+  auto [It, IsNew] = Names.try_emplace(Symbol);
+  if (IsNew)
+    It->second = {fullName(Symbol), shortName(Symbol)};
+  const auto &Both = It->second;
+  J.attributeObject(Key, [&] {
+    attribute("symbol", Symbol);
+    attribute("name", Both.second);
+    attribute("signature", Both.first);
+  });
+}
+
+void Writer::writeProfile(const Link &Whole, size_t MaxFunctions) {
+  const Match &M = Whole.Matched;
+  attribute("path", Whole.Profile);
+  attribute("program", Whole.Output);
+  J.attribute("saw_all_modules", Whole.SawAllModules);
+  J.attribute("enough", M.isEnough());
+  for (Fit How : {Fit::Matched, Fit::Stale, Fit::Renamed, Fit::Unmatched})
+    J.attributeObject(nameOf(How), [&] {
+      J.attribute("samples", M.samples(How));
+      J.attribute("functions", M.numFunctions(How));
+    });
+  std::vector<const FunctionMatch *> Misfits;
+  for (const FunctionMatch &F : M.Functions)
+    if (F.How != Fit::Matched && Misfits.size() < MaxFunctions)
+      Misfits.push_back(&F);
+  objects("misfits", Misfits, [&](const FunctionMatch *F) {
+    name("function", F->Name);
+    attribute("fit", nameOf(F->How));
+    J.attribute("samples", F->Samples);
+  });
+  J.attribute("hot_count", Whole.HotCount);
+  J.attribute("cold_count", Whole.ColdCount);
+  objects("histogram", Whole.Histogram, [&](const Bucket &B) {
+    J.attribute("least", B.Least);
+    J.attribute("lines", B.Lines);
+    J.attribute("samples", B.Samples);
+  });
+}
+
+void Writer::writeInlining() {
+  size_t Promoted = R.numPromoted();
+  J.attribute("inlined", R.Removed.size() - Promoted);
+  J.attribute("promoted", Promoted);
+  J.attribute("remaining", R.Remaining.size());
+  J.attribute("bytes_added", R.BytesAdded);
+  J.attribute("bytes_saved", R.BytesSaved);
+  J.attribute("code_bytes",
+              R.Whole ? json::Value(R.Whole->CodeBytes) : nullptr);
+}
+
+void Writer::writeReasons() {
+  MapVector<StringRef, std::pair<uint64_t, uint64_t>> Sums;
+  for (const Call &C : R.Remaining) {
+    ++Sums[C.Reason].first;
+    Sums[C.Reason].second += C.Count;
+  }
+  objects("reasons", Sums, [&](const auto &Entry) {
+    Advice A = adviceFor(Entry.first);
+    attribute("reason", Entry.first);
+    attribute("title", A.Title);
+    attribute("remedy", A.Remedy);
+    J.attribute("calls", Entry.second.first);
+    J.attribute("count", Entry.second.second);
+  });
+}
+
+void Writer::writeCall(const Call &C) {
+  static constexpr StringLiteral Outcomes[] = {"not-inlined", "not-promoted",
+                                               "inlined", "promoted"};
+  attribute("outcome", Outcomes[size_t(C.End)]);
+  J.attribute("count", C.Count);
+  J.attribute("estimated", C.Estimated);
+  attribute("file", C.File);
+  J.attribute("line", C.Line);
+  J.attribute("column", C.Column);
+  name("callee", C.Callee);
+  name("caller", C.Caller);
+  J.attribute("copies", C.Copies);
+  if (C.End == Outcome::Inlined) {
+    attribute("inlined_by", C.Reason);
+    J.attribute("bytes_added",
+                C.Reason == "linktune" ? json::Value(C.BytesAdded) : nullptr);
+  }
+  if (!C.remains())
+    return;
+  name("function", C.SourceFunction.empty() ? C.Caller : C.SourceFunction);
+  attribute("reason", C.Reason);
+  attribute("explanation", C.Explanation);
+  if (C.End == Outcome::NotPromoted)
+    name("leading_target", C.LeadingTarget);
+}
+
+void Writer::writeFunction(const report::Function &F) {
+  name("function", F.Name);
+  J.attribute("samples", F.Samples);
+  attribute("file", F.File);
+  attribute("path", F.Path);
+  J.attribute("line", F.FirstLine);
+  objects("lines", F.Lines, [&](const auto &Entry) {
+    const Line &L = Entry.second;
+    J.attribute("line", Entry.first);
+    J.attribute("count", L.Count);
+    J.attribute("estimated", L.isEstimated());
+    objects("branches", L.Branches, [&](const Branch &B) {
+      J.attribute("column", B.Column);
+      J.attribute("to_line", B.DestinationLine);
+      J.attribute("taken", B.Taken);
+      J.attribute("total", B.Total);
+      J.attribute("estimated", B.Estimated);
+    });
+  });
+  if (!F.SourceProblem.empty())
+    attribute("source_problem", F.SourceProblem);
+  if (!F.Source.empty())
+    J.attributeArray("source", [&] {
+      for (StringRef Text : F.Source)
+        J.value(text(Text));
+    });
+}
+
+void Writer::write(size_t MaxCalls, size_t MaxFunctions) {
+  J.objectBegin();
+  J.attribute("version", Version);
+  J.attributeArray("problems", [&] {
+    for (StringRef Problem : R.Problems)
+      J.value(text(Problem));
+  });
+  J.attribute("samples", R.totalSamples());
+  J.attribute("sampled_functions", R.Functions.size());
+  if (R.Whole)
+    J.attributeObject("profile", [&] { writeProfile(*R.Whole, MaxFunctions); });
+  else
+    J.attribute("profile", nullptr);
+  J.attributeObject("inlining", [&] { writeInlining(); });
+  writeReasons();
+  auto WriteCall = [&](const Call &C) { writeCall(C); };
+  objects("remaining_calls", ArrayRef(R.Remaining).take_front(MaxCalls),
+          WriteCall);
+  objects("removed_calls", ArrayRef(R.Removed).take_front(MaxCalls), WriteCall);
+  objects("functions", ArrayRef(R.Functions).take_front(MaxFunctions),
+          [&](const report::Function &F) { writeFunction(F); });
+  J.objectEnd();
+}
+
+void report::writeJSON(const Report &R, raw_ostream &OS, size_t MaxCalls,
+                       size_t MaxFunctions) {
+  Writer(R, OS).write(MaxCalls, MaxFunctions);
+  OS << '\n';
+}

@@ -1,0 +1,181 @@
+//===- RemarkFiles.cpp - Finds and reads saved remarks --------------------===//
+
+#include "tools/report/RemarkFiles.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Remarks/BitstreamRemarkContainer.h"
+#include "llvm/Remarks/RemarkParser.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Parallel.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/YAMLParser.h"
+#include <forward_list>
+#include <set>
+
+using namespace llvm;
+using namespace linktune;
+using remarks::Remark;
+using NameFilter = function_ref<bool(StringRef)>;
+using Visitor = function_ref<bool(const Remark &)>;
+
+static constexpr StringLiteral PassPrefix = "linktune";
+
+/// Clang's and LLD's names, such as a.opt.yaml and a.opt.ld.yaml.thin.1.yaml.
+static bool looksLikeRemarks(StringRef Path) {
+  StringRef Name = sys::path::filename(Path);
+  return Name.contains(".thin.") || Name.ends_with(".link.yaml") ||
+         (Name.contains("opt.") &&
+          (Name.ends_with(".yaml") || Name.ends_with(".bitstream")));
+}
+
+Expected<std::vector<std::string>>
+report::findRemarkFiles(ArrayRef<std::string> Paths) {
+  std::vector<std::string> Files;
+  for (const std::string &Path : Paths) {
+    sys::fs::file_status Status;
+    std::error_code EC = sys::fs::status(Path, Status);
+    if (!EC && !sys::fs::is_directory(Status))
+      Files.push_back(Path);
+    else if (!EC)
+      for (sys::fs::recursive_directory_iterator It(Path, EC, false), End;
+           !EC && It != End; It.increment(EC))
+        if (looksLikeRemarks(It->path()) && !sys::fs::is_directory(It->path()))
+          Files.push_back(It->path());
+    if (EC)
+      return createFileError(Path, EC);
+  }
+  sort(Files);
+  std::set<sys::fs::UniqueID> Seen;
+  erase_if(Files, [&](const std::string &File) {
+    sys::fs::UniqueID ID;
+    return !sys::fs::getUniqueID(File, ID) && !Seen.insert(ID).second;
+  });
+  return Files;
+}
+
+namespace {
+
+/// One remark in a YAML file.
+class Document {
+public:
+  explicit Document(StringRef Text) : Text(Text) {}
+
+  /// Leaves Parsed null if the text is damaged.
+  void parse();
+
+  std::unique_ptr<Remark> Parsed;
+
+private:
+  void unquote(StringRef &Value);
+
+  StringRef Text;
+  std::forward_list<std::string> Unquoted;
+};
+
+} // namespace
+
+void Document::unquote(StringRef &Value) {
+  // A string of several lines has gone with the parser.
+  if (Value.begin() <= Text.begin() || Value.end() >= Text.end()) {
+    Value = "";
+    return;
+  }
+  bool InSingle = Value.begin()[-1] == '\'';
+  if (InSingle ? !Value.contains('\'') : !Value.starts_with("\""))
+    return;
+  SourceMgr Sources;
+  Sources.setDiagHandler([](const SMDiagnostic &, void *) {});
+  yaml::Stream Quoted({Value.begin() - InSingle, Value.size() + 2 * InSingle},
+                      Sources);
+  SmallString<128> Storage;
+  if (auto *Node =
+          dyn_cast_or_null<yaml::ScalarNode>(Quoted.begin()->getRoot()))
+    Value = Unquoted.emplace_front(Node->getValue(Storage));
+}
+
+/// Every remark ends with a line of three dots.
+static bool isComplete(StringRef Text) {
+  return Text.rtrim().ends_with("\n...");
+}
+
+void Document::parse() {
+  if (!isComplete(Text))
+    return;
+  Text = Text.rtrim().drop_back(3);
+  auto Parser = cantFail(createRemarkParser(remarks::Format::YAML, Text));
+  Parsed = expectedToOptional(Parser->next()).value_or(nullptr);
+  if (!Parsed)
+    return;
+  unquote(Parsed->FunctionName);
+  if (Parsed->Loc)
+    unquote(Parsed->Loc->SourceFilePath);
+  for (remarks::Argument &Arg : Parsed->Args)
+    unquote(Arg.Val);
+}
+
+/// Whether the head of \p Text shows that it can be passed over.
+static bool isUnwanted(StringRef Text, NameFilter Wanted) {
+  auto [Pass, Rest] = Text.split('\n').second.split('\n');
+  StringRef Name = Rest.split('\n').first;
+  return Pass.consume_front("Pass:") && Name.consume_front("Name:") &&
+         isComplete(Text) &&
+         !(Pass.trim(" '\"").starts_with(PassPrefix) &&
+           Wanted(Name.trim(" '\"\r")));
+}
+
+static Error readYAML(MemoryBuffer &File, NameFilter Wanted, Visitor Visit) {
+  constexpr size_t BatchSize = 16384;
+  StringRef Rest = File.getBuffer();
+  Rest.consume_front("\xEF\xBB\xBF");
+  Rest = Rest.trim();
+  if (!Rest.empty() && !Rest.starts_with("--- !") && !Rest.contains("\n--- !"))
+    return createStringError("it is not a file of remarks");
+
+  size_t Damaged = 0;
+  while (!Rest.empty()) {
+    std::vector<Document> Batch;
+    while (!Rest.empty() && Batch.size() < BatchSize) {
+      size_t End = std::min(Rest.find("\n--- !"), Rest.size() - 1) + 1;
+      if (!isUnwanted(Rest.take_front(End), Wanted))
+        Batch.emplace_back(Rest.take_front(End));
+      Rest = Rest.drop_front(End);
+    }
+    parallelForEach(Batch, [](Document &D) { D.parse(); });
+    for (const Document &D : Batch)
+      Damaged += !D.Parsed || !Visit(*D.Parsed);
+    File.dontNeedIfMmap();
+  }
+  if (Damaged)
+    return createStringError(utostr(Damaged) +
+                             (Damaged == 1 ? " remark is" : " remarks are") +
+                             " damaged or cut short");
+  return Error::success();
+}
+
+static Error readBitstream(StringRef Bytes, Visitor Visit) {
+  auto Parser = createRemarkParser(remarks::Format::Bitstream, Bytes);
+  if (!Parser)
+    return Parser.takeError();
+  for (;;) {
+    Expected<std::unique_ptr<Remark>> Next = (*Parser)->next();
+    if (!Next)
+      return handleErrors(Next.takeError(), [](remarks::EndOfFileError &) {});
+    if (!Visit(**Next))
+      return createStringError("a remark is damaged");
+  }
+}
+
+Error report::readRemarks(StringRef Path, NameFilter Wanted, Visitor Visit) {
+  auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                    /*RequiresNullTerminator=*/false);
+  if (!File)
+    return errorCodeToError(File.getError());
+  auto VisitIfWanted = [&](const Remark &R) {
+    return !R.PassName.starts_with(PassPrefix) || !Wanted(R.RemarkName) ||
+           Visit(R);
+  };
+  if ((*File)->getBuffer().starts_with(remarks::ContainerMagic))
+    return readBitstream((*File)->getBuffer(), VisitIfWanted);
+  return readYAML(**File, Wanted, VisitIfWanted);
+}

@@ -1,0 +1,159 @@
+//===- Text.cpp - A report for the terminal -------------------------------===//
+
+#include "tools/report/Formats.h"
+#include "tools/report/Wording.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace linktune;
+using namespace linktune::report;
+
+static constexpr size_t MaxMisfits = 10, MaxCalls = 20, MaxLines = 12;
+
+static void heading(raw_ostream &OS, const Twine &Title) {
+  OS << '\n';
+  WithColor(OS, raw_ostream::SAVEDCOLOR, /*Bold=*/true) << Title.str();
+  OS << '\n';
+}
+
+static std::string name(StringRef Symbol) {
+  return printable(shortName(Symbol));
+}
+
+static std::string count(uint64_t N, bool Estimated) {
+  return formatv("{0}{1:N}", Estimated ? "~" : "", N);
+}
+
+void report::printMatch(const Match &Matched, raw_ostream &OS) {
+  static constexpr std::pair<Fit, StringLiteral> Rows[] = {
+      {Fit::Matched, ""},
+      {Fit::Stale, ", edited since the recording"},
+      {Fit::Renamed, ", static and now compiled under another path"},
+      {Fit::Unmatched, " that this program does not have"}};
+  for (auto [How, Meaning] : Rows)
+    if (size_t N = Matched.numFunctions(How); N || How != Fit::Renamed)
+      OS << formatv("  {0,-9} {1,6:f1}% of the samples, in {2:N} function{3}"
+                    "{4}\n",
+                    nameOf(How), 100 * Matched.share(How), N, N == 1 ? "" : "s",
+                    N ? Meaning : "");
+  OS << formatv("  {0:N} samples match, which is {1}\n",
+                Matched.samples(Fit::Matched),
+                Matched.isEnough() ? "enough"
+                                   : "too few: record a longer run of this "
+                                     "program");
+
+  size_t Shown = 0;
+  double Total = Matched.samples();
+  for (const FunctionMatch &F : Matched.Functions) {
+    if (F.How == Fit::Matched || Shown == MaxMisfits)
+      continue;
+    if (!Shown++)
+      heading(OS, "Functions that lose the most samples");
+    OS << formatv("  {0,-9} {1,6:f1}%  {2}\n", nameOf(F.How),
+                  100 * F.Samples / Total, name(F.Name));
+  }
+}
+
+static void printInlining(const Report &R, raw_ostream &OS) {
+  size_t Promoted = R.numPromoted();
+  heading(OS, "Inlining");
+  OS << formatv("  hot calls: {0:N} inlined, {1:N} promoted, {2:N} left\n",
+                R.Removed.size() - Promoted, Promoted, R.Remaining.size());
+  OS << formatv("  Linktune's inliner spent about {0:N} bytes", R.BytesAdded);
+  if (R.Whole && R.Whole->CodeBytes)
+    OS << formatv(" ({0:f1}% of the code)",
+                  100.0 * R.BytesAdded / R.Whole->CodeBytes);
+  OS << formatv(" and saved {0:N}\n", R.BytesSaved);
+}
+
+static void printCalls(ArrayRef<Call> Calls, raw_ostream &OS) {
+  heading(OS, "Hot calls that were not inlined");
+  if (Calls.empty())
+    OS << "  none\n";
+  StringSet<> Advised;
+  for (const Call &C : Calls.take_front(MaxCalls)) {
+    OS << formatv("{0,13}  {1} -> {2}", count(C.Count, C.Estimated),
+                  name(C.SourceFunction.empty() ? C.Caller : C.SourceFunction),
+                  C.Callee.empty() ? "(indirect)" : name(C.Callee));
+    if (C.Line)
+      OS << formatv("  at {0}:{1}:{2}", printable(C.File), C.Line, C.Column);
+    OS << '\n';
+    WithColor(OS.indent(15), raw_ostream::YELLOW) << printable(C.Reason);
+    OS << ": " << printable(C.Explanation) << '\n';
+    if (Advised.insert(C.Reason).second)
+      OS.indent(15) << adviceFor(C.Reason).Remedy << '\n';
+  }
+  if (Calls.size() > MaxCalls)
+    OS << formatv("  and {0:N} more; --format html or json lists them\n",
+                  Calls.size() - MaxCalls);
+}
+
+static void printHottestLines(const report::Function &F, raw_ostream &OS) {
+  std::vector<const std::pair<const unsigned, Line> *> Lines;
+  for (const auto &Entry : F.Lines)
+    if (Entry.second.Count)
+      Lines.push_back(&Entry);
+  sort(Lines, [](auto *A, auto *B) {
+    return std::tie(B->second.Count, A->first) <
+           std::tie(A->second.Count, B->first);
+  });
+  Lines.resize(std::min(Lines.size(), MaxLines));
+  sort(Lines, [](auto *A, auto *B) { return A->first < B->first; });
+
+  for (const auto *Entry : Lines) {
+    const auto &[Number, L] = *Entry;
+    OS << formatv("{0,13} {1,6} |", count(L.Count, L.isEstimated()), Number);
+    if (Number - F.FirstLine < F.Source.size())
+      OS << ' ' << printable(F.Source[Number - F.FirstLine]);
+    for (const Branch &B : L.Branches) {
+      WithColor Odds(OS, raw_ostream::CYAN);
+      Odds << formatv("  [{0}{1:f0}%", B.Estimated ? "~" : "",
+                      100.0 * B.Taken / B.Total);
+      if (B.DestinationLine)
+        Odds << " to line " << B.DestinationLine;
+      Odds << ']';
+    }
+    OS << '\n';
+  }
+}
+
+static void printHistogram(const Link &Whole, raw_ostream &OS) {
+  heading(OS, formatv("Where the counts lie (hot from {0:N}, cold up to {1:N})",
+                      Whole.HotCount, Whole.ColdCount));
+  OS << "   count from     lines  share of the samples\n";
+  double Total = 0, Largest = 1;
+  for (const Bucket &B : Whole.Histogram) {
+    Total += B.Samples;
+    Largest = std::max<double>(Largest, B.Samples);
+  }
+  for (const Bucket &B : Whole.Histogram) {
+    OS << formatv("{0,13:N} {1,9:N}  {2,5:f1}%", B.Least, B.Lines,
+                  100 * B.Samples / std::max(Total, 1.0));
+    if (size_t Width = 40 * B.Samples / Largest + 0.5)
+      OS << ' ' << std::string(Width, B.Least >= Whole.HotCount ? '#' : '-');
+    OS << '\n';
+  }
+}
+
+void report::writeText(const Report &R, raw_ostream &OS) {
+  if (R.Whole) {
+    OS << "The profile '" << printable(R.Whole->Profile) << "' in the link";
+    if (!R.Whole->Output.empty())
+      OS << " of '" << printable(R.Whole->Output) << "'";
+    OS << '\n';
+    printMatch(R.Whole->Matched, OS);
+  }
+  printInlining(R, OS);
+  printCalls(R.Remaining, OS);
+  double Total = std::max<uint64_t>(R.totalSamples(), 1);
+  for (const Function &F : ArrayRef(R.Functions).take_front(FunctionsInText)) {
+    heading(OS,
+            formatv("{0}: {1:f1}% of the samples, at {2}:{3}", name(F.Name),
+                    100 * F.Samples / Total, printable(F.File), F.FirstLine));
+    printHottestLines(F, OS);
+  }
+  if (R.Whole)
+    printHistogram(*R.Whole, OS);
+}

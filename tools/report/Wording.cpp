@@ -1,0 +1,115 @@
+//===- Wording.cpp - How a report puts things to its reader ---------------===//
+
+#include "tools/report/Wording.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/AllocatorBase.h"
+#include "llvm/Support/Unicode.h"
+#include <memory>
+
+using namespace llvm;
+using namespace linktune;
+
+/// Without what Clang and ThinLTO add to keep static functions apart.
+static StringRef withoutSuffix(StringRef Symbol) {
+  return Symbol.split(".__uniq.").first.split(".llvm.").first;
+}
+
+std::string report::fullName(StringRef Symbol) {
+  return demangle(withoutSuffix(Symbol));
+}
+
+/// Takes over a string from the demangler.
+static std::string adopt(char *Text) {
+  std::string Copy = Text ? Text : "";
+  std::free(Text);
+  return Copy;
+}
+
+/// Empties the outermost angle brackets, unless an operator unbalances them.
+static std::string withoutArguments(StringRef Scope) {
+  std::string Short;
+  int Depth = 0;
+  for (char C : Scope) {
+    Depth += C == '<';
+    if (!Depth)
+      Short += C;
+    Depth -= C == '>' && Depth;
+  }
+  return Depth ? Scope.str() : Short;
+}
+
+std::string report::shortName(StringRef Symbol) {
+  std::string Mangled = withoutSuffix(Symbol).str();
+  ItaniumPartialDemangler Parts;
+  if (!StringRef(Mangled).starts_with("_Z") ||
+      Parts.partialDemangle(Mangled.c_str()) || !Parts.isFunction())
+    return fullName(Symbol);
+  std::string Name = adopt(Parts.getFunctionBaseName(nullptr, nullptr));
+  std::string Scope = adopt(Parts.getFunctionDeclContextName(nullptr, nullptr));
+  if (Name.empty())
+    return fullName(Symbol);
+  StringRef Named = Scope;
+  if (Named.consume_front("(anonymous namespace)"))
+    Named.consume_front("::");
+  return Named.empty() ? Name : withoutArguments(Named) + "::" + Name;
+}
+
+report::Advice report::adviceFor(StringRef Reason) {
+  static constexpr struct {
+    StringLiteral Reason, Title, Remedy;
+  } Table[] = {
+      {"noinline", "noinline",
+       "Remove the noinline attribute, or move the callee's common case into "
+       "a function without it."},
+      {"external", "in a shared library",
+       "Call it less often, or link the library statically, compiled with "
+       "-flto."},
+      {"not-bitcode", "not compiled for LTO",
+       "Compile the callee's source with -flto=thin or -flto."},
+      {"not-imported", "not imported",
+       "Raise -linktune-inline-budget, link with -flto, or move the callee "
+       "beside its caller."},
+      {"over-budget", "over budget",
+       "Raise -linktune-inline-budget, or split the callee's cold part off."},
+      {"too-large", "too large",
+       "Split the callee's common case off into a small function."},
+      {"recursive", "recursive",
+       "Handle the base case before the call, or turn the recursion into a "
+       "loop."},
+      {"stack-frame", "large stack frame",
+       "Move the large or variable-sized local into a function of its own."},
+      {"interposable", "interposable",
+       "Make the callee hidden or static, and not weak."},
+      {"target-features", "needs other CPU features",
+       "Give the caller the same target attribute or -march as the callee."},
+      {"incompatible", "cannot be inlined",
+       "Move what prevents it, such as va_start, setjmp or a computed goto, "
+       "out of the callee's common case."},
+      {"optnone", "caller not optimised",
+       "Compile the caller with -O2, and without optnone."},
+      {"minsize", "caller built for size",
+       "Compile the caller with -O2 rather than -Oz."},
+      {"indirect", "indirect, no known target",
+       "Record again, with the targets' code unstripped."},
+      {"no-leading-target", "indirect, no leading target",
+       "Group the work by target, or test for the common ones and call them "
+       "directly."},
+      {"target-unavailable", "indirect, target out of reach",
+       "Define the target beside the call, with the type that the call has, or "
+       "link with -flto."},
+      {"late", "became direct too late",
+       "Call the function by name, or mark it always_inline."},
+  };
+  for (const auto &Row : Table)
+    if (Row.Reason == Reason)
+      return {Row.Title, Row.Remedy};
+  return {Reason, "Report with the Linktune that made these remarks."};
+}
+
+std::string report::printable(StringRef Text) {
+  std::string Safe = Text.str();
+  for (char &C : Safe)
+    C = C == '\t' ? ' ' : isASCII(C) && !isPrint(C) ? '?' : C;
+  return Safe;
+}

@@ -1,0 +1,16 @@
+//===- Budget.cpp - What a size budget can buy ----------------------------===//
+
+#include "plugin/flow/Budget.h"
+#include "llvm/ADT/STLExtras.h"
+
+double linktune::marginalGain(std::vector<Purchase> Offers, double Budget) {
+  // Ties are broken, so that the order of the offers cannot matter.
+  llvm::sort(Offers, [](const Purchase &A, const Purchase &B) {
+    return std::pair(A.Gain / A.Bytes, A.Bytes) >
+           std::pair(B.Gain / B.Bytes, B.Bytes);
+  });
+  for (const Purchase &Offer : Offers)
+    if ((Budget -= Offer.Bytes) < 0)
+      return Offer.Gain / Offer.Bytes;
+  return 0;
+}

@@ -1,0 +1,146 @@
+//===- Inference.cpp - A conserved flow from noisy counts -----------------===//
+
+#include "plugin/flow/Inference.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/Transforms/Utils/SampleProfileInference.h"
+#include <cmath>
+
+using namespace llvm;
+using namespace linktune;
+
+using NodeCounts = std::vector<std::optional<double>>;
+
+/// The conserved flow that is nearest to \p Counts.
+static Flow fitFlow(const Graph &G, const LoopForest &Loops,
+                    const NodeCounts &Counts,
+                    const std::vector<bool> &Unlikely) {
+  // LLVM wants only reachable nodes, no repeated edges, and a way out of each.
+  FlowFunction Problem;
+  std::vector<unsigned> BlockOf(G.numNodes()), JumpOf(G.numEdges());
+  std::vector<unsigned> Repeats;
+  for (unsigned Node : Loops.order()) {
+    FlowBlock &Block = Problem.Blocks.emplace_back();
+    Block.Index = BlockOf[Node] = Problem.Blocks.size() - 1;
+    Block.HasUnknownWeight = !Counts[Node];
+    Block.Weight = std::llround(Counts[Node].value_or(0));
+  }
+  for (unsigned Node : Loops.order()) {
+    SmallDenseMap<unsigned, unsigned> JumpTo;
+    for (unsigned Edge : G.edges(Node)) {
+      auto [It, IsNew] = JumpTo.try_emplace(G.target(Edge), Repeats.size());
+      if (IsNew) {
+        Problem.Jumps.push_back({BlockOf[Node], BlockOf[G.target(Edge)]});
+        Problem.Jumps.back().IsUnlikely = Unlikely[Edge];
+        Repeats.push_back(0);
+      }
+      ++Repeats[JumpOf[Edge] = It->second];
+    }
+  }
+  for (unsigned Node : Loops.order()) {
+    if (!Loops.isImaginedExit(Node))
+      continue;
+    FlowBlock &Exit = Problem.Blocks.emplace_back();
+    Exit.Index = Problem.Blocks.size() - 1;
+    Problem.Jumps.push_back({BlockOf[Node], Exit.Index});
+  }
+  for (FlowJump &Jump : Problem.Jumps) {
+    Problem.Blocks[Jump.Source].SuccJumps.push_back(&Jump);
+    Problem.Blocks[Jump.Target].PredJumps.push_back(&Jump);
+  }
+
+  // The prices of changing a count are those of LLVM's own loader.
+  ProfiParams Costs;
+  Costs.EvenFlowDistribution = Costs.RebalanceUnknown = Costs.JoinIslands =
+      true;
+  Costs.CostBlockInc = 10;
+  Costs.CostBlockDec = 20;
+  Costs.CostBlockZeroInc = 11;
+  Costs.CostBlockEntryInc = 40;
+  Costs.CostBlockEntryDec = 10;
+  applyFlowInference(Costs, Problem);
+
+  Flow Result(G);
+  for (unsigned Node : Loops.order()) {
+    Result.Node[Node] = Problem.Blocks[BlockOf[Node]].Flow;
+    for (unsigned Edge : G.edges(Node))
+      Result.Edge[Edge] =
+          double(Problem.Jumps[JumpOf[Edge]].Flow) / Repeats[JumpOf[Edge]];
+  }
+  return Result;
+}
+
+using Votes = std::vector<SmallVector<double, 2>>;
+
+/// Gives each node that has no count yet the median of its votes. Returns
+/// whether there was such a node.
+static bool tally(Votes Cast, NodeCounts &Counts) {
+  bool Changed = false;
+  for (auto [Ballots, Count] : zip(Cast, Counts)) {
+    if (Count || Ballots.empty())
+      continue;
+    llvm::sort(Ballots);
+    Count = Ballots[Ballots.size() / 2];
+    Changed = true;
+  }
+  return Changed;
+}
+
+/// Where a whole loop was copied, no node in it has a line of its own, and the
+/// flow so far passes it by. What such a line lacks goes to the copies that
+/// have no count, and mostly to those deepest in loops.
+static Votes shareWhatIsLacking(const LoopForest &Loops,
+                                ArrayRef<SharedCount> Lines,
+                                const NodeCounts &Counts, const Flow &SoFar) {
+  auto Guess = [&](unsigned Node) {
+    return Counts[Node] ? 0
+                        : std::ldexp(SoFar.Node[Node] + 1,
+                                     3 * std::min(Loops.depth(Node), 16U));
+  };
+  Votes Cast(Counts.size());
+  for (const SharedCount &Line : Lines) {
+    double Lacking = Line.Count, Guessed = 0;
+    for (unsigned Node : Line.Nodes) {
+      Lacking -= SoFar.Node[Node];
+      Guessed += Guess(Node);
+    }
+    for (unsigned Node : Line.Nodes)
+      if (!Counts[Node] && Lacking > Line.Count / 2)
+        Cast[Node].push_back(SoFar.Node[Node] +
+                             Lacking * Guess(Node) / Guessed);
+  }
+  return Cast;
+}
+
+/// Flow that could go either way is split evenly, which is no observation.
+static void forgetEvenSplits(const Graph &G, const NodeCounts &Counts,
+                             Flow &Result) {
+  for (unsigned Node : G.nodes()) {
+    ArrayRef<unsigned> To = G.successors(Node);
+    if (To.size() != 2 || (Counts[To[0]] && Counts[To[1]]))
+      continue;
+    double *Ways = &Result.Edge[G.firstEdge(Node)];
+    if (std::abs(Ways[0] - Ways[1]) <= 1)
+      Ways[0] = Ways[1] = 0;
+  }
+}
+
+Flow linktune::inferFlow(const Graph &G, const LoopForest &Loops,
+                         ArrayRef<SharedCount> Lines,
+                         std::optional<double> Entry,
+                         const std::vector<bool> &Unlikely) {
+  Votes Own(G.numNodes()), Idle(G.numNodes());
+  for (const SharedCount &Line : Lines)
+    for (unsigned Node : Line.Nodes)
+      if (Line.Nodes.size() == 1 || Line.Count == 0)
+        (Line.Nodes.size() == 1 ? Own : Idle)[Node].push_back(Line.Count);
+  NodeCounts Counts(G.numNodes());
+  Counts[0] = Entry;
+  tally(std::move(Own), Counts);
+  tally(std::move(Idle), Counts);
+
+  Flow Result = fitFlow(G, Loops, Counts, Unlikely);
+  if (tally(shareWhatIsLacking(Loops, Lines, Counts, Result), Counts))
+    Result = fitFlow(G, Loops, Counts, Unlikely);
+  forgetEvenSplits(G, Counts, Result);
+  return Result;
+}

@@ -1,6 +1,8 @@
 //===- SamplesPass.cpp - Puts a profile's samples on the IR ---------------===//
 
 #include "plugin/passes/SamplesPass.h"
+#include "plugin/analysis/BlockSamples.h"
+#include "plugin/analysis/Counts.h"
 #include "plugin/analysis/ModuleSummary.h"
 #include "plugin/profile/SampleProfile.h"
 #include "llvm/IR/InstIterator.h"
@@ -13,55 +15,93 @@ using namespace llvm;
 using namespace linktune;
 using sampleprof::FunctionSamples;
 
-/// The function attribute that holds the digest of the profile last applied.
-static constexpr StringLiteral AppliedProfile = "linktune-profile";
+/// Minimum-cost flow is superlinear. A larger function keeps the loader's
+/// counts.
+static constexpr size_t MaxBlocksToRecount = 20000;
 
 /// Whether the compiler made \p F up, and so gave it no line table.
 static bool isCompilerHelper(const Function &F) {
   StringRef Name = F.getName();
   return Name.starts_with("__") || Name.starts_with("_ZTW") ||
          Name.starts_with("_ZTH") || Name.starts_with("_GLOBAL__") ||
-         F.hasFnAttribute(Attribute::Naked);
+         Name.ends_with(".resolver") || F.hasFnAttribute(Attribute::Naked);
 }
 
 /// Removes what an earlier profile left in \p F, but not the source's hints.
 static void forgetCounts(Function &F) {
-  F.setMetadata(LLVMContext::MD_prof, nullptr);
   for (Instruction &I : instructions(F))
     if (!hasBranchWeightOrigin(I))
       I.setMetadata(LLVMContext::MD_prof, nullptr);
 }
 
+/// The loader leaves a branch alone if it has weights, and samples must be able
+/// to overrule __builtin_expect.
+static void setWeightsAside(Function &F) {
+  F.setMetadata(LLVMContext::MD_prof, nullptr);
+  clearWeightScale(F);
+  for (BasicBlock &BB : F) {
+    Instruction &Terminator = *BB.getTerminator();
+    if (branchWeights(Terminator).empty())
+      continue;
+    setHint(Terminator, Terminator.getMetadata(LLVMContext::MD_prof));
+    Terminator.setMetadata(LLVMContext::MD_prof, nullptr);
+  }
+}
+
+/// Replaces the loader's counts for \p F with ones that fit the samples better.
+static void recount(Function &F, LineSamples &Samples) {
+  if (F.size() > MaxBlocksToRecount)
+    return;
+  ControlFlow CFG(F);
+  Flow Counts = inferCounts(CFG, Samples);
+  if (Counts.Node[0] > 0)
+    writeSamples(CFG, Counts);
+}
+
+/// Gives the branches that no sample reached their weights back.
+static void restoreWeights(Function &F) {
+  for (BasicBlock &BB : F) {
+    Instruction &Terminator = *BB.getTerminator();
+    if (hint(Terminator) && !Terminator.hasMetadata(LLVMContext::MD_prof))
+      Terminator.setMetadata(LLVMContext::MD_prof, hint(Terminator));
+  }
+}
+
 /// Opens every function to the loader, and notes what the user should know.
 void SamplesPass::prepare(Module &M) const {
   unsigned NumSampled = 0;
-  bool OtherProfile = false;
+  bool OtherProfile = false, AllOptNone = true;
   SmallVector<StringRef> WithoutLineTables;
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
     // Counts from a compile without the plugin may be from any profile.
-    StringRef Applied = F.getFnAttribute(AppliedProfile).getValueAsString();
+    StringRef Applied = appliedProfile(F);
     if (Applied != Profile.digest()) {
       OtherProfile |= !Applied.empty();
       if (F.hasMetadata(LLVMContext::MD_prof))
         forgetCounts(F);
     }
-    F.addFnAttr(AppliedProfile, Profile.digest());
+    setWeightsAside(F);
+    setAppliedProfile(F, Profile.digest());
     // Even without line tables: LLVM inlines only between functions that agree
     // on this attribute.
     F.addFnAttr("use-sample-profile");
 
-    if (F.getSubprogram())
-      NumSampled += Profile.hasSamples(FunctionSamples::getCanonicalFnName(F));
-    else if (!isCompilerHelper(F))
-      WithoutLineTables.push_back(F.getName());
+    if (!F.getSubprogram()) {
+      if (!isCompilerHelper(F))
+        WithoutLineTables.push_back(F.getName());
+    } else if (Profile.hasSamples(FunctionSamples::getCanonicalFnName(F))) {
+      ++NumSampled;
+      AllOptNone &= F.hasOptNone();
+    }
   }
 
   Found.update([&](Findings &F) {
     ++F.NumModules;
     F.NumSampledFunctions += NumSampled;
     F.CompiledWithOtherProfile |= OtherProfile;
+    F.CompiledAtO0 |= NumSampled && AllOptNone;
     for (StringRef Name : WithoutLineTables)
       F.WithoutLineTables.emplace(Name);
   });
@@ -99,5 +139,14 @@ PreservedAnalyses SamplesPass::run(Module &M, ModuleAnalysisManager &AM) {
   Memory->addFile(Profile.path(), /*ModificationTime=*/0, samplesFor(M));
   SampleProfileLoaderPass(Profile.path().str(), RemappingFile, Phase, Files)
       .run(M, AM);
+
+  if (Profile.isPlain() && RemappingFile.empty()) {
+    LineSamples Samples(Profile, M);
+    for (Function &F : M)
+      if (!F.isDeclaration() && Samples.covers(F))
+        recount(F, Samples);
+  }
+
+  for_each(M, restoreWeights);
   return PreservedAnalyses::none();
 }

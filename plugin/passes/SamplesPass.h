@@ -4,7 +4,9 @@
 // profile, and keeps whatever weights a function already has. So a profile
 // given only to the link is ignored, and one that differs from the compile's is
 // mixed with it. This pass runs that loader on a module that it has prepared,
-// so that the link's profile always decides.
+// so that the link's profile always decides. The loader repeats the inlining of
+// the recorded program and finds the targets of indirect calls; its counts for
+// blocks are then replaced with those of flow/Inference.h.
 //
 //   opt -passes=linktune-samples -linktune-profile=P
 //

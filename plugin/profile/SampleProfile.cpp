@@ -75,15 +75,18 @@ Error SampleProfile::parse(std::unique_ptr<MemoryBuffer> File) {
     return Damaged(Created.getError());
   Reader = std::move(*Created);
   // The reader believes the section table, and would read past the end.
-  if (Reader->getFormat() == SPF_Ext_Binary &&
-      static_cast<SampleProfileReaderExtBinary &>(*Reader).getFileSize() >
-          Reader->getBuffer()->getBufferSize())
-    return Damaged(sampleprof_error::truncated);
+  if (Reader->getFormat() == SPF_Ext_Binary) {
+    auto &Sections = static_cast<SampleProfileReaderExtBinary &>(*Reader);
+    if (Sections.getFileSize() > Reader->getBuffer()->getBufferSize())
+      return Damaged(sampleprof_error::truncated);
+    if (!Sections.getSectionSize(SecProfSummary))
+      return Damaged(sampleprof_error::malformed);
+  }
   if (std::error_code EC = Reader->read())
     return Damaged(EC);
 
   Symbols = Reader->getProfileSymbolList();
-  Summary = std::make_unique<ProfileSummary>(Reader->getSummary());
+  summarise();
   if (Error E = scaleCounts())
     return E;
   indexInstances();
@@ -92,11 +95,16 @@ Error SampleProfile::parse(std::unique_ptr<MemoryBuffer> File) {
   return Error::success();
 }
 
-/// Hashed names, contexts, probes and flow-sensitive discriminators bring
-/// tables of their own that a rewritten file would lose.
-bool SampleProfile::canRewrite() const {
+bool SampleProfile::isPlain() const {
   return !Reader->useMD5() && !Reader->profileIsCS() &&
          !Reader->profileIsProbeBased() && !Reader->profileIsFS();
+}
+
+/// The summary in a file is not used, as it may be damaged or out of date.
+void SampleProfile::summarise() {
+  Summary = SampleProfileSummaryBuilder(ProfileSummaryBuilder::DefaultCutoffs)
+                .computeSummaryForProfiles(Reader->getProfiles());
+  Summary->setPartialProfile(Reader->getSummary().isPartialProfile());
 }
 
 /// Divides every count, rounding up so that what ran is never taken for dead.
@@ -124,7 +132,7 @@ Error SampleProfile::scaleCounts() {
       std::max(Summary->getMaxCount(), Summary->getMaxFunctionCount());
   if (Largest <= MaxCount)
     return Error::success();
-  if (!canRewrite()) {
+  if (!isPlain()) {
     if (isUInt<32>(Largest))
       return Error::success();
     return createStringError("a count overflows LLVM's 32-bit weights, and "
@@ -134,15 +142,16 @@ Error SampleProfile::scaleCounts() {
 
   for (auto &[Hash, Samples] : Reader->getProfiles())
     Samples = divide(Samples, Largest / MaxCount + 1);
-  Summary = SampleProfileSummaryBuilder(ProfileSummaryBuilder::DefaultCutoffs)
-                .computeSummaryForProfiles(Reader->getProfiles());
-  Summary->setPartialProfile(Reader->getSummary().isPartialProfile());
+  summarise();
   return Error::success();
 }
 
 void SampleProfile::indexInstances() {
   for (const auto &[Hash, Samples] : Reader->getProfiles())
-    Instances.push_back({&Samples, nullptr});
+    Instances.push_back({&Samples, &Samples, nullptr});
+  llvm::sort(Instances, [](const Instance &A, const Instance &B) {
+    return A.Samples->getContext() < B.Samples->getContext();
+  });
   // The list grows as it is walked, which iterators do not survive.
   for (size_t I = 0; I != Instances.size(); ++I) {
     const Instance &This = Instances[I];
@@ -150,12 +159,20 @@ void SampleProfile::indexInstances() {
       InstancesOf[This.Samples->getGUID()].push_back(&This);
     for (const auto &[Loc, Callees] : This.Samples->getCallsiteSamples())
       for (const auto &[Name, Callee] : Callees)
-        Instances.push_back({&Callee, &This});
+        Instances.push_back({&Callee, This.Outermost, &This});
   }
 }
 
+ArrayRef<const SampleProfile::Instance *>
+SampleProfile::instancesOf(StringRef Name) const {
+  auto It = InstancesOf.find(FunctionId(Name).getHashCode());
+  if (It == InstancesOf.end())
+    return {};
+  return It->second;
+}
+
 bool SampleProfile::hasSamples(StringRef Name) const {
-  return InstancesOf.contains(FunctionId(Name).getHashCode());
+  return !instancesOf(Name).empty();
 }
 
 std::unique_ptr<MemoryBuffer> SampleProfile::whole() const {
@@ -164,7 +181,7 @@ std::unique_ptr<MemoryBuffer> SampleProfile::whole() const {
 
 std::unique_ptr<MemoryBuffer>
 SampleProfile::slice(const Definitions &Module) const {
-  if (!canRewrite())
+  if (!isPlain())
     return whole();
 
   // The loader deals with whatever is nested in a record of the module's own.
@@ -178,13 +195,9 @@ SampleProfile::slice(const Definitions &Module) const {
   SampleProfileMap Records;
   ProfileSymbolList NeverRan;
   for (StringRef Name : Module.keys()) {
-    auto It = InstancesOf.find(FunctionId(Name).getHashCode());
-    if (It == InstancesOf.end()) {
-      if (Symbols && Symbols->contains(Name))
-        NeverRan.add(Name);
-      continue;
-    }
-    for (const Instance *I : It->second) {
+    if (neverRan(Name))
+      NeverRan.add(Name);
+    for (const Instance *I : instancesOf(Name)) {
       if (IsInsideModule(I))
         continue;
       FunctionSamples &Record = Records.create(SampleContext(Name));
@@ -200,10 +213,14 @@ SampleProfile::slice(const Definitions &Module) const {
     Records.create(SampleContext(FunctionSamples::UniqSuffix));
 
   SmallString<0> Bytes;
-  std::unique_ptr<raw_ostream> OS = std::make_unique<raw_svector_ostream>(Bytes);
-  auto Writer =
-      cantFail(errorOrToExpected(SampleProfileWriter::create(OS, SPF_Ext_Binary)));
-  if (NeverRan.size())
+  std::unique_ptr<raw_ostream> OS =
+      std::make_unique<raw_svector_ostream>(Bytes);
+  auto Writer = cantFail(
+      errorOrToExpected(SampleProfileWriter::create(OS, SPF_Ext_Binary)));
+  // The loader repeats more inlining if there is a list, so never leave it
+  // empty.
+  NeverRan.add(FunctionSamples::UniqSuffix);
+  if (Symbols)
     Writer->setProfileSymbolList(&NeverRan);
   cantFail(errorCodeToError(Writer->write(Records)));
   return std::make_unique<SmallVectorMemoryBuffer>(std::move(Bytes), Path);

@@ -47,6 +47,12 @@ public:
   /// its own or inlined into others.
   bool hasSamples(llvm::StringRef Name) const;
 
+  /// Whether the recorded program had this function, and was watched for long
+  /// enough to show that it does not run.
+  bool neverRan(llvm::StringRef Name) const {
+    return !hasSamples(Name) && Symbols && Symbols->contains(Name);
+  }
+
   /// The functions that a module defines, by canonical name. The value is
   /// false for one that was only imported, and whose code another module emits.
   using Definitions = llvm::StringMap<bool>;
@@ -57,18 +63,29 @@ public:
   /// Returns the whole file, cleaned but not scaled.
   std::unique_ptr<llvm::MemoryBuffer> whole() const;
 
-private:
   /// One record of a function: its own, or one nested in a caller's.
   struct Instance {
-    const llvm::sampleprof::FunctionSamples *Samples;
+    const llvm::sampleprof::FunctionSamples *Samples, *Outermost;
     const Instance *Caller;
   };
+  /// Callers come before what is nested in them, in a repeatable order.
+  const std::deque<Instance> &instances() const { return Instances; }
+  /// Those of the function of this canonical name that have samples.
+  llvm::ArrayRef<const Instance *> instancesOf(llvm::StringRef Name) const;
 
+  /// Whether records are by name and line alone. Hashed names, contexts, probes
+  /// and flow-sensitive discriminators are left wholly to LLVM's loader.
+  bool isPlain() const;
+
+  /// How many functions the recorded program had, or zero if that is not known.
+  unsigned numSymbols() const { return Symbols ? Symbols->size() : 0; }
+
+private:
   SampleProfile() = default;
   llvm::Error parse(std::unique_ptr<llvm::MemoryBuffer> File);
+  void summarise();
   llvm::Error scaleCounts();
   void indexInstances();
-  bool canRewrite() const;
 
   std::string Path, Digest;
   llvm::LLVMContext Context; // Only for the reader's diagnostics.

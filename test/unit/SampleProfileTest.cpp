@@ -10,13 +10,13 @@ using namespace llvm::sampleprof;
 using namespace linktune;
 
 static const std::string Nested = "run:1500:1\n"
-                                " 1: 100 square:90 circle:10\n"
-                                " 2: fold:1400\n"
-                                "  1: 400\n"
-                                "  2: leaf:1000\n"
-                                "   1: 1000\n"
-                                "fold:7:7\n"
-                                " 1: 7\n";
+                                  " 1: 100 square:90 circle:10\n"
+                                  " 2: fold:1400\n"
+                                  "  1: 400\n"
+                                  "  2: leaf:1000\n"
+                                  "   1: 1000\n"
+                                  "fold:7:7\n"
+                                  " 1: 7\n";
 
 static Expected<std::unique_ptr<SampleProfile>> read(StringRef Bytes) {
   return SampleProfile::read(MemoryBuffer::getMemBufferCopy(Bytes, "p.prof"));
@@ -26,8 +26,8 @@ static const SampleProfile::Definitions Everything = {
     {"run", true}, {"fold", true}, {"leaf", true}};
 
 /// What LLVM's loader would be given for a module, or the error.
-static std::string slice(StringRef Bytes,
-                         const SampleProfile::Definitions &Module = Everything) {
+static std::string
+slice(StringRef Bytes, const SampleProfile::Definitions &Module = Everything) {
   auto Profile = read(Bytes);
   return Profile ? (*Profile)->slice(Module)->getBuffer().str()
                  : toString(Profile.takeError());
@@ -82,7 +82,10 @@ TEST(SampleProfile, NamesTheCause) {
   EXPECT_TRUE(failsWith("PERFILE2........", "perf's own data"));
   EXPECT_TRUE(failsWith("\x81rforpl\xFF........", "raw instrumented"));
   EXPECT_TRUE(failsWith("\xFFlprofi\x81........", "an instrumented profile"));
-  EXPECT_TRUE(failsWith(StringRef("\xFF\xFE" "f\0:\0", 6), "UTF-8"));
+  EXPECT_TRUE(failsWith(StringRef("\xFF\xFE"
+                                  "f\0:\0",
+                                  6),
+                        "UTF-8"));
 }
 
 TEST(SampleProfile, LimitsNesting) {
@@ -100,6 +103,13 @@ TEST(SampleProfile, RefusesEveryTruncation) {
   std::string Binary = slice(Nested);
   for (size_t Size = 0; Size != Binary.size(); ++Size)
     EXPECT_TRUE(failsWith(Binary.substr(0, Size), "p.prof")) << Size;
+}
+
+TEST(SampleProfile, RefusesAFileWithoutItsSummary) {
+  // The first entry of the section table follows the magic, version and count.
+  std::string Binary = slice(Nested);
+  Binary[21] = 1;
+  EXPECT_TRUE(failsWith(Binary, "damaged"));
 }
 
 TEST(SampleProfile, HugeCountsKeepTheirOrder) {

@@ -1,0 +1,39 @@
+//===- BlockSamples.cpp - From the counts of lines to a flow --------------===//
+
+#include "plugin/analysis/BlockSamples.h"
+#include "plugin/flow/Inference.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace linktune;
+
+/// Whether \p I surely makes code of its own. A branch may be folded into its
+/// test or fall through, and then its line speaks of other blocks.
+static bool makesCode(const Instruction &I) {
+  return !isa<PHINode, BranchInst, AssumeInst>(I) &&
+         !I.isLifetimeStartOrEnd() && !I.isDebugOrPseudoInst();
+}
+
+Flow linktune::inferCounts(const ControlFlow &CFG, LineSamples &Samples) {
+  const Graph &G = CFG.graph();
+  std::vector<SharedCount> Lines;
+  DenseMap<LineSamples::Identity, unsigned> Numbers;
+  for (unsigned Node : CFG.loops().order()) {
+    for (const Instruction &I : make_filter_range(CFG.block(Node), makesCode)) {
+      auto Line = Samples.at(CFG.function(), I.getDebugLoc());
+      if (!Line)
+        continue;
+      auto [It, IsNew] = Numbers.try_emplace(Line->Id, Lines.size());
+      if (IsNew)
+        Lines.push_back({Line->Count, {Node}});
+      else if (Lines[It->second].Nodes.back() != Node)
+        Lines[It->second].Nodes.push_back(Node);
+    }
+  }
+
+  std::vector<bool> Unlikely(G.numEdges());
+  for (unsigned Edge : G.edges())
+    Unlikely[Edge] = CFG.block(G.target(Edge)).isEHPad();
+  return inferFlow(G, CFG.loops(), Lines, Samples.calls(CFG.function()),
+                   Unlikely);
+}

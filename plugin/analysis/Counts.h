@@ -1,0 +1,77 @@
+//===- Counts.h - How counts are kept in the IR -----------------*- C++ -*-===//
+//
+// Counts live where LLVM looks for them: an entry count on the function, one
+// weight on each direct call, and weights on branches. Linktune writes the
+// branch weights of a function as one conserved flow. They are whole numbers
+// while counts may be fractions, so they can be in a finer unit than counts:
+//
+//   define void @f() !prof !0 !linktune.flow !1
+//   !0 = !{!"function_entry_count", i64 2}
+//   !1 = !{double 640.0, double 256.0}    ; what enters, and weights per count
+//
+// A call or a branch whose count is partly estimated has !linktune.estimated.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_ANALYSIS_COUNTS_H
+#define LINKTUNE_PLUGIN_ANALYSIS_COUNTS_H
+
+#include "plugin/analysis/ControlFlow.h"
+#include <optional>
+
+namespace llvm {
+class CallBase;
+} // namespace llvm
+
+namespace linktune {
+
+/// An invoke that unwinds less often than this is written as if it never did.
+constexpr double NegligibleUnwinding = 1e-6;
+
+/// The unit of a function's branch weights.
+struct WeightScale {
+  /// The weight that enters the function.
+  double Entry;
+  double PerCount;
+};
+
+/// Nothing, unless Linktune wrote the weights of \p F.
+std::optional<WeightScale> weightScale(const llvm::Function &F);
+void clearWeightScale(llvm::Function &F);
+
+/// The real or synthetic entry count of \p F.
+std::optional<double> entryCount(const llvm::Function &F);
+
+/// The weights of \p Terminator, if it has one for each successor.
+llvm::SmallVector<uint32_t, 2>
+branchWeights(const llvm::Instruction &Terminator);
+
+/// Whether \p I is a call that keeps its count as its one weight. An indirect
+/// call keeps the counts of its targets there instead.
+bool isCountedCall(const llvm::Instruction &I);
+std::optional<double> callCount(const llvm::Instruction &I);
+
+/// Writes \p PerCall to the branches of a function. With an entry count, also
+/// writes that and the counts of calls; without, removes them.
+void writeCounts(const ControlFlow &CFG, const Flow &PerCall,
+                 std::optional<double> Entry);
+
+/// Writes \p Counts as they are, zeros too, as LLVM's sample loader does. A
+/// branch that has only zeros is left without weights.
+void writeSamples(const ControlFlow &CFG, const Flow &Counts);
+
+/// The digest of the profile that \p F was last optimised with, if any.
+llvm::StringRef appliedProfile(const llvm::Function &F);
+void setAppliedProfile(llvm::Function &F, llvm::StringRef Digest);
+
+bool isEstimated(const llvm::Instruction &I);
+void setEstimated(llvm::Instruction &I, bool Estimated);
+
+/// The weights that a branch had before samples were applied, as from
+/// __builtin_expect. They wait there to become the prior for those samples.
+llvm::MDNode *hint(const llvm::Instruction &Terminator);
+void setHint(llvm::Instruction &Terminator, llvm::MDNode *Weights);
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_ANALYSIS_COUNTS_H

@@ -41,6 +41,8 @@ target_compile_options(LinktuneCommon INTERFACE
 add_subdirectory(plugin)
 add_subdirectory(lto)
 add_subdirectory(tools)
+add_subdirectory(bench/micro)
+add_subdirectory(model)
 if(LINKTUNE_TESTS)
   add_subdirectory(test)
 endif()

@@ -1,11 +1,14 @@
 add_library(LinktunePlugin MODULE
   CacheGuard.cpp
+  ImportLists.cpp
   Link.cpp
+  LinkInputs.cpp
   LinkerCommand.cpp
   ModuleJob.cpp
   Options.cpp
   Pipeline.cpp
   Plugin.cpp
+  Tuning.cpp
   Warnings.cpp)
 set(stem Linktune-${LLVM_VERSION_MAJOR})
 set_target_properties(LinktunePlugin PROPERTIES

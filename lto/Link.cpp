@@ -1,8 +1,9 @@
 //===- Link.cpp - What all the back ends of a link share ------------------===//
 
 #include "lto/Link.h"
-#include "lto/Options.h"
+#include "lto/Tuning.h"
 #include "lto/Warnings.h"
+#include "plugin/profile/InlinePlan.h"
 #include "plugin/profile/SampleProfile.h"
 #include "llvm/Support/ManagedStatic.h"
 
@@ -23,17 +24,43 @@ Error Link::begin(LinkerCommand Given) {
   Command = std::move(Given);
   if (Command->SampleProfile.empty())
     return Error::success();
-  return profile(Command->SampleProfile).takeError();
+  if (Error E = read(Command->SampleProfile))
+    return E;
+  planImports();
+  return Error::success();
 }
 
-Expected<const SampleProfile *> Link::profile(StringRef Path) {
+void Link::planImports() {
+  if (Command && Profile)
+    tuneImports(Options::fromCommandLine(), *Profile, Command->Inputs);
+}
+
+Error Link::read(StringRef Path) {
   Error Failure = Error::success();
   std::call_once(ProfileRead, [&] {
     ErrorAsOutParameter Out(&Failure);
-    setLLVMDefaultsForSamples();
     Failure = SampleProfile::read(Path).moveInto(Profile);
+    if (Profile)
+      tuneLoader(*Profile);
   });
-  if (Failure)
-    return Failure;
+  return Failure;
+}
+
+Expected<const SampleProfile *> Link::profile(StringRef Path) {
+  if (Error E = read(Path))
+    return E;
   return Profile.get();
+}
+
+void Link::tunePasses() {
+  std::call_once(PassesTuned,
+                 [&] { linktune::tunePasses(Options::fromCommandLine()); });
+}
+
+double Link::inlineThreshold() {
+  std::call_once(InliningPlanned, [&] {
+    double Budget = Options::fromCommandLine().InlineBudget;
+    InlineThreshold = InlinePlan(*Profile, Budget).threshold();
+  });
+  return InlineThreshold;
 }

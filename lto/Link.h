@@ -31,15 +31,29 @@ public:
   /// that it names.
   llvm::Error begin(LinkerCommand Command);
 
+  /// LLD parses options one by one and then runs the thin link, with no word to
+  /// a plugin in between. So each option that bears on imports calls this.
+  void planImports();
+
   /// Reads the profile on the first call. If that fails, later calls return
   /// null, so that the error is reported once.
   llvm::Expected<const SampleProfile *> profile(llvm::StringRef Path);
 
+  /// Must come before any pipeline of a link with a profile is built.
+  void tunePasses();
+
+  /// The gain per byte at which all modules together keep to the budget. There
+  /// must be a profile.
+  double inlineThreshold();
+
   SharedFindings &findings() { return Found; }
 
 private:
+  llvm::Error read(llvm::StringRef Path);
+
   std::optional<LinkerCommand> Command;
-  std::once_flag ProfileRead;
+  std::once_flag ProfileRead, PassesTuned, InliningPlanned;
+  double InlineThreshold = 0;
   std::unique_ptr<SampleProfile> Profile;
   SharedFindings Found;
 };

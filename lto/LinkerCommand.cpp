@@ -2,6 +2,7 @@
 
 #include "lto/LinkerCommand.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -23,15 +24,22 @@ LinkerCommand LinkerCommand::ofThisProcess() {
   cl::ExpandResponseFiles(Saver, cl::TokenizeGNUCommandLine, Args);
 
   LinkerCommand Command;
+  SmallVector<StringRef> Folders, Libraries;
   for (size_t I = 1; I < Args.size(); ++I) {
     StringRef Arg = Args[I];
-    if (!Arg.consume_front("--") && !Arg.consume_front("-"))
-      continue;
     bool HasNext = I + 1 < Args.size();
+    if (Arg.starts_with("-L") || Arg.starts_with("-l"))
+      (Arg[1] == 'L' ? Folders : Libraries)
+          .push_back(Arg.size() == 2 && HasNext ? Args[I + 1] : Arg.substr(2));
+    if (!Arg.consume_front("--") && !Arg.consume_front("-")) {
+      Command.Inputs.emplace_back(Arg);
+      continue;
+    }
     if ((Arg == "o" || Arg == "output") && HasNext) {
       Command.Output = Args[++I];
       continue;
     }
+    Command.DriverKnowsOfLTO |= Arg.starts_with("plugin-opt");
     if (Arg == "plugin-opt" && HasNext)
       Arg = Args[++I];
     else
@@ -46,6 +54,17 @@ LinkerCommand LinkerCommand::ofThisProcess() {
       Command.IndexOnly = true;
     Arg.consume_front("mllvm=");
     Command.NamesOptProfile |= Arg.ltrim('-').starts_with("linktune-profile");
+  }
+
+  for (StringRef Library : Libraries) {
+    std::string File = Library.consume_front(":")
+                           ? Library.str()
+                           : ("lib" + Library + ".a").str();
+    const auto *Folder = find_if(Folders, [&](StringRef Path) {
+      return sys::fs::exists(Path + "/" + File);
+    });
+    if (Folder != Folders.end())
+      Command.Inputs.push_back((*Folder + "/" + File).str());
   }
   return Command;
 }

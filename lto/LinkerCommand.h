@@ -9,16 +9,21 @@
 #define LINKTUNE_LTO_LINKERCOMMAND_H
 
 #include <string>
+#include <vector>
 
 namespace linktune {
 
 struct LinkerCommand {
   std::string Output = "a.out";
   std::string SampleProfile;
+  /// Every argument that may be a file to link, and the archives that -l names.
+  std::vector<std::string> Inputs;
   /// Empty if the link has no ThinLTO cache.
   std::string CacheDir;
   /// -linktune-profile is among the options for LLVM.
   bool NamesOptProfile = false;
+  /// Clang was given -flto, without which it keeps the profile from the linker.
+  bool DriverKnowsOfLTO = false;
   /// The link only writes indexes, for back ends that run elsewhere.
   bool IndexOnly = false;
 

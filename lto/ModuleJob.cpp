@@ -2,9 +2,20 @@
 
 #include "lto/ModuleJob.h"
 #include "lto/Link.h"
+#include "plugin/analysis/Counts.h"
 #include "plugin/analysis/Diagnostic.h"
+#include "plugin/passes/EstimatePass.h"
+#include "plugin/passes/ExplainCallsPass.h"
+#include "plugin/passes/ExplainDefinitionsPass.h"
+#include "plugin/passes/ExplainSamplesPass.h"
+#include "plugin/passes/IdlePass.h"
+#include "plugin/passes/InlinePass.h"
+#include "plugin/passes/PromotePass.h"
+#include "plugin/passes/PropertiesPrinter.h"
 #include "plugin/passes/SamplesPass.h"
 #include "plugin/passes/SummaryPass.h"
+#include "plugin/passes/SurveyPass.h"
+#include "plugin/passes/VerifyPass.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
@@ -23,6 +34,9 @@ ModuleJob::ModuleJob(std::string StockProfile, std::string RemappingFile)
 void ModuleJob::setStage(Stage S, bool Optimises) {
   TheStage = S;
   Optimising = Optimises;
+  // The rest of the pipeline is about to be built, from LLVM's options.
+  if (S != Stage::Compile && replacesLoader())
+    Link::get().tunePasses();
 }
 
 ModuleJob::Step ModuleJob::namedPass(StringRef Name) {
@@ -30,45 +44,99 @@ ModuleJob::Step ModuleJob::namedPass(StringRef Name) {
       StringSwitch<Step>(Name)
           .Case("linktune-summary", &ModuleJob::addSummary)
           .Case("linktune-samples", &ModuleJob::addSamples)
+          .Case("linktune-estimate", &ModuleJob::addEstimate)
+          .Case("linktune-promote", &ModuleJob::addPromotion)
+          .Case("linktune-inline", &ModuleJob::addExplainedInliner)
+          .Case("linktune-verify", &ModuleJob::addVerifier)
+          .Case("print<linktune-estimate>", &ModuleJob::addEstimatePrinter)
+          .Case("print<linktune-properties>", &ModuleJob::addPropertiesPrinter)
           .Case("print<linktune-summary>", &ModuleJob::addSummaryPrinter)
           .Default(nullptr);
   HasNamedPasses |= Found != nullptr;
   return Found;
 }
 
+static bool isPreLink(Phase Now) {
+  return Now == Phase::ThinLTOPreLink || Now == Phase::FullLTOPreLink;
+}
+
 void ModuleJob::addProfilePasses(Module &M, ModulePassManager &MPM) {
   if (!Optimising)
     return;
-  Phase Now = phaseOf(M);
   addSummary(M, MPM);
-  if (!ProfilePath.empty()) {
-    addSamples(M, MPM);
+  if (profile(M))
+    addSampledPasses(M, MPM);
+  else if (TheStage != Stage::Compile && ProfilePath.empty())
+    addUnprofiledPasses(M, MPM);
+}
+
+void ModuleJob::addSampledPasses(Module &M, ModulePassManager &MPM) {
+  Phase Now = phaseOf(M);
+  if (Opts.Inline && isPreLink(Now))
+    return MPM.addPass(IdlePass(*profile(M)));
+  // Only the loader knows which records a remapping gives to which function.
+  if (TheStage != Stage::Compile && RemappingFile.empty())
+    MPM.addPass(SurveyPass(*profile(M), findings()));
+  MPM.addPass(ExplainInliningPass(ExplainInliningPass::BeforeLoader, Inlining));
+  addSamples(M, MPM);
+  if (inlines())
+    addPromotion(M, MPM);
+  else if (Now == Phase::ThinLTOPostLink || Now == Phase::None)
     // In these phases LLVM's own run of this came too early, and was skipped.
-    if (Now == Phase::ThinLTOPostLink || Now == Phase::None)
-      MPM.addPass(PGOIndirectCallPromotion(/*IsInLTO=*/true,
-                                           /*SamplePGO=*/true));
+    MPM.addPass(PGOIndirectCallPromotion(/*IsInLTO=*/true, /*SamplePGO=*/true));
+  if (Opts.Estimate)
+    addEstimate(M, MPM);
+  MPM.addPass(ExplainSamplesPass(*profile(M)));
+  MPM.addPass(
+      ExplainInliningPass(ExplainInliningPass::AfterEstimate, Inlining));
+  if (inlines()) {
+    MPM.addPass(ExplainDefinitionsPass(findings()));
+    addInliner(M, MPM);
   }
+  MPM.addPass(ExplainInliningPass(ExplainInliningPass::BeforeLLVM, Inlining));
+}
+
+void ModuleJob::addUnprofiledPasses(Module &M, ModulePassManager &MPM) {
+  bool Deferred = any_of(M, [](const Function &F) {
+    return !appliedProfile(F).empty() && !weightScale(F);
+  });
+  findings().update([&](Findings &F) {
+    F.Unprofiled = true;
+    F.ProfileOnlyAtCompile |= Deferred;
+  });
+  if (M.getProfileSummary(/*IsCS=*/false) || !Opts.Estimate ||
+      Opts.WithoutProfile == Options::Unprofiled::Nothing)
+    return;
+  if (Opts.WithoutProfile == Options::Unprofiled::Counts)
+    addEstimate(M, MPM);
+  else
+    MPM.addPass(EstimatePass(Opts.Estimation, EstimatePass::Output::OddsOnly));
 }
 
 void ModuleJob::addLastPasses(Module &M, ModulePassManager &MPM) {
-  Phase Now = phaseOf(M);
-  if (Now == Phase::ThinLTOPreLink || Now == Phase::FullLTOPreLink)
+  if (isPreLink(phaseOf(M)))
     MPM.addPass(StowSummaryPass());
+  if (SamplesAdded)
+    MPM.addPass(ExplainInliningPass(ExplainInliningPass::AfterLLVM, Inlining));
+  if (InlinerAdded)
+    MPM.addPass(ExplainCallsPass());
 }
 
 void ModuleJob::beforePass(Module &M) {
   if (std::exchange(Started, true) || TheStage == Stage::Compile)
     return;
+  if (auto File = remarksFile(M.getContext()); File && !HasNamedPasses)
+    findings().update([&](Findings &F) { F.Remarks.Files.emplace(*File); });
   // A ThinLTO back end reads the summary before its first extension point,
   // and takes the threshold for hot remarks from it once and for all.
   if (Optimising)
-    SummaryPass(summarySource(M), Link::get().findings()).attach(M);
+    SummaryPass(summarySource(M), findings()).attach(M);
   else if (!HasNamedPasses && Opts.ProfilePath.empty() && profile(M))
-    Link::get().findings().update([](Findings &F) { F.Unoptimised = true; });
+    findings().update([](Findings &F) { F.Unoptimised = true; });
 }
 
 void ModuleJob::addSummary(Module &M, ModulePassManager &MPM) {
-  MPM.addPass(SummaryPass(summarySource(M), Link::get().findings()));
+  MPM.addPass(SummaryPass(summarySource(M), findings()));
 }
 
 void ModuleJob::addSamples(Module &M, ModulePassManager &MPM) {
@@ -78,8 +146,42 @@ void ModuleJob::addSamples(Module &M, ModulePassManager &MPM) {
         "linktune-samples needs a profile; give -linktune-profile=FILE",
         DS_Error));
   else if (const SampleProfile *Profile = profile(M))
-    MPM.addPass(SamplesPass(*Profile, RemappingFile, phaseOf(M),
-                            Link::get().findings()));
+    MPM.addPass(SamplesPass(*Profile, RemappingFile, phaseOf(M), findings()));
+}
+
+void ModuleJob::addEstimate(Module &, ModulePassManager &MPM) {
+  MPM.addPass(EstimatePass(Opts.Estimation, EstimatePass::Output::Counts));
+}
+
+void ModuleJob::addPromotion(Module &, ModulePassManager &MPM) {
+  MPM.addPass(PromotePass());
+}
+
+void ModuleJob::addInliner(Module &, ModulePassManager &MPM) {
+  InlinerAdded = true;
+  InlineLimits Limits = {Opts.InlineBudget};
+  // A module that is only a part of the program may hold most of its hot code.
+  // The threshold keeps the budget, and the limit is only a backstop.
+  if (TheStage == Stage::ThinLink)
+    Limits = {10 * Opts.InlineBudget, Link::get().inlineThreshold()};
+  MPM.addPass(InlinePass(Limits));
+}
+
+void ModuleJob::addExplainedInliner(Module &M, ModulePassManager &MPM) {
+  addInliner(M, MPM);
+  MPM.addPass(ExplainCallsPass());
+}
+
+void ModuleJob::addVerifier(Module &, ModulePassManager &MPM) {
+  MPM.addPass(VerifyPass());
+}
+
+void ModuleJob::addEstimatePrinter(Module &, ModulePassManager &MPM) {
+  MPM.addPass(EstimatePrinterPass(Opts.Estimation, errs()));
+}
+
+void ModuleJob::addPropertiesPrinter(Module &, ModulePassManager &MPM) {
+  MPM.addPass(PropertiesPrinterPass(Opts.Properties, errs()));
 }
 
 void ModuleJob::addSummaryPrinter(Module &, ModulePassManager &MPM) {
@@ -94,7 +196,8 @@ Phase ModuleJob::phaseOf(const Module &M) const {
   // Clang marks a module that it compiles for LTO before it runs any pass.
   if (TheStage != Stage::Compile || !M.getModuleFlag("EnableSplitLTOUnit"))
     return Phase::None;
-  auto *Thin = mdconst::extract_or_null<ConstantInt>(M.getModuleFlag("ThinLTO"));
+  auto *Thin =
+      mdconst::extract_or_null<ConstantInt>(M.getModuleFlag("ThinLTO"));
   return Thin && Thin->isZero() ? Phase::FullLTOPreLink : Phase::ThinLTOPreLink;
 }
 
@@ -110,4 +213,8 @@ const SampleProfile *ModuleJob::profile(Module &M) const {
 
 const SampleProfile *ModuleJob::summarySource(Module &M) const {
   return Opts.Summary ? profile(M) : nullptr;
+}
+
+SharedFindings &ModuleJob::findings() {
+  return TheStage == Stage::Compile ? Unheard : Link::get().findings();
 }

@@ -4,6 +4,8 @@
 #define LINKTUNE_LTO_MODULEJOB_H
 
 #include "lto/Options.h"
+#include "plugin/passes/ExplainInliningPass.h"
+#include "plugin/passes/Findings.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Pass.h"
 
@@ -38,26 +40,46 @@ public:
   /// Called before every module pass.
   void beforePass(llvm::Module &M);
   bool replacesLoader() const { return Optimising && !ProfilePath.empty(); }
-  /// Whether the module's counts are still to be replaced.
-  bool awaitsSamples() const { return replacesLoader() && !SamplesAdded; }
+  /// LLVM's promotion of indirect calls must at least wait for the samples.
+  bool replacesPromotion() const {
+    return replacesLoader() && (inlines() || !SamplesAdded);
+  }
 
 private:
+  /// Only a link can rank calls. A compile without LTO leaves them to LLVM.
+  bool inlines() const { return Opts.Inline && TheStage != Stage::Compile; }
+
+  void addSampledPasses(llvm::Module &M, llvm::ModulePassManager &MPM);
+  void addUnprofiledPasses(llvm::Module &M, llvm::ModulePassManager &MPM);
+
   void addSummary(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addSamples(llvm::Module &M, llvm::ModulePassManager &MPM);
+  void addEstimate(llvm::Module &M, llvm::ModulePassManager &MPM);
+  void addPromotion(llvm::Module &M, llvm::ModulePassManager &MPM);
+  void addInliner(llvm::Module &M, llvm::ModulePassManager &MPM);
+  void addExplainedInliner(llvm::Module &M, llvm::ModulePassManager &MPM);
+  void addVerifier(llvm::Module &M, llvm::ModulePassManager &MPM);
+  void addEstimatePrinter(llvm::Module &M, llvm::ModulePassManager &MPM);
+  void addPropertiesPrinter(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addSummaryPrinter(llvm::Module &M, llvm::ModulePassManager &MPM);
 
   llvm::ThinOrFullLTOPhase phaseOf(const llvm::Module &M) const;
   /// Null if there is none, or if it is bad, which is reported.
   const SampleProfile *profile(llvm::Module &M) const;
   const SampleProfile *summarySource(llvm::Module &M) const;
+  SharedFindings &findings();
 
   const Options Opts;
+  /// A compile sees too little to judge a profile, and says nothing of it.
+  SharedFindings Unheard;
   std::string ProfilePath, RemappingFile;
   Stage TheStage = Stage::None;
   bool Optimising = false;
   bool HasNamedPasses = false;
   bool Started = false;
   bool SamplesAdded = false;
+  bool InlinerAdded = false;
+  ExplainInliningPass::Notes Inlining;
 };
 
 } // namespace linktune

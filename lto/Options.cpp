@@ -2,13 +2,14 @@
 
 #include "lto/Options.h"
 #include "lto/CacheGuard.h"
+#include "lto/Link.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace linktune;
 
 namespace {
-enum class Part { Summary };
+enum class Part { Summary, Estimate, Inline };
 } // namespace
 
 static cl::OptionCategory Category("Linktune options");
@@ -20,8 +21,62 @@ static cl::opt<std::string>
 static cl::list<Part> DisableOpt(
     "linktune-disable", cl::cat(Category), cl::CommaSeparated,
     cl::desc("Parts to turn off"),
+    cl::callback([](const Part &) { Link::get().planImports(); }),
     cl::values(clEnumValN(Part::Summary, "summary",
-                          "Keep the summary that a module was compiled with")));
+                          "Keep the summary that a module was compiled with"),
+               clEnumValN(Part::Estimate, "estimate",
+                          "Estimate nothing that the samples missed"),
+               clEnumValN(Part::Inline, "inline",
+                          "Leave inlining, promotion and imports to LLVM")));
+
+static cl::opt<unsigned> BudgetOpt(
+    "linktune-inline-budget", cl::cat(Category), cl::value_desc("percent"),
+    cl::init(Options().InlineBudget * 100),
+    cl::desc("How much inlining hot calls may grow the program"),
+    cl::callback([](const unsigned &) { Link::get().planImports(); }));
+
+static cl::opt<EstimateOptions::Model> ModelOpt(
+    "linktune-estimate-model", cl::cat(Category),
+    cl::init(EstimateOptions().Kind), cl::desc("How branches are estimated"),
+    cl::values(clEnumValN(EstimateOptions::Model::Evidence, "evidence",
+                          "From the code and the samples"),
+               clEnumValN(EstimateOptions::Model::Uniform, "uniform",
+                          "From the shape of the CFG alone, for reference")));
+
+static cl::opt<unsigned>
+    LoopWeightOpt("linktune-loop-weight", cl::cat(Category),
+                  cl::init(EstimateOptions().LoopWeight),
+                  cl::desc("How often a loop repeats in the uniform model"));
+
+static cl::opt<Options::Unprofiled> UnprofiledOpt(
+    "linktune-without-profile", cl::cat(Category),
+    cl::init(Options().WithoutProfile),
+    cl::desc("What a link with no profile takes from the estimate"),
+    cl::values(clEnumValN(Options::Unprofiled::Nothing, "nothing",
+                          "Nothing: the link is LLVM's own"),
+               clEnumValN(Options::Unprofiled::Odds, "odds",
+                          "The odds of branches"),
+               clEnumValN(Options::Unprofiled::Counts, "counts",
+                          "Also counts, which make code hot or cold")));
+
+static cl::opt<bool>
+    DetailedOpt("linktune-detailed-properties", cl::cat(Category),
+                cl::desc("Count the detailed function properties too"));
+
+static cl::opt<unsigned>
+    BigBlockOpt("linktune-big-block-limit", cl::cat(Category),
+                cl::init(PropertyOptions().BigBlockLimit),
+                cl::desc("A block with more instructions is big"));
+
+static cl::opt<unsigned>
+    MediumBlockOpt("linktune-medium-block-limit", cl::cat(Category),
+                   cl::init(PropertyOptions().MediumBlockLimit),
+                   cl::desc("A block with more instructions is medium"));
+
+static cl::opt<unsigned>
+    ManyArgumentsOpt("linktune-many-arguments-limit", cl::cat(Category),
+                     cl::init(PropertyOptions().ManyArgumentsLimit),
+                     cl::desc("A call with more arguments has many"));
 
 static cl::opt<std::string> BuildIDOpt(
     "linktune-build-id", cl::cat(Category), cl::Hidden,
@@ -32,16 +87,15 @@ Options Options::fromCommandLine() {
   Options O;
   O.ProfilePath = ProfileOpt;
   O.Summary = !is_contained(DisableOpt, Part::Summary);
+  O.Estimate = !is_contained(DisableOpt, Part::Estimate);
+  O.Inline = !is_contained(DisableOpt, Part::Inline);
+  O.InlineBudget = BudgetOpt / 100.0;
+  O.Estimation.Kind = ModelOpt;
+  O.Estimation.LoopWeight = LoopWeightOpt;
+  O.WithoutProfile = UnprofiledOpt;
+  O.Properties.Detailed = DetailedOpt;
+  O.Properties.BigBlockLimit = BigBlockOpt;
+  O.Properties.MediumBlockLimit = MediumBlockOpt;
+  O.Properties.ManyArgumentsLimit = ManyArgumentsOpt;
   return O;
-}
-
-static void setLLVMDefault(StringRef Name, StringRef Value) {
-  cl::Option *Option = cl::getRegisteredOptions().lookup(Name);
-  if (Option && !Option->getNumOccurrences())
-    Option->addOccurrence(/*pos=*/0, Name, Value);
-}
-
-void linktune::setLLVMDefaultsForSamples() {
-  // Clang 22 turns flow inference on for a compile, but tells the link nothing.
-  setLLVMDefault("sample-profile-use-profi", "true");
 }

@@ -8,6 +8,8 @@
 #ifndef LINKTUNE_LTO_OPTIONS_H
 #define LINKTUNE_LTO_OPTIONS_H
 
+#include "plugin/analysis/FunctionEstimate.h"
+#include "plugin/analysis/FunctionProperties.h"
 #include <string>
 
 namespace linktune {
@@ -18,13 +20,21 @@ struct Options {
 
   /// The parts that -linktune-disable has left on.
   bool Summary = true;
+  bool Estimate = true;
+  bool Inline = true;
+
+  /// The share by which inlining hot calls may grow the program.
+  double InlineBudget = 0.1;
+
+  EstimateOptions Estimation;
+  /// How much of the estimate a link with no profile acts on.
+  enum class Unprofiled { Nothing, Odds, Counts };
+  Unprofiled WithoutProfile = Unprofiled::Odds;
+
+  PropertyOptions Properties;
 
   static Options fromCommandLine();
 };
-
-/// Gives some of LLVM's own options the values that suit a sample profile,
-/// unless the user has set them. They are global, so call it before any pass.
-void setLLVMDefaultsForSamples();
 
 } // namespace linktune
 

@@ -78,6 +78,10 @@ static void registerExtensions(PassBuilder &PB, const SharedJob &Job) {
       [Job](ModulePassManager &MPM, OptimizationLevel, auto...) {
         addStep(MPM, Job, &ModuleJob::addLastPasses);
       });
+  PB.registerFullLinkTimeOptimizationLastEPCallback(
+      [Job](ModulePassManager &MPM, OptimizationLevel) {
+        addStep(MPM, Job, &ModuleJob::addLastPasses);
+      });
 }
 
 static void registerInstrumentation(PassInstrumentationCallbacks &PIC,
@@ -90,7 +94,7 @@ static void registerInstrumentation(PassInstrumentationCallbacks &PIC,
     if (Pass == SampleProfileLoaderPass::name())
       return !Job->replacesLoader();
     if (Pass == PGOIndirectCallPromotion::name())
-      return !Job->awaitsSamples();
+      return !Job->replacesPromotion();
     return true;
   });
 }

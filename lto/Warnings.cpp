@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 #include "llvm/Support/xxhash.h"
@@ -16,15 +17,34 @@ static void warn(const Twine &Message) {
   WithColor::warning(errs(), "linktune") << Message << '\n';
 }
 
-/// Whether the profile matched any function of the program.
+/// A link warns when this share of the samples that are meant for it is lost.
+static constexpr double PoorMatch = 0.2;
+
+/// Whether any program may have a function of this name.
+static bool isCommonName(StringRef Name) {
+  static constexpr StringLiteral Library[] = {"_ZSt", "_ZNS", "_ZNKS", "_Zn",
+                                              "_Zd"};
+  return Name == "main" || Name.contains("__gnu_cxx") ||
+         any_of(Library,
+                [&](StringRef Start) { return Name.starts_with(Start); });
+}
+
+/// Whether the profile was recorded from this program, among others or alone.
+static bool isOfThisProgram(const Match &Matched) {
+  return any_of(Matched.Functions,
+                [](const FunctionMatch &F) {
+                  return F.How <= Fit::Stale && !isCommonName(F.Name);
+                }) ||
+         Matched.share(Fit::Unmatched) < 0.5;
+}
+
+/// Whether \p Matched holds, or did for an earlier link of this program.
 ///
 /// Modules that come from the ThinLTO cache are never seen here, and those may
 /// be all the hot ones. So a link that matches leaves an empty file in the
 /// cache, named as LLD's entries are so that it is pruned with them.
-static bool matchedSomething(const Findings &Found,
-                             const SampleProfile &Profile,
+static bool matchedSomething(bool Matched, const SampleProfile &Profile,
                              const LinkerCommand *Command) {
-  bool Matched = Found.NumSampledFunctions != 0;
   if (!Command || Command->CacheDir.empty())
     return Matched;
 
@@ -49,12 +69,66 @@ static void warnOfLineTables(const std::set<std::string> &Names) {
                "the flags of 'linktune config --cflags'");
 }
 
+/// Samples of functions that the link lacks prove nothing, as they may be those
+/// of a shared library, of another program, or of a module in the cache. Only
+/// what was seen to be stale counts against the profile.
+static void warnIfStale(const Match &Matched, bool SawAll, StringRef Name) {
+  // The records of other programs' main() are mixed with this one's.
+  bool HasOthers = Matched.share(Fit::Unmatched) > 0.01;
+  double Lost = 0, Meant = 0;
+  const FunctionMatch *Worst = nullptr;
+  for (const FunctionMatch &F : Matched.Functions) {
+    bool IsOurs = F.How != Fit::Unmatched && !(HasOthers && F.Name == "main");
+    Meant += IsOurs || !SawAll ? F.Samples : 0;
+    if (IsOurs && F.How != Fit::Matched) {
+      Lost += F.Samples;
+      Worst = Worst ? Worst : &F;
+    }
+  }
+  // A library that hardly ran is not worth a new recording.
+  if (Worst && Lost >= std::max(PoorMatch * Meant, 0.01 * Matched.samples()))
+    warn(
+        formatv("{0} fits this program poorly: {1}{2:P0} of its samples are in "
+                "functions that have been edited or moved since it was "
+                "recorded, such as '{3}'; record it again",
+                Name, SawAll ? "" : "at least ", Lost / Meant,
+                demangle(StringRef(Worst->Name).split(".__uniq.").first)));
+}
+
+static Error saveRemarks(const SavedRemarks &Saved, bool SawAll,
+                         const SampleProfile *Profile, const Match *Matched,
+                         const LinkerCommand *Command) {
+  // The files of modules that came from the cache are the best there is.
+  if (SawAll)
+    if (Error E = removeEarlierRemarks(Saved))
+      return E;
+  if (!Matched)
+    return Error::success();
+  return writeLinkRemarks(Saved, Command ? Command->Output : "", SawAll,
+                          *Profile, *Matched);
+}
+
 void linktune::printWarnings(const Findings &Found,
                              const SampleProfile *Profile,
                              const LinkerCommand *Command) {
+  bool SawAll = Command && Command->CacheDir.empty();
+  std::optional<Match> Matched;
+  if (Profile && Found.Shape)
+    Matched = matchProfile(*Profile, *Found.Shape);
+  if (!Found.Remarks.Files.empty())
+    if (Error E = saveRemarks(Found.Remarks, SawAll, Profile,
+                              Matched ? &*Matched : nullptr, Command))
+      warn("cannot save the link's remarks: " + toString(std::move(E)));
+
   if (Found.SummariesDiffer)
     warn("the objects were compiled with different profiles, whose counts "
          "cannot be compared; give the link one with -fprofile-sample-use");
+  if (Found.Unprofiled && Command && !Command->DriverKnowsOfLTO)
+    warn("the objects are for LTO but the link has no -flto, so Clang passes "
+         "it no profile; link with the same -flto flag as the compiles");
+  else if (Found.ProfileOnlyAtCompile && !Found.SummariesDiffer)
+    warn("the objects were compiled with a profile, but it is the link that "
+         "applies it; give the link -fprofile-sample-use too");
   if (!Profile)
     return;
 
@@ -71,10 +145,18 @@ void linktune::printWarnings(const Findings &Found,
     warn("some objects were compiled with a profile other than " + Name +
          ", which replaces its counts; inlining done for the earlier profile "
          "remains until they are compiled again");
+  if (Found.CompiledAtO0)
+    warn("code that has samples was compiled at -O0, which no link can "
+         "optimise; compile with -O2");
   if (!Found.WithoutLineTables.empty())
     warnOfLineTables(Found.WithoutLineTables);
-  if (!matchedSomething(Found, *Profile, Command) &&
-      Found.WithoutLineTables.empty() && (Command || Found.NumModules))
+  bool IsOurs =
+      Matched ? isOfThisProgram(*Matched) : Found.NumSampledFunctions != 0;
+  if (matchedSomething(IsOurs, *Profile, Command)) {
+    if (Matched)
+      warnIfStale(*Matched, SawAll, Name);
+  } else if (Found.WithoutLineTables.empty() && (Command || Found.NumModules)) {
     warn(Name + " matches no function of this program; record this program "
                 "with 'linktune record'");
+  }
 }

@@ -1,19 +1,67 @@
 # One library a folder. Includes point one way:
 # flow <- profile <- analysis <- passes.
 
+add_library(LinktuneFlow STATIC
+  flow/BranchModel.cpp
+  flow/Budget.cpp
+  flow/CallFlow.cpp
+  flow/Frequency.cpp
+  flow/Fusion.cpp
+  flow/Inference.cpp
+  flow/LoopForest.cpp
+  flow/MarkovChain.cpp
+  flow/UniformModel.cpp)
+target_link_libraries(LinktuneFlow PUBLIC LinktuneCommon)
+
 add_library(LinktuneProfile STATIC
+  profile/InlinePlan.cpp
+  profile/LinkRemarks.cpp
+  profile/Match.cpp
   profile/ProfileFile.cpp
   profile/SampleProfile.cpp
   profile/Summary.cpp)
-target_link_libraries(LinktuneProfile PUBLIC LinktuneCommon)
+target_link_libraries(LinktuneProfile PUBLIC LinktuneFlow)
 
 add_library(LinktuneAnalysis STATIC
-  analysis/ModuleSummary.cpp)
+  analysis/BlockCounts.cpp
+  analysis/BlockFacts.cpp
+  analysis/BranchEvidence.cpp
+  analysis/BranchPredictor.cpp
+  analysis/CallRole.cpp
+  analysis/ConditionEvidence.cpp
+  analysis/BlockSamples.cpp
+  analysis/CallVerdict.cpp
+  analysis/ControlFlow.cpp
+  analysis/Counts.cpp
+  analysis/FunctionEstimate.cpp
+  analysis/Induction.cpp
+  analysis/FunctionProperties.cpp
+  analysis/InlineJudge.cpp
+  analysis/LineSamples.cpp
+  analysis/ModuleEstimate.cpp
+  analysis/Remarks.cpp
+  analysis/ModuleSummary.cpp
+  analysis/PropertiesUpdater.cpp
+  analysis/ReachableBlocks.cpp
+  analysis/ProgramFacts.cpp
+  analysis/SourcePlaces.cpp
+  analysis/ValueKind.cpp)
 target_link_libraries(LinktuneAnalysis PUBLIC LinktuneProfile)
 
 add_library(LinktunePasses STATIC
+  passes/EstimatePass.cpp
+  passes/ExplainCallsPass.cpp
+  passes/ExplainDefinitionsPass.cpp
+  passes/ExplainInliningPass.cpp
+  passes/ExplainSamplesPass.cpp
+  passes/IdlePass.cpp
+  passes/InlinePass.cpp
+  passes/PromotePass.cpp
+  passes/PropertiesPrinter.cpp
   passes/SamplesPass.cpp
-  passes/SummaryPass.cpp)
+  passes/SummaryPass.cpp
+  passes/SurveyPass.cpp
+  passes/VerifyPass.cpp)
 target_link_libraries(LinktunePasses PUBLIC LinktuneAnalysis)
 
-set_property(GLOBAL APPEND PROPERTY LINKTUNE_TESTED_LIBRARIES LinktuneProfile)
+set_property(GLOBAL APPEND PROPERTY LINKTUNE_TESTED_LIBRARIES LinktunePasses)

@@ -65,9 +65,10 @@ Expected<std::string> Examination::run(ArrayRef<StringRef> Words,
   append_range(Args, More);
   std::string Log = path("log"), Failure;
   (void)sys::fs::remove(Log);
-  int Status = sys::ExecuteAndWait(
-      Args[0], Args, std::nullopt, {StringRef(), StringRef(Log), StringRef(Log)},
-      /*SecondsToWait=*/120, /*MemoryLimit=*/0, &Failure);
+  int Status =
+      sys::ExecuteAndWait(Args[0], Args, std::nullopt,
+                          {StringRef(), StringRef(Log), StringRef(Log)},
+                          /*SecondsToWait=*/120, /*MemoryLimit=*/0, &Failure);
   auto Output = MemoryBuffer::getFile(Log);
   std::string Text = Output ? (*Output)->getBuffer().trim().str() : "";
   if (Status != 0)
@@ -140,9 +141,9 @@ Expected<std::string> Examination::checkLink(StringRef Mode) {
                            Write(Profile, "main:4242:1\n 1: 4242\n")))
     return E;
 
-  if (Error E = run({Compiler, "-O2", Mode, "-c", Source, "-o", Object},
-                    CompileFlags)
-                    .takeError())
+  if (Error E =
+          run({Compiler, "-O2", Mode, "-c", Source, "-o", Object}, CompileFlags)
+              .takeError())
     return E;
   Expected<std::string> Remarks =
       run({Compiler, "-O2", Mode, "-Rpass-analysis=sample-profile",

@@ -9,6 +9,8 @@
 #ifndef LINKTUNE_PLUGIN_PASSES_FINDINGS_H
 #define LINKTUNE_PLUGIN_PASSES_FINDINGS_H
 
+#include "plugin/profile/LinkRemarks.h"
+#include "plugin/profile/Match.h"
 #include "llvm/ADT/FunctionExtras.h"
 #include <mutex>
 #include <set>
@@ -24,10 +26,19 @@ struct Findings {
   std::set<std::string> WithoutLineTables;
   /// Some code was compiled with a profile that is not the link's.
   bool CompiledWithOtherProfile = false;
+  /// Some code that has samples was compiled without optimisation.
+  bool CompiledAtO0 = false;
+  /// The link has no profile, though some code was compiled with one.
+  bool ProfileOnlyAtCompile = false;
+  /// The link has no profile, but it has bitcode to optimise.
+  bool Unprofiled = false;
   /// The link has no profile, and its objects disagree about the summary.
   bool SummariesDiffer = false;
   /// The link has a profile, but runs no optimisation that could use it.
   bool Unoptimised = false;
+  /// The code that the profile was applied to, if any module was surveyed.
+  std::optional<ProgramShape> Shape;
+  SavedRemarks Remarks;
 };
 
 /// Findings that several threads add to.

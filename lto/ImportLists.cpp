@@ -1,0 +1,91 @@
+//===- ImportLists.cpp - What each ThinLTO module should import -----------===//
+
+#include "lto/ImportLists.h"
+#include "lto/LinkInputs.h"
+#include "plugin/profile/InlinePlan.h"
+#include <map>
+
+using namespace llvm;
+using namespace linktune;
+
+/// LLVM's own rule: the size limit of an import, and how it falls with each
+/// call on the way there.
+static constexpr double SmallLimit = 100, Decay = 0.7;
+
+namespace {
+
+class ImportWalk {
+public:
+  ImportWalk(const LinkInputs &Inputs, const LinkInputs::Module &Module)
+      : Inputs(Inputs), Module(Module) {}
+
+  /// With a plan, adds the hot callees to the small ones.
+  std::vector<StringRef> run(const InlinePlan *Plan) &&;
+
+private:
+  void visit(StringRef Name, double Limit, const InlinePlan *Plan);
+  void import(StringRef Name, double LimitOfCallees);
+
+  const LinkInputs &Inputs;
+  const LinkInputs::Module &Module;
+  /// Each import, with the highest limit that its own callees have been given.
+  std::map<StringRef, double> Imports;
+  std::vector<std::pair<StringRef, double>> Work;
+};
+
+} // namespace
+
+void ImportWalk::import(StringRef Name, double LimitOfCallees) {
+  if (Module.Defined.contains(Name) || !Inputs.Functions.contains(Name))
+    return;
+  double &Best = Imports[Name];
+  if (LimitOfCallees > Best)
+    Work.emplace_back(Name, Best = LimitOfCallees);
+}
+
+void ImportWalk::visit(StringRef Name, double Limit, const InlinePlan *Plan) {
+  const LinkInputs::Function &F = Inputs.Functions.at(Name);
+  InlinePlan::Needs Hot = Plan ? Plan->needsOf(F.Base) : InlinePlan::Needs();
+  for (StringRef Callee : F.Callees) {
+    auto It = Inputs.Functions.find(Callee);
+    if (It == Inputs.Functions.end()) {
+      // It may be in an input that was not found, so let LLVM look for it.
+      Imports.try_emplace(Callee);
+    } else if (Hot.Callees.contains(It->second.Base) ||
+               Hot.Inlinees.contains(It->second.Base)) {
+      import(Callee, SmallLimit);
+    } else if (It->second.Instructions <= Limit || It->second.AlwaysInline) {
+      import(Callee, Limit * Decay);
+    }
+  }
+
+  // No summary shows the targets of indirect calls.
+  for (StringRef Callee : Hot.Callees)
+    import(Callee, SmallLimit);
+}
+
+std::vector<StringRef> ImportWalk::run(const InlinePlan *Plan) && {
+  for (StringRef Name : Module.Defined.keys())
+    Work.emplace_back(Name, SmallLimit);
+  while (!Work.empty()) {
+    auto [Name, Limit] = Work.back();
+    Work.pop_back();
+    visit(Name, Limit, Plan);
+  }
+  auto Names = make_first_range(Imports);
+  return {Names.begin(), Names.end()};
+}
+
+json::Object linktune::makeImportLists(const LinkInputs &Inputs,
+                                       const InlinePlan &Plan) {
+  json::Object Lists;
+  for (const LinkInputs::Module &Module : Inputs.Modules) {
+    std::vector<StringRef> Needed = ImportWalk(Inputs, Module).run(&Plan);
+    if (!Module.Landmark.empty() && json::isUTF8(Module.Landmark) &&
+        Needed != ImportWalk(Inputs, Module).run(nullptr)) {
+      erase_if(Needed, [](StringRef Name) { return !json::isUTF8(Name); });
+      Lists[Module.Landmark] = json::Array(Needed);
+    }
+  }
+  return Lists;
+}

@@ -1,0 +1,45 @@
+//===- LinkInputs.h - The functions in a link's ThinLTO objects -*- C++ -*-===//
+//
+// A plugin is never shown the combined index, so this reads the summaries of
+// the files that the linker's arguments name. It may find more than the link
+// will use, such as idle members of archives, or less, such as what a linker
+// script brings in. Nothing but the choice of imports rests on it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_LTO_LINKINPUTS_H
+#define LINKTUNE_LTO_LINKINPUTS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include <string>
+#include <vector>
+
+namespace linktune {
+
+struct LinkInputs {
+  struct Function {
+    unsigned Instructions;
+    bool AlwaysInline;
+    /// The function that an alias stands for, or its own name.
+    std::string Base;
+    std::vector<std::string> Callees;
+  };
+  struct Module {
+    llvm::StringSet<> Defined;
+    /// A function that no other module defines, if there is one.
+    std::string Landmark;
+  };
+
+  llvm::StringMap<Function> Functions;
+  std::vector<Module> Modules;
+
+  /// Passes over whatever is not bitcode or an archive, or cannot be read: the
+  /// linker will have its own word on that.
+  static LinkInputs read(llvm::ArrayRef<std::string> Paths);
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_LTO_LINKINPUTS_H

@@ -1,0 +1,65 @@
+//===- Tuning.cpp - The settings of LLVM's own that Linktune needs --------===//
+
+#include "lto/Tuning.h"
+#include "lto/ImportLists.h"
+#include "lto/LinkInputs.h"
+#include "plugin/profile/InlinePlan.h"
+#include "plugin/profile/SampleProfile.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/JSON.h"
+#include <sys/mman.h>
+
+using namespace llvm;
+using namespace linktune;
+
+/// Gives an option of LLVM's a value, or with none takes ours away again.
+static void setDefault(StringRef Name, std::optional<StringRef> Value) {
+  static StringMap<int> OurOccurrences;
+  cl::Option *Option = cl::getRegisteredOptions().lookup(Name);
+  if (!Option || Option->getNumOccurrences() != OurOccurrences[Name])
+    return;
+  Option->reset();
+  if (Value)
+    Option->addOccurrence(/*pos=*/0, Name, *Value);
+  OurOccurrences[Name] = Option->getNumOccurrences();
+}
+
+void linktune::tuneLoader(const SampleProfile &Profile) {
+  // The loader's counts are kept only for these, so only these need inference.
+  if (!Profile.isPlain())
+    setDefault("sample-profile-use-profi", "true");
+}
+
+void linktune::tunePasses(const Options &Opts) {
+  // This layout is the better one once every branch has weights.
+  if (Opts.Estimate)
+    setDefault("enable-ext-tsp-block-placement", "true");
+  // LLVM's inliner runs after the budget is spent, so a hot call or callee gets
+  // its ordinary threshold there, and not one of up to 3000.
+  if (Opts.Inline) {
+    setDefault("hot-callsite-threshold", "225");
+    setDefault("inlinehint-threshold", "225");
+  }
+}
+
+/// Returns the path of a file in memory that holds \p Lists.
+static std::optional<std::string> writeImportLists(json::Object Lists) {
+  int File = Lists.empty() ? -1 : memfd_create("imports", MFD_CLOEXEC);
+  if (File < 0)
+    return std::nullopt;
+  raw_fd_ostream(File, /*shouldClose=*/false) << json::Value(std::move(Lists));
+  return "/proc/self/fd/" + std::to_string(File);
+}
+
+void linktune::tuneImports(const Options &Opts, const SampleProfile &Profile,
+                           ArrayRef<std::string> InputPaths) {
+  std::optional<std::string> Lists;
+  if (Opts.Inline)
+    Lists = writeImportLists(makeImportLists(
+        LinkInputs::read(InputPaths), InlinePlan(Profile, Opts.InlineBudget)));
+  // The cache key covers what comes of both settings.
+  setDefault("thinlto-workload-def", Lists);
+  // A module with a list imports no variable that its own code reads. LLVM
+  // assumes that it does, hides a read-only one, and the link would fail.
+  setDefault("propagate-attrs", Lists ? std::optional("false") : std::nullopt);
+}

@@ -1,0 +1,30 @@
+//===- Tuning.h - The settings of LLVM's own that Linktune needs *- C++ -*-===//
+//
+// LLVM's options are global, so these are only for the time before any pass
+// runs. None of them overrides a value that the user has given.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_LTO_TUNING_H
+#define LINKTUNE_LTO_TUNING_H
+
+#include "lto/Options.h"
+
+namespace linktune {
+
+class SampleProfile;
+
+/// Suits LLVM's sample loader to \p Profile.
+void tuneLoader(const SampleProfile &Profile);
+
+/// Suits the passes of a link to the counts that Linktune will write.
+void tunePasses(const Options &Opts);
+
+/// Has ThinLTO import what the profile calls hot. It must run before the thin
+/// link, and again whenever \p Opts change.
+void tuneImports(const Options &Opts, const SampleProfile &Profile,
+                 llvm::ArrayRef<std::string> InputPaths);
+
+} // namespace linktune
+
+#endif // LINKTUNE_LTO_TUNING_H

@@ -1,0 +1,39 @@
+//===- Remarks.cpp - Remarks whose hotness is the count -------------------===//
+
+#include "plugin/analysis/Remarks.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/Remarks/RemarkStreamer.h"
+#include <cmath>
+
+using namespace llvm;
+
+bool linktune::wantsRemarks(LLVMContext &Context, StringRef PassName) {
+  remarks::RemarkStreamer *File = Context.getMainRemarkStreamer();
+  return (File && File->matchesFilter(PassName)) ||
+         Context.getDiagHandlerPtr()->isAnyRemarkEnabled(PassName);
+}
+
+std::optional<StringRef> linktune::remarksFile(const LLVMContext &Context) {
+  const remarks::RemarkStreamer *File = Context.getMainRemarkStreamer();
+  return File ? File->getFilename() : std::nullopt;
+}
+
+void linktune::emitRemark(DiagnosticInfoIROptimization &&Remark,
+                          PlaceCount Place, ArrayRef<RemarkKey> Unspoken) {
+  const Function &F = Remark.getFunction();
+  LLVMContext &Context = F.getContext();
+  if (Context.isDiagnosticsHotnessThresholdSetFromPSI())
+    Context.setDiagnosticsHotnessThreshold(
+        ProfileSummaryInfo(*F.getParent()).getOrCompHotCountThreshold());
+
+  uint64_t Hotness = std::llround(std::min(Place.Count, 1e18));
+  if (Hotness < Context.getDiagnosticsHotnessThreshold())
+    return;
+  Remark.setHotness(Hotness);
+  Remark << ore::setExtraArgs();
+  for (const RemarkKey &Key : Unspoken)
+    Remark << Key;
+  Remark << ore::NV("Counts", Place.Estimated ? "estimated" : "measured");
+  Context.diagnose(Remark);
+}

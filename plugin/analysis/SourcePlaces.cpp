@@ -1,0 +1,45 @@
+//===- SourcePlaces.cpp - Code as its source knows it ---------------------===//
+
+#include "plugin/analysis/SourcePlaces.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/Function.h"
+#include "llvm/ProfileData/SampleProf.h"
+
+using namespace llvm;
+using namespace linktune;
+
+StringRef linktune::profileName(const DISubprogram &Source) {
+  StringRef Name = Source.getLinkageName();
+  return sampleprof::FunctionSamples::getCanonicalFnName(
+      Name.empty() ? Source.getName() : Name);
+}
+
+RemarkKey linktune::sourceFunctionKey(const DISubprogram &Source) {
+  RemarkKey Key("SourceFunction", profileName(Source));
+  Key.Loc = &Source;
+  return Key;
+}
+
+SourceCall linktune::sourceCall(const DILocation &Site,
+                                const DISubprogram &Callee) {
+  return {profileName(*functionOf(Site)), Site.getLine(), Site.getColumn(),
+          profileName(Callee)};
+}
+
+void linktune::forEachInlinedCall(
+    const Function &F,
+    function_ref<void(const DILocation &, const DISubprogram &,
+                      const Instruction &)>
+        Visit) {
+  if (F.isDeclaration())
+    return;
+  SmallPtrSet<const DILocation *, 32> Seen;
+  for (const BasicBlock *BB : ReversePostOrderTraversal<const Function *>(&F))
+    for (const Instruction &I : *BB)
+      for (const DILocation *Loc = I.getDebugLoc();
+           Loc && Loc->getInlinedAt() &&
+           Seen.insert(Loc->getInlinedAt()).second;
+           Loc = Loc->getInlinedAt())
+        Visit(*Loc->getInlinedAt(), *functionOf(*Loc), I);
+}

@@ -1,0 +1,46 @@
+//===- SourcePlaces.h - Code as its source knows it -------------*- C++ -*-===//
+//
+// After inlining, one function in the IR holds code from many in the source.
+// Profiles and users both speak of the latter.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_ANALYSIS_SOURCEPLACES_H
+#define LINKTUNE_PLUGIN_ANALYSIS_SOURCEPLACES_H
+
+#include "plugin/analysis/Remarks.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+
+namespace linktune {
+
+/// The source function that \p Loc is in.
+inline const llvm::DISubprogram *functionOf(const llvm::DILocation &Loc) {
+  return Loc.getScope()->getSubprogram();
+}
+
+/// The name by which a profile knows \p Source.
+llvm::StringRef profileName(const llvm::DISubprogram &Source);
+
+/// The key "SourceFunction", with the name and the place of \p Source.
+RemarkKey sourceFunctionKey(const llvm::DISubprogram &Source);
+
+/// A call in the source, which all its copies share: the caller, the line and
+/// column, and the callee.
+using SourceCall =
+    std::tuple<llvm::StringRef, unsigned, unsigned, llvm::StringRef>;
+SourceCall sourceCall(const llvm::DILocation &Site,
+                      const llvm::DISubprogram &Callee);
+
+/// Visits each call that has been inlined into \p F and has left code there,
+/// with the first such instruction in reverse post-order.
+void forEachInlinedCall(
+    const llvm::Function &F,
+    llvm::function_ref<void(const llvm::DILocation &Site,
+                            const llvm::DISubprogram &Callee,
+                            const llvm::Instruction &First)>
+        Visit);
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_ANALYSIS_SOURCEPLACES_H

@@ -1,0 +1,22 @@
+//===- ExplainCallsPass.h - Why hot calls are still calls -------*- C++ -*-===//
+//
+// Runs once no more inlining can happen, so that it never says of a call that
+// it was not inlined when a later pass then inlines it. It changes nothing.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PASSES_EXPLAINCALLSPASS_H
+#define LINKTUNE_PLUGIN_PASSES_EXPLAINCALLSPASS_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace linktune {
+
+struct ExplainCallsPass : llvm::PassInfoMixin<ExplainCallsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+  static bool isRequired() { return true; }
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PASSES_EXPLAINCALLSPASS_H

@@ -1,0 +1,74 @@
+//===- InlinePlan.cpp - Inlining, as the profile foresees it --------------===//
+
+#include "plugin/profile/InlinePlan.h"
+#include "plugin/flow/Budget.h"
+#include "plugin/profile/SampleProfile.h"
+#include "llvm/ProfileData/ProfileCommon.h"
+
+using namespace llvm;
+using namespace llvm::sampleprof;
+using namespace linktune;
+
+/// Averages over real programs: the code for one record of a profile, the size
+/// of a function that never ran, and the cycles that inlining a call saves.
+static constexpr double BytesPerRecord = 10, BytesPerIdleFunction = 300,
+                        CyclesPerCall = 14;
+
+/// Sizes from a profile are rough, so a callee is needed even if it falls short
+/// of the threshold by this factor.
+static constexpr double Margin = 3;
+
+InlinePlan::InlinePlan(const SampleProfile &Profile, double Budget) {
+  auto NumberOf = [&](FunctionId Name) {
+    auto [It, IsNew] =
+        Numbers.try_emplace(Name.getHashCode(), Functions.size());
+    if (IsNew)
+      Functions.push_back({Name.isStringRef() ? Name.stringRef() : ""});
+    return It->second;
+  };
+  uint64_t HotCount = ProfileSummaryBuilder::getHotCountThreshold(
+      ProfileSummary(Profile.summary()).getDetailedSummary());
+
+  // A function is as large as all that is nested in its own record.
+  double ProgramBytes = Profile.numSymbols() * BytesPerIdleFunction;
+  for (const SampleProfile::Instance &I : Profile.instances()) {
+    unsigned Owner = NumberOf(I.Outermost->getFunction());
+    unsigned Self = NumberOf(I.Samples->getFunction());
+    double Bytes = I.Samples->getBodySamples().size() * BytesPerRecord;
+    Functions[Owner].Bytes += Bytes;
+    ProgramBytes += Bytes;
+    if (I.Caller && I.Samples->getTotalSamples() >= HotCount)
+      Functions[Owner].HotInlinees.push_back(Self);
+    for (const auto &[Loc, Record] : I.Samples->getBodySamples()) {
+      for (const auto &[Name, Count] : Record.getSortedCallTargets()) {
+        unsigned Target = NumberOf(Name);
+        if (Count >= HotCount)
+          Functions[Owner].HotCalls.push_back({Target, double(Count)});
+      }
+    }
+  }
+
+  // A callee with no record of its own is in a library, and has no body here.
+  std::vector<Purchase> Offers;
+  for (const Function &F : Functions)
+    for (const Call &C : F.HotCalls)
+      if (double Bytes = Functions[C.Callee].Bytes)
+        Offers.push_back({C.Count * CyclesPerCall, Bytes});
+  Threshold = marginalGain(std::move(Offers), Budget * ProgramBytes);
+}
+
+InlinePlan::Needs InlinePlan::needsOf(StringRef Name) const {
+  Needs Result;
+  auto It = Numbers.find(
+      FunctionId(FunctionSamples::getCanonicalFnName(Name)).getHashCode());
+  if (It == Numbers.end())
+    return Result;
+  for (unsigned Inlinee : Functions[It->second].HotInlinees)
+    Result.Inlinees.insert(Functions[Inlinee].Name);
+  for (const Call &C : Functions[It->second].HotCalls)
+    if (const Function &Callee = Functions[C.Callee];
+        Callee.Bytes &&
+        C.Count * CyclesPerCall * Margin > Threshold * Callee.Bytes)
+      Result.Callees.insert(Callee.Name);
+  return Result;
+}

@@ -3,6 +3,7 @@
 None of them is in the benchmark suite, on which the model is scored.
 """
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -56,6 +57,15 @@ def _toml(tables: int) -> str:
         f"since = {prose.date()}\nshare = {prose.random():.3f}\n"
         f"ports = {[prose.randrange(9999) for _ in prose.some(1, 6)]}\n\n"
         for table in range(tables))
+
+
+def _json(count: int) -> str:
+    prose = Prose(1)
+    return json.dumps([
+        {"name": prose.phrase(), "share": round(prose.random(), 3),
+         "open": prose.random() < 0.5, "owner": {"name": prose.word()},
+         "ports": [prose.randrange(9999) for _ in prose.some(1, 6)]}
+        for _ in range(count)], indent=1)
 
 
 def _clauses(variables: int) -> str:
@@ -202,6 +212,58 @@ FITTED = [
                  libraries=["-lz"]),
         # Its status is its verdict.
         "$P input || [ $? -eq 10 -o $? -eq 20 ]", _input(_clauses, 170)),
+    Subject(
+        _program("duktape", "duktape",
+                 ["src/duktape.c", "examples/cmdline/duk_cmdline.c",
+                  "extras/print-alert/duk_print_alert.c"],
+                 cflags=["-Isrc", "-Iextras/print-alert",
+                         "-DDUK_CMDLINE_PRINTALERT_SUPPORT"]),
+        "$P $I/mujs.js"),
+    Subject(
+        _program("lmdb", "lmdb", ["libraries/liblmdb/midl.c",
+                                  "libraries/liblmdb/mdb.c",
+                                  "libraries/liblmdb/mdb_load.c"]),
+        "tr -cs a-z '\\n' <input | grep . | paste - - - | head -n 9000 "
+        "| sed p | $P -T -n words", _PROSE),
+    Subject(
+        _program("yajl", "yajl", ["src/*.c", "reformatter/*.c"],
+                 exclude=["src/yajl_version.c"],
+                 prepare=["mkdir -p include; cp -r src/api include/yajl"],
+                 cflags=["-Iinclude", "-DNDEBUG"]),
+        "$P -s <input", _input(_json, 300)),
+    Subject(
+        _program("rapidjson", "rapidjson",
+                 ["example/filterkeydom/filterkeydom.cpp"],
+                 # An unused operator assigns to a constant.
+                 prepare=["sed -i '/operator=(const GenericStringRef/d' "
+                          "include/rapidjson/document.h"],
+                 cflags=["-Iinclude", "-DNDEBUG"]),
+        "$P name <input", _input(_json, 300)),
+    Subject(
+        _program("scheme9", "scheme9", ["s9.c", "s9core.c"],
+                 cflags=["-Dunix"]),
+        "cp $S/s9.scm .; $P -i - -f $S/util/test.scm"),
+    Subject(
+        _program("mawk", "mawk", ["*.c"],
+                 exclude=["rexp*.c", "regexp_system.c", "makescan.c",
+                          "fpe_check.c", "trace.c"],
+                 prepare=["CC=clang-22 CFLAGS=-O0 ./configure",
+                          "make scancode.c"],
+                 cflags=["-I.", "-DHAVE_CONFIG_H", "-D_GNU_SOURCE"]),
+        "cd $S/examples; $P -f qsort.awk $OLDPWD/input; $P -f primes.awk 9000"
+        "; for f in nocomment ct_length; do $P -f $f.awk ../*.c; done; "
+        "$P -f ../test/wfrq0.awk $OLDPWD/input", _PROSE),
+    Subject(
+        _program("oniguruma", "libonig",
+                 ["src/reg[cev]*.c", "src/regparse.c", "src/regsyntax.c",
+                  "src/st.c", "src/ascii.c", "src/utf8.c", "src/unicode.c",
+                  "src/unicode_*_key.c", "src/onig_init.c",
+                  "test/test_utf8.c"], exclude=["src/regext.c"],
+                 prepare=["touch src/config.h"],
+                 cflags=["-Isrc", "-DHAVE_STDINT_H", "-DSIZEOF_INT=4",
+                         *(f"-DSIZEOF_{name}=8"
+                           for name in ["LONG", "LONG_LONG", "VOIDP"])]),
+        "$P"),
 ]
 
 SCORED = [Subject(RECIPES[name], f"$P {pair.timed.arguments}",

@@ -19,15 +19,19 @@ MAX_LOG_ODDS = 7
 
 @dataclass(frozen=True)
 class Settings:
-    trees: int = 96
+    trees: int = 192
     """A multiple of 8."""
     depth: int = 6
-    rate: float = 0.09
+    rate: float = 0.08
     least_weight: float = 6
     """What a leaf must rest on, where the mean branch weighs 1."""
-    feature_share: float = 0.2
+    feature_share: float = 0.1
     """The part of the features that each question is chosen from."""
-    heat: float = 0.15
+    row_share: float = 0.6
+    """The part of the branches that each tree is fitted to."""
+    most_kinds: int = 4
+    """A question sets only a few kinds apart, about this many."""
+    heat: float = 0.3
     """A function weighs the runs of its branches to this power. They share
     that weight by their runs, so that loops keep their trip counts."""
 
@@ -76,6 +80,8 @@ class Model:
              "eta": settings.rate, "min_child_weight": settings.least_weight,
              "lambda": 20, "colsample_bynode": settings.feature_share,
              "monotone_constraints": tuple(map(_slope, self._names)),
+             "subsample": settings.row_share,
+             "max_cat_threshold": settings.most_kinds,
              "max_cat_to_onehot": 1, "seed": 1, "nthread": 1},
             _matrix(rows[:, 2:], self._names, label=rows[:, 1],
                     weight=rows[:, 0] / rows[:, 0].mean()),

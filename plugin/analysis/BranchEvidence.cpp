@@ -1,6 +1,7 @@
 //===- BranchEvidence.cpp - The features of two-way branches --------------===//
 
 #include "plugin/analysis/BranchEvidence.h"
+#include "plugin/analysis/BranchContext.h"
 #include "plugin/analysis/ConditionEvidence.h"
 #include "plugin/analysis/Induction.h"
 #include "plugin/analysis/ValueKind.h"
@@ -239,6 +240,7 @@ std::optional<double> BranchEvidence::settle(unsigned Node) const {
 BranchFeatures BranchEvidence::describe(unsigned Node) const {
   BranchFeatures Features;
   const Value *Tested = describeCondition(branch(Node), CFG, Program, Features);
+  describeContext(Node, Tested, CFG, Blocks, Program, Features);
 
   const BlockFacts &Here = Blocks[Node];
   if (unsigned Loop = Loops.loopOf(Node); Loop != None) {

@@ -20,7 +20,10 @@ std::optional<int64_t> linktune::constantOf(const Value *V) {
 
 void ValueSources::addOne(const Value *V) {
   constexpr unsigned MaxConstants = 16;
-  if (std::optional<int64_t> Number = constantOf(V)) {
+  // All that matters of an address is that it is far from null.
+  constexpr int64_t SomeAddress = 1 << 20;
+  bool IsAddress = isa<GlobalValue, AllocaInst, GetElementPtrInst>(V);
+  if (std::optional<int64_t> Number = IsAddress ? SomeAddress : constantOf(V)) {
     for (auto &[Known, Count] : Constants) {
       if (Known == *Number) {
         ++Count;
@@ -48,8 +51,7 @@ void ValueSources::add(const Value *V) {
   }
 }
 
-/// What stands for the global or the field that \p Access touches, if any.
-static const void *placeOf(const Instruction &Access) {
+const void *linktune::placeOf(const Instruction &Access) {
   if (auto *Global =
           dyn_cast<GlobalVariable>(getLoadStorePointerOperand(&Access)))
     return Global;
@@ -65,7 +67,7 @@ static bool isStringLiteral(const Value *V) {
          Global->getValueType()->getArrayElementType()->isIntegerTy(8);
 }
 
-ProgramFacts::ProgramFacts(const Module &M) {
+ProgramFacts::ProgramFacts(const Module &M) : Usage(M) {
   for (const GlobalVariable &Global : M.globals())
     if (Global.hasInitializer() && constantOf(Global.getInitializer()))
       Sources[&Global].add(Global.getInitializer());
@@ -107,6 +109,7 @@ void ProgramFacts::study(const Function &F) {
           Sources[&Parameter].add(Call->getArgOperand(Parameter.getArgNo()));
     }
   }
+  Facts.Named = topicOf(F.getName());
   Facts.Role = libraryRole(F.getName());
   if (Facts.Role == CallRole::Ordinary && !Calls)
     Facts.Role = CallRole::Leaf;

@@ -9,6 +9,8 @@
 #ifndef LINKTUNE_PLUGIN_ANALYSIS_PROGRAMFACTS_H
 #define LINKTUNE_PLUGIN_ANALYSIS_PROGRAMFACTS_H
 
+#include "plugin/analysis/BranchHabits.h"
+#include "plugin/analysis/BranchWords.h"
 #include "plugin/analysis/CallRole.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/Instructions.h"
@@ -20,6 +22,9 @@ constexpr unsigned MaxPhiInputs = 48;
 
 /// The value of an integer constant, sign-extended, or 0 for a null pointer.
 std::optional<int64_t> constantOf(const llvm::Value *V);
+
+/// What stands for the global or the field that \p Access touches, if any.
+const void *placeOf(const llvm::Instruction &Access);
 
 /// Where a value may come from: how many places give each of a few constants,
 /// and how many give something else.
@@ -47,12 +52,20 @@ public:
     return Functions.lookup(F).Size;
   }
 
+  /// What the name of \p F suggests. It may be null.
+  Topic topic(const llvm::Function *F) const {
+    return Functions.lookup(F).Named;
+  }
+
+  const BranchHabits &habits() const { return Usage; }
+
   /// The sources of an argument, a call, a load, a phi or a select.
   ValueSources sources(const llvm::Value *V) const;
 
 private:
   struct FunctionFacts {
     CallRole Role = CallRole::Ordinary;
+    Topic Named = Topic::Unknown;
     unsigned Size = 0;
   };
 
@@ -60,6 +73,7 @@ private:
   bool leadsToRareCall(const llvm::Function &F) const;
   CallRole inferRole(const llvm::Function &F) const;
 
+  BranchHabits Usage;
   llvm::DenseMap<const llvm::Function *, FunctionFacts> Functions;
   /// By argument, function, global variable, or type-based alias tag.
   llvm::DenseMap<const void *, ValueSources> Sources;

@@ -7,3 +7,4 @@ install(TARGETS linktune)
 
 add_subdirectory(convert)
 add_subdirectory(record)
+add_subdirectory(report)

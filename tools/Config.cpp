@@ -8,6 +8,8 @@
 #include "tools/Command.h"
 #include "tools/Installation.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -26,6 +28,10 @@ static cl::opt<bool>
     ClangConfig("clang-config", cl::sub(Config),
                 cl::desc("The path of a file with both sets of flags, for "
                          "clang's --config="));
+static cl::opt<std::string>
+    Remarks("remarks", cl::sub(Config), cl::value_desc("DIR"),
+            cl::desc("With --ldflags: save the link's remarks in this folder, "
+                     "for 'linktune report'"));
 
 /// Quotes \p Word for a POSIX shell, if it needs it. $(...) does not remove
 /// quotes, so a word that can go without must.
@@ -38,7 +44,31 @@ static std::string quote(StringRef Word) {
   return "'" + join(split(Word, '\''), "'\\''") + "'";
 }
 
+/// Makes the folder, which the linker would not.
+static Error addRemarksFlags(Installation::Flags &Link) {
+  SmallString<128> File(Remarks);
+  std::error_code EC = sys::fs::create_directories(File);
+  if (!EC && !sys::fs::is_directory(File))
+    EC = std::make_error_code(std::errc::not_a_directory);
+  if (EC || (EC = sys::fs::make_absolute(File)))
+    return createFileError(Remarks, EC);
+  // With this name and an explicit format, opt-viewer finds every file.
+  sys::path::append(File, "remarks.opt.yaml");
+  // A module that comes from the ThinLTO cache makes no remarks.
+  for (const std::string &Flag :
+       {("-plugin-opt=opt-remarks-filename=" + File).str(),
+        std::string("-plugin-opt=opt-remarks-format=yaml"),
+        std::string("-plugin-opt=opt-remarks-passes=linktune"),
+        std::string("--thinlto-cache-dir=")})
+    Link.insert(Link.end(), {"-Xlinker", Flag});
+  return Error::success();
+}
+
 static Expected<int> runConfig() {
+  // It is harmless beside --cflags, so that one variable can serve both.
+  if (Remarks.getNumOccurrences() && (Remarks.empty() || !(CFlags || LDFlags)))
+    return createStringError(
+        "--remarks takes a folder, and goes with --ldflags");
   if ((CFlags || LDFlags) + Plugin + ClangConfig != 1)
     return createStringError("give --cflags, --ldflags or both, or one of "
                              "--plugin and --clang-config");
@@ -56,6 +86,9 @@ static Expected<int> runConfig() {
       return E;
   if (LDFlags)
     if (Error E = Files->linkFlags().moveInto(Link))
+      return E;
+  if (LDFlags && !Remarks.empty())
+    if (Error E = addRemarksFlags(Link))
       return E;
   ListSeparator Space(" ");
   for (const std::string &Flag : concat<std::string>(Compile, Link))

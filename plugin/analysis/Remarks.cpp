@@ -19,7 +19,7 @@ std::optional<StringRef> linktune::remarksFile(const LLVMContext &Context) {
   return File ? File->getFilename() : std::nullopt;
 }
 
-void linktune::emitRemark(DiagnosticInfoIROptimization &&Remark,
+void linktune::emitRemark(DiagnosticInfoIROptimization &Remark,
                           PlaceCount Place, ArrayRef<RemarkKey> Unspoken) {
   const Function &F = Remark.getFunction();
   LLVMContext &Context = F.getContext();

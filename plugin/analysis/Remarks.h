@@ -31,8 +31,13 @@ using RemarkKey = llvm::DiagnosticInfoOptimizationBase::Argument;
 /// Emits \p Remark with \p Place as its hotness, unless that is below the
 /// user's threshold. \p Unspoken keys go into the record but not into the
 /// message, and so does "Counts", which says "measured" or "estimated".
-void emitRemark(llvm::DiagnosticInfoIROptimization &&Remark, PlaceCount Place,
+void emitRemark(llvm::DiagnosticInfoIROptimization &Remark, PlaceCount Place,
                 llvm::ArrayRef<RemarkKey> Unspoken = {});
+inline void emitRemark(llvm::DiagnosticInfoIROptimization &&Remark,
+                       PlaceCount Place,
+                       llvm::ArrayRef<RemarkKey> Unspoken = {}) {
+  emitRemark(Remark, Place, Unspoken);
+}
 
 } // namespace linktune
 

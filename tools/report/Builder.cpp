@@ -152,6 +152,7 @@ void Builder::addDefinition(Keys &K) {
 
 void Builder::addLineCounts(Keys &K) {
   uint64_t Samples = K.number("TotalSamples"), Taken = K.number("NumSamples");
+  uint64_t Placed = K.number("PlacedSamples");
   unsigned FirstLine = K.number("FirstLine");
   if (!K.Intact)
     return;
@@ -161,6 +162,7 @@ void Builder::addLineCounts(Keys &K) {
   F.MD5 = save(K.text("MD5"));
   F.FirstLine = FirstLine;
   F.Samples = Samples;
+  F.SamplesPlaced = std::max(F.SamplesPlaced, Placed);
   F.SamplesTaken += Taken;
   for (StringRef Item : split(K.text("Lines"), ' ')) {
     if (Item.empty())
@@ -176,15 +178,17 @@ void Builder::addLineCounts(Keys &K) {
 }
 
 void Builder::addBranch(Keys &K) {
-  const remarks::Argument *At = K.find("CondBranchesLoc");
-  if (!At || !At->Loc || !At->Loc->SourceLine)
+  auto [FileAndLine, Column] = K.text("CondBranchesLoc").rsplit(':');
+  unsigned Line =
+      Column.empty() ? 0 : K.parse<unsigned>(FileAndLine.rsplit(':').second);
+  if (!Line)
     return;
-  Branch New = {At->Loc->SourceColumn, unsigned(K.number("DestinationLine")),
-                K.number("Count"), K.number("TotalCount"), K.isEstimated()};
+  Branch New = {K.parse<unsigned>(Column),
+                unsigned(K.number("DestinationLine")), K.number("Count"),
+                K.number("TotalCount"), K.isEstimated()};
   if (!K.Intact || !New.Total)
     return;
-  auto &Branches =
-      Functions[K.text("SourceFunction")].Lines[At->Loc->SourceLine].Branches;
+  auto &Branches = Functions[K.text("SourceFunction")].Lines[Line].Branches;
   auto *Same = find_if(Branches, [&](const Branch &B) {
     return B.Column == New.Column && B.DestinationLine == New.DestinationLine;
   });
@@ -262,7 +266,7 @@ void Builder::finishLink() {
 /// In ThinLTO the same samples may serve a function's own body in one module
 /// and an inlined copy in another, so the sum is brought back to the profile's.
 void Builder::finishFunction(report::Function &F) {
-  double Scale = std::min(1.0, double(F.Samples) / F.SamplesTaken);
+  double Scale = std::min(1.0, double(F.SamplesPlaced) / F.SamplesTaken);
   for (auto &[Number, L] : F.Lines) {
     L.Count = std::llround(L.Count * Scale);
     L.EstimatedCount = std::llround(L.EstimatedCount * Scale);

@@ -10,6 +10,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"
+#include <cstring>
 #include <forward_list>
 #include <set>
 
@@ -70,7 +71,7 @@ private:
   void unquote(StringRef &Value);
 
   StringRef Text;
-  std::forward_list<std::string> Unquoted;
+  std::forward_list<std::string> Strings;
 };
 
 } // namespace
@@ -91,7 +92,7 @@ void Document::unquote(StringRef &Value) {
   SmallString<128> Storage;
   if (auto *Node =
           dyn_cast_or_null<yaml::ScalarNode>(Quoted.begin()->getRoot()))
-    Value = Unquoted.emplace_front(Node->getValue(Storage));
+    Value = Strings.emplace_front(Node->getValue(Storage));
 }
 
 /// Every remark ends with a line of three dots.
@@ -99,10 +100,29 @@ static bool isComplete(StringRef Text) {
   return Text.rtrim().ends_with("\n...");
 }
 
+/// The prose between a remark's keys, and the places of its keys, take half the
+/// parser's time and are of no use to a report.
+static std::string withoutProse(StringRef Text) {
+  std::string Kept;
+  Kept.reserve(Text.size());
+  bool Keep = true;
+  while (!Text.empty()) {
+    auto [Line, Rest] = Text.split('\n');
+    // A deeper line continues the one before it.
+    if (!Line.starts_with("     "))
+      Keep = !Line.starts_with("  - String:") &&
+             !Line.starts_with("    DebugLoc:");
+    if (Keep)
+      Kept.append(Line.data(), Line.size()).push_back('\n');
+    Text = Rest;
+  }
+  return Kept;
+}
+
 void Document::parse() {
   if (!isComplete(Text))
     return;
-  Text = Text.rtrim().drop_back(3);
+  Text = Strings.emplace_front(withoutProse(Text.rtrim().drop_back(3)));
   auto Parser = cantFail(createRemarkParser(remarks::Format::YAML, Text));
   Parsed = expectedToOptional(Parser->next()).value_or(nullptr);
   if (!Parsed)
@@ -124,19 +144,27 @@ static bool isUnwanted(StringRef Text, NameFilter Wanted) {
            Wanted(Name.trim(" '\"\r")));
 }
 
+static size_t endOfDocument(StringRef Text) {
+  // Several times as fast as StringRef::find().
+  constexpr StringLiteral Next = "\n--- !";
+  const void *At = memmem(Text.data(), Text.size(), Next.data(), Next.size());
+  return At ? static_cast<const char *>(At) - Text.data() + 1 : Text.size();
+}
+
 static Error readYAML(MemoryBuffer &File, NameFilter Wanted, Visitor Visit) {
   constexpr size_t BatchSize = 16384;
   StringRef Rest = File.getBuffer();
   Rest.consume_front("\xEF\xBB\xBF");
   Rest = Rest.trim();
-  if (!Rest.empty() && !Rest.starts_with("--- !") && !Rest.contains("\n--- !"))
+  if (!Rest.empty() && !Rest.starts_with("--- !") &&
+      endOfDocument(Rest) == Rest.size())
     return createStringError("it is not a file of remarks");
 
   size_t Damaged = 0;
   while (!Rest.empty()) {
     std::vector<Document> Batch;
     while (!Rest.empty() && Batch.size() < BatchSize) {
-      size_t End = std::min(Rest.find("\n--- !"), Rest.size() - 1) + 1;
+      size_t End = endOfDocument(Rest);
       if (!isUnwanted(Rest.take_front(End), Wanted))
         Batch.emplace_back(Rest.take_front(End));
       Rest = Rest.drop_front(End);

@@ -20,9 +20,9 @@ llvm::Expected<std::vector<std::string>>
 findRemarkFiles(llvm::ArrayRef<std::string> Paths);
 
 /// Visits in order each of Linktune's remarks in a file whose name is \p
-/// Wanted. A remark lives only as long as the visit. \p Visit returns false if
-/// it finds one damaged. After an error, all that could be read has still been
-/// visited.
+/// Wanted. A remark lives only as long as the visit, and may lack its message
+/// and the places of its keys. \p Visit returns false if it finds one damaged.
+/// After an error, all that could be read has still been visited.
 llvm::Error
 readRemarks(llvm::StringRef Path,
             llvm::function_ref<bool(llvm::StringRef Name)> Wanted,

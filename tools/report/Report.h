@@ -58,8 +58,9 @@ struct Line {
 struct Function {
   llvm::StringRef Name, File, Path, MD5;
   unsigned FirstLine = 0;
-  /// Its samples in the profile, and how many all modules together took.
-  uint64_t Samples = 0, SamplesTaken = 0;
+  /// Its samples in the profile, those of them on lines that have code, and how
+  /// many all modules together took.
+  uint64_t Samples = 0, SamplesPlaced = 0, SamplesTaken = 0;
   std::map<unsigned, Line> Lines;
 
   /// The text from FirstLine on, or else why there is none.

@@ -29,7 +29,7 @@ static std::string count(uint64_t N, bool Estimated) {
 void report::printMatch(const Match &Matched, raw_ostream &OS) {
   static constexpr std::pair<Fit, StringLiteral> Rows[] = {
       {Fit::Matched, ""},
-      {Fit::Stale, ", edited since the recording"},
+      {Fit::Stale, ", probably edited since the recording"},
       {Fit::Renamed, ", static and now compiled under another path"},
       {Fit::Unmatched, " that this program does not have"}};
   for (auto [How, Meaning] : Rows)

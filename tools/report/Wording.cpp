@@ -60,8 +60,7 @@ report::Advice report::adviceFor(StringRef Reason) {
     StringLiteral Reason, Title, Remedy;
   } Table[] = {
       {"noinline", "noinline",
-       "Remove the noinline attribute, or move the callee's common case into "
-       "a function without it."},
+       "Remove the attribute, or split the callee's common case off."},
       {"external", "in a shared library",
        "Call it less often, or link the library statically, compiled with "
        "-flto."},

@@ -163,7 +163,7 @@ function judge(share) {
 
 function drawMisfits() {
   const meanings = {
-    stale: "edited since the recording",
+    stale: "probably edited since the recording",
     renamed: "static, and now compiled under another path",
     unmatched: "renamed, removed, or in a library or another program",
   };
@@ -245,9 +245,10 @@ function drawRemaining() {
   const reason = (call) => reasons.get(call.reason);
   const host = (c) => c.copies > 1 ? `, in ${c.copies} copies`
     : c.caller?.name !== c.function.name && `, inlined in ${c.caller?.name}`;
-  const detail = (c) => c.explanation !== `it is ${reason(c).title}` && c.explanation;
+  const detail = (c) => !["external", "noinline", "recursive"].includes(c.reason) &&
+    c.explanation;
   const list = new List({
-    rows: calls, total: inlining.remaining, page: 8,
+    rows: calls, total: inlining.remaining, page: 6,
     words: (c) => [c.callee, c.function, c.caller, c.leading_target, c.file,
                    c.reason, reason(c).title],
     columns: [

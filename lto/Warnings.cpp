@@ -49,7 +49,8 @@ static bool matchedSomething(bool Matched, const SampleProfile &Profile,
     return Matched;
 
   SmallString<128> Output(Command->Output), Mark(Command->CacheDir);
-  (void)sys::fs::make_absolute(Output);
+  if (sys::fs::make_absolute(Output))
+    return Matched;
   sys::path::append(Mark, "llvmcache-linktune-" + Profile.digest() + "-" +
                               utohexstr(xxh3_64bits(Output.str())));
   if (!Matched && !sys::fs::exists(Mark))

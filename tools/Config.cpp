@@ -50,7 +50,9 @@ static Error addRemarksFlags(Installation::Flags &Link) {
   std::error_code EC = sys::fs::create_directories(File);
   if (!EC && !sys::fs::is_directory(File))
     EC = std::make_error_code(std::errc::not_a_directory);
-  if (EC || (EC = sys::fs::make_absolute(File)))
+  if (!EC)
+    EC = sys::fs::make_absolute(File);
+  if (EC)
     return createFileError(Remarks, EC);
   // With this name and an explicit format, opt-viewer finds every file.
   sys::path::append(File, "remarks.opt.yaml");

@@ -31,8 +31,11 @@ private:
 
 FunctionShape *Surveyor::shapeOf(const DISubprogram &Source) {
   auto [It, IsNew] = Known.try_emplace(&Source);
+  if (!IsNew)
+    return It->second;
+  It->second = Shape.add(profileName(Source), Profile);
   // The prologue, when there is one, will be on the line of the opening brace.
-  if (IsNew && (It->second = Shape.add(profileName(Source), Profile)))
+  if (It->second)
     It->second->addLine(Source.getScopeLine() - Source.getLine());
   return It->second;
 }

@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace linktune;
@@ -131,7 +132,7 @@ static void printHistogram(const Link &Whole, raw_ostream &OS) {
   for (const Bucket &B : Whole.Histogram) {
     OS << formatv("{0,13:N} {1,9:N}  {2,5:f1}%", B.Least, B.Lines,
                   100 * B.Samples / std::max(Total, 1.0));
-    if (size_t Width = 40 * B.Samples / Largest + 0.5)
+    if (size_t Width = std::lround(40.0 * B.Samples / Largest))
       OS << ' ' << std::string(Width, B.Least >= Whole.HotCount ? '#' : '-');
     OS << '\n';
   }

@@ -52,16 +52,19 @@ const small = (...children) => html("small", {}, children);
 const place = ({file, line}) => html(
   "small", {title: file}, line ? `${baseName(file)}:${line}` : "no line");
 
+// A long name breaks between its scopes.
+const breakable = (text) => text.split(/(?<=::)/).map((part) => [part, html("wbr")]);
+
 // A function's name, which leads to its source if the page has that.
 function nameOf(name, line) {
   const attributes = {class: "name", title: name.signature};
   const known = functions.get(name.symbol.split(".llvm.")[0]);
   if (!known)
-    return html("span", attributes, name.name);
+    return html("span", attributes, breakable(name.name));
   return html("button", {...attributes, class: "name link", onclick() {
     showSource(known, line);
     byId("functions").scrollIntoView();
-  }}, name.name);
+  }}, breakable(name.name));
 }
 
 // Lists that can be searched and sorted
@@ -258,9 +261,9 @@ function drawRemaining() {
         c.leading_target && small("most often ", nameOf(c.leading_target))]},
       {title: "Called from", key: (c) => c.function.name,
        cell: (c) => [nameOf(c.function, c.line), fill(place(c), {}, [host(c)])]},
-      {title: "Why", width: "25%", key: (c) => reason(c).title,
+      {title: "Why", width: "20%", key: (c) => reason(c).title,
        cell: (c) => [html("b", {}, reason(c).title), small(detail(c))]},
-      {title: "What to do", width: "25%", cell: (c) => small(reason(c).remedy)},
+      {title: "What to do", width: "23%", cell: (c) => small(reason(c).remedy)},
     ],
   });
 
@@ -394,7 +397,7 @@ function drawFunctions() {
       shareColumn((f) => meter(["hot", f.samples / first.samples])),
       {title: "Function", key: (f) => f.function.name, cell: (f) => [
         html("button", {class: "name link", title: f.function.signature},
-          f.function.name), place(f)]},
+          breakable(f.function.name)), place(f)]},
     ],
   });
   byId("functions").append(html("div", {class: "split"},

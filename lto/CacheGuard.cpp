@@ -29,7 +29,7 @@ static Error checkBuildID(StringRef Named) {
 
 static Error checkLink(StringRef BuildID) {
   LinkerCommand Command = LinkerCommand::ofThisProcess();
-  if (Command.NamesOptProfile)
+  if (Command.Options.contains("linktune-profile"))
     return createStringError("-linktune-profile is for opt; give a link its "
                              "profile with -fprofile-sample-use, which the "
                              "ThinLTO cache can see");

@@ -32,7 +32,7 @@ Error Link::begin(LinkerCommand Given) {
 
 void Link::planImports() {
   if (Command && Profile)
-    tuneImports(Options::fromCommandLine(), *Profile, Command->Inputs);
+    tuneImports(Options::fromCommandLine(), *Profile, *Command);
 }
 
 Error Link::read(StringRef Path) {

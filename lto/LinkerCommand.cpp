@@ -53,7 +53,7 @@ LinkerCommand LinkerCommand::ofThisProcess() {
     else if (Arg.starts_with("thinlto-index-only"))
       Command.IndexOnly = true;
     Arg.consume_front("mllvm=");
-    Command.NamesOptProfile |= Arg.ltrim('-').starts_with("linktune-profile");
+    Command.Options.insert(Arg.ltrim('-').split('=').first);
   }
 
   for (StringRef Library : Libraries) {

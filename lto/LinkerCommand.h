@@ -8,6 +8,7 @@
 #ifndef LINKTUNE_LTO_LINKERCOMMAND_H
 #define LINKTUNE_LTO_LINKERCOMMAND_H
 
+#include "llvm/ADT/StringSet.h"
 #include <string>
 #include <vector>
 
@@ -20,8 +21,8 @@ struct LinkerCommand {
   std::vector<std::string> Inputs;
   /// Empty if the link has no ThinLTO cache.
   std::string CacheDir;
-  /// -linktune-profile is among the options for LLVM.
-  bool NamesOptProfile = false;
+  /// The name of each option, be it the linker's or one that it passes to LLVM.
+  llvm::StringSet<> Options;
   /// Clang was given -flto, without which it keeps the profile from the linker.
   bool DriverKnowsOfLTO = false;
   /// The link only writes indexes, for back ends that run elsewhere.

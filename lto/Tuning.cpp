@@ -52,14 +52,18 @@ static std::optional<std::string> writeImportLists(json::Object Lists) {
 }
 
 void linktune::tuneImports(const Options &Opts, const SampleProfile &Profile,
-                           ArrayRef<std::string> InputPaths) {
-  std::optional<std::string> Lists;
-  if (Opts.Inline)
-    Lists = writeImportLists(makeImportLists(
-        LinkInputs::read(InputPaths), InlinePlan(Profile, Opts.InlineBudget)));
-  // The cache key covers what comes of both settings.
-  setDefault("thinlto-workload-def", Lists);
+                           const LinkerCommand &Command) {
   // A module with a list imports no variable that its own code reads. LLVM
-  // assumes that it does, hides a read-only one, and the link would fail.
-  setDefault("propagate-attrs", Lists ? std::optional("false") : std::nullopt);
+  // would assume that it does, hide a read-only one, and fail to link. The
+  // cache key misses this setting, so it must not depend on whether there are
+  // lists.
+  bool MayList = Opts.Inline && !Command.Options.contains("propagate-attrs");
+  setDefault("propagate-attrs",
+             MayList ? std::optional("false") : std::nullopt);
+  std::optional<std::string> Lists;
+  if (MayList)
+    Lists = writeImportLists(
+        makeImportLists(LinkInputs::read(Command.Inputs),
+                        InlinePlan(Profile, Opts.InlineBudget)));
+  setDefault("thinlto-workload-def", Lists);
 }

@@ -8,6 +8,7 @@
 #ifndef LINKTUNE_LTO_TUNING_H
 #define LINKTUNE_LTO_TUNING_H
 
+#include "lto/LinkerCommand.h"
 #include "lto/Options.h"
 
 namespace linktune {
@@ -23,7 +24,7 @@ void tunePasses(const Options &Opts);
 /// Has ThinLTO import what the profile calls hot. It must run before the thin
 /// link, and again whenever \p Opts change.
 void tuneImports(const Options &Opts, const SampleProfile &Profile,
-                 llvm::ArrayRef<std::string> InputPaths);
+                 const LinkerCommand &Command);
 
 } // namespace linktune
 

@@ -25,8 +25,11 @@ target_link_libraries(LinktuneProfile PUBLIC LinktuneFlow)
 add_library(LinktuneAnalysis STATIC
   analysis/BlockCounts.cpp
   analysis/BlockFacts.cpp
+  analysis/BranchContext.cpp
   analysis/BranchEvidence.cpp
+  analysis/BranchHabits.cpp
   analysis/BranchPredictor.cpp
+  analysis/BranchWords.cpp
   analysis/CallRole.cpp
   analysis/ConditionEvidence.cpp
   analysis/BlockSamples.cpp

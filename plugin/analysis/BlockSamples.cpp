@@ -17,6 +17,7 @@ static bool makesCode(const Instruction &I) {
 Flow linktune::inferCounts(const ControlFlow &CFG, LineSamples &Samples) {
   const Graph &G = CFG.graph();
   std::vector<SharedCount> Lines;
+  std::vector<bool> HasSamples(G.numNodes());
   DenseMap<LineSamples::Identity, unsigned> Numbers;
   for (unsigned Node : CFG.loops().order()) {
     for (const Instruction &I : make_filter_range(CFG.block(Node), makesCode)) {
@@ -31,9 +32,18 @@ Flow linktune::inferCounts(const ControlFlow &CFG, LineSamples &Samples) {
     }
   }
 
+  for (const SharedCount &Line : Lines)
+    if (Line.Count > 0 && Line.Nodes.size() == 1)
+      HasSamples[Line.Nodes.front()] = true;
+
+  // A call that never returns would be a free way out for any surplus of flow.
   std::vector<bool> Unlikely(G.numEdges());
-  for (unsigned Edge : G.edges())
-    Unlikely[Edge] = CFG.block(G.target(Edge)).isEHPad();
+  for (unsigned Edge : G.edges()) {
+    const BasicBlock &To = CFG.block(G.target(Edge));
+    Unlikely[Edge] =
+        To.isEHPad() || (isa<UnreachableInst>(To.getTerminator()) &&
+                         !HasSamples[G.target(Edge)]);
+  }
   return inferFlow(G, CFG.loops(), Lines, Samples.calls(CFG.function()),
                    Unlikely);
 }

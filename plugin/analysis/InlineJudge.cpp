@@ -25,6 +25,9 @@ static constexpr int64_t MaxCalleeInstructions = 3000,
 static constexpr uint64_t MaxFrame = 4096, MaxFrameInRecursion = 512;
 
 InlineJudge::Facts::Facts(Function &F) : Properties(F) {
+  // Inlining turns these into allocas.
+  for (const Argument &Arg : F.args())
+    Frame += Arg.getPassPointeeByValueCopySize(F.getDataLayout());
   for (Instruction &I : instructions(F)) {
     auto *Alloca = dyn_cast<AllocaInst>(&I);
     if (!Alloca)

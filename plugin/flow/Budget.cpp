@@ -14,3 +14,8 @@ double linktune::marginalGain(std::vector<Purchase> Offers, double Budget) {
       return Offer.Gain / Offer.Bytes;
   return 0;
 }
+
+double linktune::bytesToSpend(double Share, double ProgramBytes) {
+  constexpr double Small = 16 << 10;
+  return Share * std::max(ProgramBytes, Small);
+}

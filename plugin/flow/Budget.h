@@ -7,6 +7,10 @@
 
 namespace linktune {
 
+/// The bytes that a program of \p ProgramBytes may grow by. A tiny one gets the
+/// \p Share of a small one, or it could buy nothing at all.
+double bytesToSpend(double Share, double ProgramBytes);
+
 /// Something that saves time and takes space.
 struct Purchase {
   double Gain, Bytes;

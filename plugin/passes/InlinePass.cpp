@@ -5,6 +5,7 @@
 #include "plugin/analysis/FunctionEstimate.h"
 #include "plugin/analysis/InlineJudge.h"
 #include "plugin/analysis/Remarks.h"
+#include "plugin/flow/Budget.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -22,9 +23,6 @@ using namespace llvm;
 using namespace linktune;
 
 static constexpr char PassName[] = "linktune-inline";
-
-/// Even the smallest program may grow by its share of this many bytes.
-static constexpr double MinProgramBytes = 16 << 10;
 
 namespace {
 
@@ -80,9 +78,20 @@ private:
 
 } // namespace
 
+/// Calls the function itself in place of an alias that can only stand for it,
+/// as that of a C++ constructor does.
+static void seeThroughAlias(CallBase &Call) {
+  auto *Alias = dyn_cast<GlobalAlias>(Call.getCalledOperand());
+  auto *Target = Alias ? dyn_cast<Function>(Alias->getAliasee()) : nullptr;
+  if (Target && !Alias->isInterposable() && !Target->isInterposable() &&
+      Alias->isDSOLocal() && Target->isDSOLocal())
+    Call.setCalledOperand(Target);
+}
+
 void Inliner::addSite(Instruction &I, const Origin *From) {
   if (!isCountedCall(I) || cast<CallBase>(I).isInlineAsm())
     return;
+  seeThroughAlias(cast<CallBase>(I));
   Sites.push_back({&I, From});
   consider(Sites.size() - 1, /*HasTurn=*/false);
 }
@@ -206,9 +215,9 @@ void Inliner::inlineCall(CallBase &Call, const Origin *From,
 
 /// The body goes at once, since its calls would count as uses of their callees.
 void Inliner::eraseIfDead(Function &F) {
-  F.removeDeadConstantUsers();
-  if (!F.hasLocalLinkage() || !F.use_empty() || F.hasComdat())
+  if (!F.hasLocalLinkage() || F.hasComdat() || !F.hasZeroLiveUses())
     return;
+  F.removeDeadConstantUsers();
   Judge.forget(F);
   FAM.clear(F, F.getName());
   F.dropAllReferences();
@@ -226,7 +235,7 @@ void Inliner::run() {
     for (Instruction &I : instructions(F))
       addSite(I, nullptr);
   }
-  BytesLeft = Limits.Growth * std::max(Bytes, MinProgramBytes);
+  BytesLeft = bytesToSpend(Limits.Growth, Bytes);
 
   while (!Ranking.empty()) {
     unsigned Number = -Ranking.top().second;
@@ -238,8 +247,12 @@ void Inliner::run() {
   for (Function *F : Changed) {
     if (F->isDeclaration() || !weightScale(*F))
       continue;
+    // The entry count is rounded, and a loop would multiply the error.
+    std::optional<double> Entry = entryCount(*F);
+    double Exact = weightScale(*F)->Entry / weightScale(*F)->PerCount;
     ControlFlow CFG(*F);
-    writeCounts(CFG, flowOfWeights(CFG), entryCount(*F));
+    writeCounts(CFG, flowOfWeights(CFG),
+                Entry == std::round(Exact) ? Exact : Entry);
   }
   for (Function *F : Dead)
     F->eraseFromParent();

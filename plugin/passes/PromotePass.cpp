@@ -82,8 +82,9 @@ static void promoteTargets(CallBase &Call, const TargetTable &Targets,
       break;
     Verdict.Why = Call.getCaller()->hasMinSize() ? Obstacle::MinSize
                                                  : Obstacle::TargetUnavailable;
+    // ThinLTO may have dropped the body behind a declaration as dead.
     if (Verdict.Why == Obstacle::MinSize || !Target ||
-        !isLegalToPromote(Call, Target))
+        Target->isDeclaration() || !isLegalToPromote(Call, Target))
       break;
     promote(Call, *Target, Count, Reaching, Total);
     Reaching -= Count;

@@ -17,7 +17,7 @@ using sampleprof::FunctionSamples;
 
 /// Minimum-cost flow is superlinear. A larger function keeps the loader's
 /// counts.
-static constexpr size_t MaxBlocksToRecount = 20000;
+static constexpr size_t MaxBlocksToRecount = 8000;
 
 /// Whether the compiler made \p F up, and so gave it no line table.
 static bool isCompilerHelper(const Function &F) {

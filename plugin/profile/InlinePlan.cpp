@@ -14,6 +14,9 @@ using namespace linktune;
 static constexpr double BytesPerRecord = 10, BytesPerIdleFunction = 300,
                         CyclesPerCall = 14;
 
+/// How much of a program a profile is taken to show, if it lists no symbols.
+static constexpr double ShareThatRuns = 0.5;
+
 /// Sizes from a profile are rough, so a callee is needed even if it falls short
 /// of the threshold by this factor.
 static constexpr double Margin = 3;
@@ -54,7 +57,10 @@ InlinePlan::InlinePlan(const SampleProfile &Profile, double Budget) {
     for (const Call &C : F.HotCalls)
       if (double Bytes = Functions[C.Callee].Bytes)
         Offers.push_back({C.Count * CyclesPerCall, Bytes});
-  Threshold = marginalGain(std::move(Offers), Budget * ProgramBytes);
+  if (!Profile.numSymbols())
+    ProgramBytes /= ShareThatRuns;
+  Threshold =
+      marginalGain(std::move(Offers), bytesToSpend(Budget, ProgramBytes));
 }
 
 InlinePlan::Needs InlinePlan::needsOf(StringRef Name) const {

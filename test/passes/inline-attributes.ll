@@ -7,14 +7,30 @@
 target triple = "x86_64-unknown-linux-gnu"
 
 ; CHECK: 'wide' not inlined into 'caller': it needs processor features that the caller lacks
+; CHECK: 'bulky' not inlined into 'caller': its stack frame (100000 fixed bytes)
 
 ; CHECK-LABEL: define i32 @caller(
 ; CHECK-NOT:     call {{.*}}@forced
 ; CHECK:         call i32 @wide(
+; CHECK-NOT:     call {{.*}}@alias
+; CHECK:         call void @bulky(
 define i32 @caller(i32 %x) {
   %a = call i32 @forced(i32 %x)
   %b = call i32 @wide(i32 %a)
-  ret i32 %b
+  %c = call i32 @alias(i32 %b)
+  call void @bulky(ptr byval([100000 x i8]) @big)
+  ret i32 %c
+}
+
+@alias = dso_local alias i32 (i32), ptr @aliasee
+define dso_local i32 @aliasee(i32 %x) {
+  ret i32 %x
+}
+
+@big = global [100000 x i8] zeroinitializer
+define void @bulky(ptr byval([100000 x i8]) %copy) {
+  store volatile i8 1, ptr %copy
+  ret void
 }
 
 define i32 @wide(i32 %x) "target-features"="+avx2" {

@@ -9,14 +9,14 @@ from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 
-from . import columns, debian, report, timing
+from . import columns, debian, remarks, report, timing
 from .columns import BASELINE, Column
 from .process import ROOT, BenchError, run, say
 from .program import Build, Program, Settings
 from .recipes import RECIPES
 from .store import Store
 from .toolchain import Toolchain
-from .trial import require_same
+from .trial import ENVIRONMENT, require_same
 from .workloads import WORKLOADS
 
 
@@ -54,9 +54,14 @@ def _parse_arguments() -> argparse.Namespace:
     add("--llvm", type=int, choices=[22, 19], default=22)
     add("--rounds", type=int, default=timing.ROUNDS, metavar="N",
         help="default: %(default)s")
+    add("--together", action="store_true",
+        help="run the builds of a round at once, sharing one core: far less "
+             "noise on a shared machine")
     add("--micro", action="store_true",
         help="instead, time the properties updater and the estimator on "
              "generated IR")
+    add("--report", action="store_true",
+        help="instead, time `linktune report` on a million remarks")
     add("--no-time", action="store_true", help="only build and check")
     add("--no-overlap", action="store_true", help="do not run Valgrind")
     add("--linktune", type=_path, metavar="PATH",
@@ -88,15 +93,23 @@ def _parse_arguments() -> argparse.Namespace:
     return args
 
 
-def _time(program: Program, builds: dict[str, Build], rounds: int) -> None:
+def _time(program: Program, builds: dict[str, Build], rounds: int,
+          together: bool) -> None:
     def job(name: str) -> None:
         require_same(f"{program.name} {name}",
                      program.timed.run(builds[name].binary.path),
                      program.expected)
 
     say(f"{program.name}: timing")
-    jobs = {name: partial(job, name) for name in builds}
-    for name, seconds in timing.interleave(jobs, rounds).items():
+    if together:
+        times = timing.together(
+            {name: program.timed.command(build.binary.path)
+             for name, build in builds.items()},
+            rounds, program.timed.folder, ENVIRONMENT)
+    else:
+        times = timing.interleave(
+            {name: partial(job, name) for name in builds}, rounds)
+    for name, seconds in times.items():
         builds[name].seconds = seconds
 
 
@@ -105,9 +118,13 @@ def _recordings(chosen: list[Column]) -> dict[str, str]:
             for column in chosen if column.profile == "recorded"}
 
 
+def _linktune(args: argparse.Namespace) -> Path:
+    return Path(args.linktune or ROOT / f"build/{args.llvm}/bin/linktune")
+
+
 def _run(args: argparse.Namespace) -> None:
     chosen = columns.select(args.columns.split(","), args.variant)
-    linktune = args.linktune or ROOT / f"build/{args.llvm}/bin/linktune"
+    linktune = _linktune(args)
     settings = Settings(args.work, linktune, args.recorder or linktune,
                         Toolchain(args.llvm, args.lto), args.workload,
                         not args.no_overlap, args.save)
@@ -124,7 +141,7 @@ def _run(args: argparse.Namespace) -> None:
     rounds = 0 if args.no_time else args.rounds
     if rounds:
         for program in programs:
-            _time(program, builds[program.name], rounds)
+            _time(program, builds[program.name], rounds, args.together)
 
     cells = {name: {column: report.figures(build, row[BASELINE])
                     for column, build in row.items()}
@@ -155,6 +172,8 @@ def main() -> int:
     try:
         if args.micro:
             _micro(args.llvm)
+        elif args.report:
+            remarks.time_report(_linktune(args))
         else:
             _run(args)
     except (BenchError, OSError) as error:

@@ -32,6 +32,10 @@ class Column:
     """COLUMN@TAG of an earlier run, to use instead of building."""
 
 
+def _budget(percent: int) -> tuple[str, ...]:
+    return (f"-Wl,-mllvm,-linktune-inline-budget={percent}",)
+
+
 _THIN = ("--bursts", "20", "--burst-blocks", "4000")
 
 COLUMNS = {column.name: column for column in [
@@ -41,6 +45,8 @@ COLUMNS = {column.name: column for column in [
     Column("stock", "recorded"),
     Column("rebuild", "recorded", plugin=True),
     Column("relink", "recorded", plugin=True, compile_with_profile=False),
+    Column("budget-0", "recorded", plugin=True, ldflags=_budget(0)),
+    Column("budget-30", "recorded", plugin=True, ldflags=_budget(30)),
     Column("estimate", plugin=True),
     Column("thin-stock", "recorded", record=_THIN),
     Column("thin", "recorded", plugin=True, record=_THIN),

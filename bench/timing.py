@@ -3,10 +3,12 @@
 import os
 import random
 import statistics
+import subprocess
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
-from .process import children_cpu_seconds
+from .process import BenchError, Command, children_cpu_seconds, quote
 
 ROUNDS = 15
 
@@ -35,6 +37,33 @@ def interleave(jobs: Mapping[str, Callable[[], object]],
             for name in shuffler.sample(list(jobs), len(jobs)):
                 start = children_cpu_seconds()
                 jobs[name]()
+                seconds[name].append(children_cpu_seconds() - start)
+    return seconds
+
+
+def together(commands: Mapping[str, Command], rounds: int, cwd: Path,
+             env: Mapping[str, str]) -> dict[str, list[float]]:
+    """Like `interleave`, but the commands of a round all run at once.
+
+    They take turns on the one core every few milliseconds, so whatever slows
+    a shared machine for a moment slows them all alike.
+    """
+    seconds: dict[str, list[float]] = {name: [] for name in commands}
+    shuffler = random.Random(0)
+    with _pinned():
+        for _ in range(rounds):
+            running = {
+                name: subprocess.Popen(commands[name], cwd=cwd, env=env,
+                                       stdin=subprocess.DEVNULL,
+                                       stdout=subprocess.DEVNULL,
+                                       stderr=subprocess.DEVNULL)
+                for name in shuffler.sample(list(commands), len(commands))}
+            for name, process in running.items():
+                # A child's time is added only when it is waited for.
+                start = children_cpu_seconds()
+                if status := process.wait():
+                    raise BenchError(
+                        f"status {status} from {quote(commands[name])}")
                 seconds[name].append(children_cpu_seconds() - start)
     return seconds
 

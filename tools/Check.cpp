@@ -12,6 +12,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace linktune;
@@ -49,13 +50,14 @@ static Expected<int> runCheck() {
                               join(Programs, "', '") + "'")
          << '\n';
   report::printMatch(Matched, outs());
-  double Percent = 100 * Matched.share(Fit::Matched);
-  if (Percent >= MinMatch)
+  // As shares, so that 29 samples of 100 reach 29%: 100 * 0.29 is less.
+  double Share = Matched.share(Fit::Matched);
+  if (Share >= MinMatch / 100)
     return 0;
   outs().flush();
   WithColor::error(errs(), "linktune")
       << formatv("{0:f2}% of the samples match, and --min-match asks for "
                  "{1:f2}%; record this program again\n",
-                 Percent, MinMatch.getValue());
+                 std::floor(1e4 * Share) / 100, MinMatch.getValue());
   return BelowLimit;
 }

@@ -8,6 +8,7 @@
 
 #include "tools/report/CallSites.h"
 #include "tools/report/RemarkFiles.h"
+#include "tools/report/Wording.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -106,6 +107,8 @@ Builder::Handler Builder::handlerFor(StringRef Name) {
 }
 
 bool Builder::add(const Remark &R) {
+  if (R.FunctionName.empty())
+    return false;
   Keys K(R);
   (this->*handlerFor(R.RemarkName))(K);
   NumRemarks += K.Intact;
@@ -154,6 +157,7 @@ void Builder::addLineCounts(Keys &K) {
   uint64_t Samples = K.number("TotalSamples"), Taken = K.number("NumSamples");
   uint64_t Placed = K.number("PlacedSamples");
   unsigned FirstLine = K.number("FirstLine");
+  K.Intact &= !K.text("SourceFunction").empty();
   if (!K.Intact)
     return;
   report::Function &F = Functions[K.text("SourceFunction")];
@@ -237,8 +241,10 @@ void Builder::addLink(Keys &K) {
     return;
   }
   Out.Whole->CodeBytes += New.CodeBytes;
-  if (std::tie(New.Output, New.ProfileDigest) !=
-      std::tie(Out.Whole->Output, Out.Whole->ProfileDigest))
+  // Only back ends that ran alone write several for one link.
+  if (New.SawAllModules ||
+      std::tie(New.Output, New.ProfileDigest) !=
+          std::tie(Out.Whole->Output, Out.Whole->ProfileDigest))
     Out.Problems.push_back(formatv(
         "the remarks of two links are mixed, '{0}' with '{1}' and "
         "'{2}' with '{3}'; report on one at a time",
@@ -256,6 +262,11 @@ void Builder::finishLink() {
   for (auto &Entry : Matches)
     Out.Whole->Matched.Functions.push_back(std::move(Entry.second));
   Out.Whole->Matched.sort();
+  if (SpareDefinitions < 0)
+    Out.Problems.push_back(
+        "some of the link's remarks are missing, so hot calls and functions "
+        "may be too; give the whole folder, from a link with no hotness "
+        "threshold");
   if (!Out.Whole->SawAllModules)
     Out.Problems.push_back(
         "the link may not have seen every module, and the samples of any that "
@@ -323,7 +334,7 @@ report::buildReport(ArrayRef<std::string> Paths) {
         "there are no remarks of Linktune's in '" + join(Paths, "', '") +
         "'; link with -fprofile-sample-use and the flags of 'linktune config "
         "--ldflags --remarks DIR', after any that set a ThinLTO cache");
-    return createStringError(join(Out->Problems, "\n"));
+    return createStringError(join(map_range(Out->Problems, printable), "\n"));
   }
   B.finish();
   return Out;

@@ -60,6 +60,8 @@ void Surveyor::addUnit(DWARFContext &Dwarf, DWARFUnit &Unit) {
   if (!Table)
     return;
   Known.clear();
+  // With -gsplit-dwarf the lines are here, and the functions in a .dwo file.
+  DWARFUnit &Scopes = *Unit.getNonSkeletonUnitDIE().getDwarfUnit();
   for (const DWARFDebugLine::Sequence &Code : Table->Sequences) {
     // The linker leaves the tables of functions that it has dropped at zero.
     if (!Code.LowPC)
@@ -68,7 +70,7 @@ void Surveyor::addUnit(DWARFContext &Dwarf, DWARFUnit &Unit) {
       const DWARFDebugLine::Row &Row = Table->Rows[I];
       if (Row.Address.Address == Table->Rows[I + 1].Address.Address)
         continue;
-      Frame Leaf = frameOf(Unit.getSubroutineForAddress(Row.Address.Address));
+      Frame Leaf = frameOf(Scopes.getSubroutineForAddress(Row.Address.Address));
       if (Leaf.Of && Row.Line)
         Leaf.Of->addLine(Row.Line - Leaf.FirstLine);
     }

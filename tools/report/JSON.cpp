@@ -75,6 +75,9 @@ void Writer::writeProfile(const Link &Whole, size_t MaxFunctions) {
   attribute("program", Whole.Output);
   J.attribute("saw_all_modules", Whole.SawAllModules);
   J.attribute("enough", M.isEnough());
+  auto [Verdict, Remedy] = verdictOn(M);
+  attribute("verdict", Verdict);
+  attribute("remedy", Remedy);
   for (Fit How : {Fit::Matched, Fit::Stale, Fit::Renamed, Fit::Unmatched})
     J.attributeObject(nameOf(How), [&] {
       J.attribute("samples", M.samples(How));

@@ -8,6 +8,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"
 #include <cstring>
@@ -22,12 +23,11 @@ using Visitor = function_ref<bool(const Remark &)>;
 
 static constexpr StringLiteral PassPrefix = "linktune";
 
-/// Clang's and LLD's names, such as a.opt.yaml and a.opt.ld.yaml.thin.1.yaml.
-static bool looksLikeRemarks(StringRef Path) {
-  StringRef Name = sys::path::filename(Path);
-  return Name.contains(".thin.") || Name.ends_with(".link.yaml") ||
-         (Name.contains("opt.") &&
-          (Name.ends_with(".yaml") || Name.ends_with(".bitstream")));
+bool report::looksLikeRemarks(StringRef Path) {
+  // With no format named, the name of a back end's file ends with the dot.
+  static const Regex Names(R"((opt|\.thin|\.link)\.(.*\.)?(yaml|bitstream)$|)"
+                           R"(\.thin\.[0-9]+\.$)");
+  return Names.match(sys::path::filename(Path));
 }
 
 Expected<std::vector<std::string>>

@@ -14,6 +14,10 @@
 
 namespace linktune::report {
 
+/// Whether Clang or LLD gives remarks a name like \p Path, such as a.opt.yaml
+/// or a.opt.ld.yaml.thin.1.yaml.
+bool looksLikeRemarks(llvm::StringRef Path);
+
 /// The files that \p Paths name, each once, with the files of remarks in any
 /// folder among them.
 llvm::Expected<std::vector<std::string>>

@@ -33,6 +33,9 @@ void report::printMatch(const Match &Matched, raw_ostream &OS) {
       {Fit::Stale, ", probably edited since the recording"},
       {Fit::Renamed, ", static and now compiled under another path"},
       {Fit::Unmatched, " that this program does not have"}};
+  auto [Verdict, Remedy] = verdictOn(Matched);
+  OS << "  Verdict: " << Verdict << (Remedy.empty() ? "." : ". ") << Remedy
+     << '\n';
   for (auto [How, Meaning] : Rows)
     if (size_t N = Matched.numFunctions(How); N || How != Fit::Renamed)
       OS << formatv("  {0,-9} {1,6:f1}% of the samples, in {2:N} function{3}"
@@ -41,9 +44,7 @@ void report::printMatch(const Match &Matched, raw_ostream &OS) {
                     N ? Meaning : "");
   OS << formatv("  {0:N} samples match, which is {1}\n",
                 Matched.samples(Fit::Matched),
-                Matched.isEnough() ? "enough"
-                                   : "too few: record a longer run of this "
-                                     "program");
+                Matched.isEnough() ? "enough" : "too few");
 
   size_t Shown = 0;
   double Total = Matched.samples();

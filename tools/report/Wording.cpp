@@ -3,9 +3,8 @@
 #include "tools/report/Wording.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/Support/AllocatorBase.h"
-#include "llvm/Support/Unicode.h"
-#include <memory>
+#include "llvm/Support/JSON.h"
+#include <cstdlib>
 
 using namespace llvm;
 using namespace linktune;
@@ -106,9 +105,33 @@ report::Advice report::adviceFor(StringRef Reason) {
   return {Reason, "Report with the Linktune that made these remarks."};
 }
 
+report::Advice report::verdictOn(const Match &Matched) {
+  // The records of other programs' main() are mixed with this one's.
+  bool HasOthers = Matched.share(Fit::Unmatched) > 0.01;
+  uint64_t Lost = Matched.samples(Fit::Renamed);
+  for (const FunctionMatch &F : Matched.Functions)
+    if (F.How == Fit::Stale && !(HasOthers && F.Name == "main"))
+      Lost += F.Samples;
+  if (Lost && Lost >= 0.05 * Matched.samples())
+    return {"stale", "Record it again."};
+  if (!Matched.samples(Fit::Matched))
+    return {"unrelated", "Record this program."};
+  if (Matched.share(Fit::Matched) < 0.9)
+    return {"partial", "Record it again, unless the rest is other programs' "
+                       "or libraries'."};
+  if (!Matched.isEnough())
+    return {"thin", "Record a longer run."};
+  return {"good", ""};
+}
+
 std::string report::printable(StringRef Text) {
-  std::string Safe = Text.str();
-  for (char &C : Safe)
-    C = C == '\t' ? ' ' : isASCII(C) && !isPrint(C) ? '?' : C;
+  std::string Safe;
+  for (char C : json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text)) {
+    // U+0080 to U+009F are controls too: U+009B is the same as ESC [.
+    if (StringRef(Safe).ends_with("\xC2") && uint8_t(C) < 0xA0)
+      Safe.back() = '?';
+    else
+      Safe += C == '\t' ? ' ' : isASCII(C) && !isPrint(C) ? '?' : C;
+  }
   return Safe;
 }

@@ -151,17 +151,16 @@ function shareColumn(cell) {
 const tile = (title, figure, kind, ...rest) => html(
   "div", {class: "card"}, small(title), html("b", {class: kind}, figure), rest);
 
-function judge(share) {
-  const part = `${percent(share("matched"))} of its samples`;
-  if (!profile.matched.samples)
-    return ["bad", "The profile did not apply: none of its samples match"];
-  if (share("stale") + share("renamed") >= 0.05)
-    return ["stale", `The profile is stale: ${part} match. Record it again`];
-  if (share("matched") < 0.9)
-    return ["stale", `The profile applied in part: ${part} match`];
-  if (!profile.enough)
-    return ["stale", "The profile applied, but is thin. Record a longer run"];
-  return ["matched", `The profile applied: ${part} match`];
+function headline(share) {
+  const [kind, title] = {
+    unrelated: ["bad", "The profile did not apply"],
+    stale: ["stale", "The profile is stale"],
+    partial: ["stale", "The profile applied in part"],
+    thin: ["stale", "The profile applied, but is thin"],
+    good: ["matched", "The profile applied"],
+  }[profile.verdict];
+  return [kind, `${title}: ${percent(share("matched"))} of its samples match` +
+    (profile.remedy && `. ${profile.remedy}`)];
 }
 
 function drawMisfits() {
@@ -222,7 +221,7 @@ function inliningTiles() {
 
 function drawVerdict() {
   const share = (fit) => profile[fit].samples / report.samples;
-  const [kind, words] = profile ? judge(share) : [];
+  const [kind, words] = profile ? headline(share) : [];
   fill(byId("verdict"), {}, [
     html("h2", {}, words ?? "No verdict on the profile"),
     profile && html("p", {class: "note"}, profile.path),

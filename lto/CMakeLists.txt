@@ -12,11 +12,14 @@ add_library(LinktunePlugin MODULE
   Warnings.cpp)
 set(stem Linktune-${LLVM_VERSION_MAJOR})
 set_target_properties(LinktunePlugin PROPERTIES
-  PREFIX "" OUTPUT_NAME ${stem}
-  LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/compile.cfg.in;${CMAKE_CURRENT_SOURCE_DIR}/link.cfg.in")
+  PREFIX "" OUTPUT_NAME ${stem})
+set_property(TARGET LinktunePlugin PROPERTY LINK_DEPENDS
+  ${CMAKE_CURRENT_SOURCE_DIR}/compile.cfg.in
+  ${CMAKE_CURRENT_SOURCE_DIR}/link.cfg.in)
 target_compile_definitions(LinktunePlugin PRIVATE
   LINKTUNE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(LinktunePlugin PRIVATE LinktunePasses ${CMAKE_DL_LIBS})
+target_precompile_headers(LinktunePlugin REUSE_FROM LinktuneAnalysis)
 target_link_options(LinktunePlugin PRIVATE LINKER:--build-id=sha1)
 
 add_custom_command(TARGET LinktunePlugin POST_BUILD VERBATIM

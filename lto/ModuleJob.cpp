@@ -89,10 +89,10 @@ void ModuleJob::addSampledPasses(Module &M, ModulePassManager &MPM) {
   MPM.addPass(ExplainSamplesPass(*profile(M)));
   MPM.addPass(
       ExplainInliningPass(ExplainInliningPass::AfterEstimate, Inlining));
-  if (inlines()) {
+  if (TheStage != Stage::Compile)
     MPM.addPass(ExplainDefinitionsPass(findings()));
+  if (inlines())
     addInliner(M, MPM);
-  }
   MPM.addPass(ExplainInliningPass(ExplainInliningPass::BeforeLLVM, Inlining));
 }
 
@@ -118,8 +118,8 @@ void ModuleJob::addLastPasses(Module &M, ModulePassManager &MPM) {
     MPM.addPass(StowSummaryPass());
   if (SamplesAdded)
     MPM.addPass(ExplainInliningPass(ExplainInliningPass::AfterLLVM, Inlining));
-  if (InlinerAdded)
-    MPM.addPass(ExplainCallsPass());
+  if (SamplesAdded && TheStage != Stage::Compile)
+    MPM.addPass(ExplainCallsPass(inlines()));
 }
 
 void ModuleJob::beforePass(Module &M) {
@@ -158,7 +158,6 @@ void ModuleJob::addPromotion(Module &, ModulePassManager &MPM) {
 }
 
 void ModuleJob::addInliner(Module &, ModulePassManager &MPM) {
-  InlinerAdded = true;
   InlineLimits Limits = {Opts.InlineBudget};
   // A module that is only a part of the program may hold most of its hot code.
   // The threshold keeps the budget, and the limit is only a backstop.
@@ -169,7 +168,7 @@ void ModuleJob::addInliner(Module &, ModulePassManager &MPM) {
 
 void ModuleJob::addExplainedInliner(Module &M, ModulePassManager &MPM) {
   addInliner(M, MPM);
-  MPM.addPass(ExplainCallsPass());
+  MPM.addPass(ExplainCallsPass(/*InlinerRan=*/true));
 }
 
 void ModuleJob::addVerifier(Module &, ModulePassManager &MPM) {

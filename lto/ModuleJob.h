@@ -78,7 +78,6 @@ private:
   bool HasNamedPasses = false;
   bool Started = false;
   bool SamplesAdded = false;
-  bool InlinerAdded = false;
   ExplainInliningPass::Notes Inlining;
 };
 

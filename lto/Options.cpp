@@ -4,6 +4,7 @@
 #include "lto/CacheGuard.h"
 #include "lto/Link.h"
 #include "llvm/Support/CommandLine.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace linktune;
@@ -31,7 +32,7 @@ static cl::list<Part> DisableOpt(
 
 static cl::opt<unsigned> BudgetOpt(
     "linktune-inline-budget", cl::cat(Category), cl::value_desc("percent"),
-    cl::init(Options().InlineBudget * 100),
+    cl::init(std::lround(Options().InlineBudget * 100)),
     cl::desc("How much inlining hot calls may grow the program"),
     cl::callback([](const unsigned &) { Link::get().planImports(); }));
 

@@ -24,7 +24,7 @@ struct Options {
   bool Inline = true;
 
   /// The share by which inlining hot calls may grow the program.
-  double InlineBudget = 0.1;
+  double InlineBudget = 0.08;
 
   EstimateOptions Estimation;
   /// How much of the estimate a link with no profile acts on.

@@ -35,7 +35,8 @@ static bool isOfThisProgram(const Match &Matched) {
                 [](const FunctionMatch &F) {
                   return F.How <= Fit::Stale && !isCommonName(F.Name);
                 }) ||
-         Matched.share(Fit::Unmatched) < 0.5;
+         Matched.share(Fit::Matched) >= 0.5 ||
+         Matched.share(Fit::Unmatched) <= 0.01;
 }
 
 /// Whether \p Matched holds, or did for an earlier link of this program.

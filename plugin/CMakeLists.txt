@@ -25,31 +25,38 @@ target_link_libraries(LinktuneProfile PUBLIC LinktuneFlow)
 add_library(LinktuneAnalysis STATIC
   analysis/BlockCounts.cpp
   analysis/BlockFacts.cpp
+  analysis/BlockSamples.cpp
   analysis/BranchContext.cpp
   analysis/BranchEvidence.cpp
   analysis/BranchHabits.cpp
   analysis/BranchPredictor.cpp
   analysis/BranchWords.cpp
   analysis/CallRole.cpp
-  analysis/ConditionEvidence.cpp
-  analysis/BlockSamples.cpp
   analysis/CallVerdict.cpp
+  analysis/ConditionEvidence.cpp
   analysis/ControlFlow.cpp
   analysis/Counts.cpp
   analysis/FunctionEstimate.cpp
-  analysis/Induction.cpp
   analysis/FunctionProperties.cpp
+  analysis/Induction.cpp
   analysis/InlineJudge.cpp
   analysis/LineSamples.cpp
   analysis/ModuleEstimate.cpp
-  analysis/Remarks.cpp
   analysis/ModuleSummary.cpp
+  analysis/ProgramFacts.cpp
   analysis/PropertiesUpdater.cpp
   analysis/ReachableBlocks.cpp
-  analysis/ProgramFacts.cpp
+  analysis/Remarks.cpp
   analysis/SourcePlaces.cpp
   analysis/ValueKind.cpp)
 target_link_libraries(LinktuneAnalysis PUBLIC LinktuneProfile)
+# Parsing these is most of the time that it takes to compile a file on IR.
+target_precompile_headers(LinktuneAnalysis PRIVATE
+  <llvm/IR/DiagnosticInfo.h>
+  <llvm/IR/IntrinsicInst.h>
+  <llvm/IR/Module.h>
+  <llvm/IR/PassManager.h>
+  <llvm/ProfileData/SampleProfReader.h>)
 
 add_library(LinktunePasses STATIC
   passes/EstimatePass.cpp
@@ -66,5 +73,6 @@ add_library(LinktunePasses STATIC
   passes/SurveyPass.cpp
   passes/VerifyPass.cpp)
 target_link_libraries(LinktunePasses PUBLIC LinktuneAnalysis)
+target_precompile_headers(LinktunePasses REUSE_FROM LinktuneAnalysis)
 
 set_property(GLOBAL APPEND PROPERTY LINKTUNE_TESTED_LIBRARIES LinktunePasses)

@@ -27,6 +27,7 @@ static constexpr StringLiteral Names[] = {"none",
                                           "indirect",
                                           "no-leading-target",
                                           "target-unavailable",
+                                          "disabled",
                                           "late"};
 static_assert(std::size(Names) == size_t(Obstacle::Late) + 1);
 

@@ -37,6 +37,7 @@ enum class Obstacle {
   Indirect,
   NoLeadingTarget,
   TargetUnavailable,
+  Disabled,
   Late,
 };
 

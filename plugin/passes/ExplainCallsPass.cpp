@@ -60,6 +60,8 @@ static std::string explain(const CallVerdict &V, double Count) {
     return formatv("its leading target, with {0:P0} of the calls, is not in "
                    "this module or has another type",
                    V.Bar);
+  case Obstacle::Disabled:
+    return "LLVM left it, and Linktune's inliner is turned off";
   case Obstacle::None:
   case Obstacle::Late:
     return "it became a hot direct call only after inlining was planned";
@@ -67,7 +69,8 @@ static std::string explain(const CallVerdict &V, double Count) {
   llvm_unreachable("every obstacle is explained");
 }
 
-static void explainCall(CallBase &Call, double Count, InlineJudge &Judge) {
+static void explainCall(CallBase &Call, double Count, InlineJudge &Judge,
+                        bool InlinerRan) {
   // Later passes drop the verdict from some calls, and make others direct.
   CallVerdict Verdict = verdictOn(Call).value_or(CallVerdict());
   bool WasIndirect = Verdict.Why == Obstacle::NoLeadingTarget ||
@@ -76,6 +79,10 @@ static void explainCall(CallBase &Call, double Count, InlineJudge &Judge) {
     Verdict = Judge.findObstacle(Call);
   if (Verdict.Why == Obstacle::None)
     Verdict.Why = Obstacle::Late;
+  if (!InlinerRan &&
+      is_contained({Obstacle::Late, Obstacle::Indirect, Obstacle::NotImported},
+                   Verdict.Why))
+    Verdict.Why = Obstacle::Disabled;
 
   bool Indirect = Call.isIndirectCall();
   OptimizationRemarkMissed Remark(Indirect ? PromotePassName : InlinePassName,
@@ -129,6 +136,6 @@ PreservedAnalyses ExplainCallsPass::run(Module &M, ModuleAnalysisManager &AM) {
   for (Function &F : M)
     if (!F.isDeclarationForLinker())
       for (auto [Call, Count] : findHotCalls(F, PSI))
-        explainCall(*Call, Count, Judge);
+        explainCall(*Call, Count, Judge, InlinerRan);
   return PreservedAnalyses::all();
 }

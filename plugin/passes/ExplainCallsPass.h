@@ -12,9 +12,15 @@
 
 namespace linktune {
 
-struct ExplainCallsPass : llvm::PassInfoMixin<ExplainCallsPass> {
+class ExplainCallsPass : public llvm::PassInfoMixin<ExplainCallsPass> {
+public:
+  explicit ExplainCallsPass(bool InlinerRan) : InlinerRan(InlinerRan) {}
+
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
   static bool isRequired() { return true; }
+
+private:
+  bool InlinerRan;
 };
 
 } // namespace linktune

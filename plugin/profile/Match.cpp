@@ -146,18 +146,23 @@ bool Records::isStale(const FunctionShape &Shape) const {
   for (uint32_t Line : Shape.Lines)
     Reach = std::max(Reach, 2 * Line + 20);
 
-  uint64_t Misplaced = 0;
+  uint64_t Misplaced = 0, Far = 0;
   unsigned NumLines = 0, NumMisplaced = 0;
   for (auto [Line, Count] : SamplesByLine) {
     Known.insert(Line);
-    if (Line > Reach)
+    if (Line > Reach) {
+      Far += Count;
       continue;
+    }
     // The first line holds the prologue, which IR does not have yet.
     bool Fits = !Moved.contains(Line) && (!Line || Shape.Lines.contains(Line));
     Misplaced += Fits ? 0 : Count;
     NumLines += Count != 0;
     NumMisplaced += Count && !Fits;
   }
+  // Stray lines are the exception. These are all there is.
+  if (Far > 0.9 * Samples)
+    return true;
   bool HasGrown = !set_is_subset(Shape.Lines, Known);
   return Misplaced >
              Samples * (HasGrown ? MisplacedIfGrown : MisplacedAtMost) &&

@@ -96,6 +96,8 @@ report::Advice report::adviceFor(StringRef Reason) {
       {"target-unavailable", "indirect, target out of reach",
        "Define the target beside the call, with the type that the call has, or "
        "link with -flto."},
+      {"disabled", "Linktune's inliner is off",
+       "Take inline out of -linktune-disable."},
       {"late", "became direct too late",
        "Call the function by name, or mark it always_inline."},
   };

@@ -37,6 +37,7 @@ def _budget(percent: int) -> tuple[str, ...]:
 
 
 _THIN = ("--bursts", "20", "--burst-blocks", "4000")
+_RELINK = Column("relink", "recorded", plugin=True, compile_with_profile=False)
 
 COLUMNS = {column.name: column for column in [
     Column(BASELINE),
@@ -44,12 +45,12 @@ COLUMNS = {column.name: column for column in [
     Column(PEER, "instrumented"),
     Column("stock", "recorded"),
     Column("rebuild", "recorded", plugin=True),
-    Column("relink", "recorded", plugin=True, compile_with_profile=False),
-    Column("budget-0", "recorded", plugin=True, ldflags=_budget(0)),
-    Column("budget-30", "recorded", plugin=True, ldflags=_budget(30)),
+    _RELINK,
+    replace(_RELINK, name="budget-0", ldflags=_budget(0)),
+    replace(_RELINK, name="budget-30", ldflags=_budget(30)),
     Column("estimate", plugin=True),
     Column("thin-stock", "recorded", record=_THIN),
-    Column("thin", "recorded", plugin=True, record=_THIN),
+    replace(_RELINK, name="thin", record=_THIN),
 ]}
 
 DEFAULT = [BASELINE, COPY, PEER, "stock", "rebuild", "relink"]

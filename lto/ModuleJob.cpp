@@ -4,11 +4,11 @@
 #include "lto/Link.h"
 #include "plugin/analysis/Counts.h"
 #include "plugin/analysis/Diagnostic.h"
+#include "plugin/passes/DeferPass.h"
 #include "plugin/passes/EstimatePass.h"
 #include "plugin/passes/ExplainCallsPass.h"
 #include "plugin/passes/ExplainDefinitionsPass.h"
 #include "plugin/passes/ExplainSamplesPass.h"
-#include "plugin/passes/IdlePass.h"
 #include "plugin/passes/InlinePass.h"
 #include "plugin/passes/PromotePass.h"
 #include "plugin/passes/PropertiesPrinter.h"
@@ -63,6 +63,8 @@ static bool isPreLink(Phase Now) {
 void ModuleJob::addProfilePasses(Module &M, ModulePassManager &MPM) {
   if (!Optimising)
     return;
+  if (Opts.Inline && isPreLink(phaseOf(M)) && profile(M))
+    return MPM.addPass(DeferPass(*profile(M)));
   addSummary(M, MPM);
   if (profile(M))
     addSampledPasses(M, MPM);
@@ -72,8 +74,6 @@ void ModuleJob::addProfilePasses(Module &M, ModulePassManager &MPM) {
 
 void ModuleJob::addSampledPasses(Module &M, ModulePassManager &MPM) {
   Phase Now = phaseOf(M);
-  if (Opts.Inline && isPreLink(Now))
-    return MPM.addPass(IdlePass(*profile(M)));
   // Only the loader knows which records a remapping gives to which function.
   if (TheStage != Stage::Compile && RemappingFile.empty())
     MPM.addPass(SurveyPass(*profile(M), findings()));

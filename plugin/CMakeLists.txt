@@ -59,12 +59,12 @@ target_precompile_headers(LinktuneAnalysis PRIVATE
   <llvm/ProfileData/SampleProfReader.h>)
 
 add_library(LinktunePasses STATIC
+  passes/DeferPass.cpp
   passes/EstimatePass.cpp
   passes/ExplainCallsPass.cpp
   passes/ExplainDefinitionsPass.cpp
   passes/ExplainInliningPass.cpp
   passes/ExplainSamplesPass.cpp
-  passes/IdlePass.cpp
   passes/InlinePass.cpp
   passes/PromotePass.cpp
   passes/PropertiesPrinter.cpp

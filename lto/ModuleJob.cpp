@@ -25,10 +25,9 @@ using namespace llvm;
 using namespace linktune;
 using Phase = ThinOrFullLTOPhase;
 
-ModuleJob::ModuleJob(std::string StockProfile, std::string RemappingFile)
+ModuleJob::ModuleJob(const std::string &StockProfile, std::string RemappingFile)
     : Opts(Options::fromCommandLine()),
-      ProfilePath(StockProfile.empty() ? Opts.ProfilePath
-                                       : std::move(StockProfile)),
+      ProfilePath(StockProfile.empty() ? Opts.ProfilePath : StockProfile),
       RemappingFile(std::move(RemappingFile)) {}
 
 void ModuleJob::setStage(Stage S, bool Optimises) {

@@ -24,7 +24,7 @@ public:
   using Step = void (ModuleJob::*)(llvm::Module &, llvm::ModulePassManager &);
 
   /// The paths are those that LLVM was given for its own loader, or empty.
-  ModuleJob(std::string StockProfile, std::string RemappingFile);
+  ModuleJob(const std::string &StockProfile, std::string RemappingFile);
 
   Stage stage() const { return TheStage; }
   void setStage(Stage S, bool Optimises);

@@ -5,6 +5,7 @@
 #include "llvm-c/Core.h"
 #include <cstdio>
 #include <cstdlib>
+
 #include LINKTUNE_PASS_PLUGIN_HEADER
 
 // In another version of LLVM the constructors of cl::opt crash, before the host

@@ -36,7 +36,7 @@ class Examination {
 public:
   ~Examination() {
     if (!Folder.empty())
-      (void)sys::fs::remove_directories(Folder);
+      std::ignore = sys::fs::remove_directories(Folder);
   }
 
   Expected<std::string> checkPlugin();
@@ -64,7 +64,7 @@ Expected<std::string> Examination::run(ArrayRef<StringRef> Words,
   SmallVector<StringRef> Args(Words);
   append_range(Args, More);
   std::string Log = path("log"), Failure;
-  (void)sys::fs::remove(Log);
+  std::ignore = sys::fs::remove(Log);
   int Status =
       sys::ExecuteAndWait(Args[0], Args, std::nullopt,
                           {StringRef(), StringRef(Log), StringRef(Log)},

@@ -9,9 +9,11 @@ double linktune::marginalGain(std::vector<Purchase> Offers, double Budget) {
     return std::pair(A.Gain / A.Bytes, A.Bytes) >
            std::pair(B.Gain / B.Bytes, B.Bytes);
   });
-  for (const Purchase &Offer : Offers)
-    if ((Budget -= Offer.Bytes) < 0)
+  for (const Purchase &Offer : Offers) {
+    Budget -= Offer.Bytes;
+    if (Budget < 0)
       return Offer.Gain / Offer.Bytes;
+  }
   return 0;
 }
 

@@ -124,7 +124,7 @@ TEST(Frequency, IsExactOnAnIrreducibleLoop) {
 }
 
 TEST(Frequency, RandomGraphsAreConserved) {
-  std::mt19937 Random(1);
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed)
   unsigned Irreducible = 0, Reducible = 0;
   for (unsigned Round = 0; Round != 3000; ++Round) {
     unsigned Size = Round % 300 ? 1 + Random() % 40 : 5000;
@@ -155,7 +155,7 @@ static bool reaches(const Graph &G, unsigned From, unsigned To) {
 }
 
 TEST(LoopForest, OutermostLoopsAreTheCycles) {
-  std::mt19937 Random(2);
+  std::mt19937 Random(2); // NOLINT(bugprone-random-generator-seed)
   for (unsigned Round = 0; Round != 500; ++Round) {
     Graph G = randomGraph(Random, 1 + Random() % 20, 1 + Round % 6);
     LoopForest Loops(G);

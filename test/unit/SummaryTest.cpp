@@ -23,7 +23,7 @@ static ProfileSummary randomSummary(std::mt19937_64 &Random) {
 
 TEST(Summary, RoundTripLosesNothing) {
   LLVMContext Context;
-  std::mt19937_64 Random(1);
+  std::mt19937_64 Random(1); // NOLINT(bugprone-random-generator-seed)
   for (int Round = 0; Round != 200; ++Round) {
     Metadata *Written = randomSummary(Random).getMD(Context);
     Expected<ProfileSummary> Read = readSummary(Written);
@@ -54,7 +54,7 @@ static Metadata *damage(MDTuple *Tuple, std::mt19937_64 &Random) {
 
 TEST(Summary, DamageIsRefusedOrHarmless) {
   LLVMContext Context;
-  std::mt19937_64 Random(2);
+  std::mt19937_64 Random(2); // NOLINT(bugprone-random-generator-seed)
   int Refused = 0;
   for (int Round = 0; Round != 3000; ++Round) {
     auto *Whole = cast<MDTuple>(randomSummary(Random).getMD(Context));

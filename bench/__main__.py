@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 
-from . import columns, debian, remarks, report, timing
+from . import columns, debian, remarks, report, timing, weights
 from .columns import BASELINE, Column
 from .process import ROOT, BenchError, run, say
 from .program import Build, Program, Settings
@@ -62,6 +62,15 @@ def _parse_arguments() -> argparse.Namespace:
              "generated IR")
     add("--report", action="store_true",
         help="instead, time `linktune report` on a million remarks")
+    add("--weights", type=_list_of(weights.BUILDS), nargs="?",
+        const=list(weights.BUILDS), default=[], metavar="X,Y",
+        help="instead, audit the branch weights of these builds, from "
+             f"{', '.join(weights.BUILDS)} (default: all)")
+    add("--guard-cost", type=_list_of(weights.GUARDED), nargs="?",
+        const=["sample-guard"], default=[], metavar="X,Y",
+        help="instead, count with Valgrind the instructions that the weight "
+             f"guard adds to these links, from {', '.join(weights.GUARDED)} "
+             "(default: sample-guard)")
     add("--no-time", action="store_true", help="only build and check")
     add("--no-overlap", action="store_true", help="do not run Valgrind")
     add("--linktune", type=_path, metavar="PATH",
@@ -84,6 +93,10 @@ def _parse_arguments() -> argparse.Namespace:
         parser.error("--rounds must be at least 1; --no-time skips timing")
     if args.save and not re.fullmatch(columns.NAME, args.save):
         parser.error("a tag has only letters, digits, '_', '+' and '-'")
+    if (args.weights or args.guard_cost) and (
+            args.variant or args.columns != parser.get_default("columns")):
+        parser.error("--weights and --guard-cost name their own builds, and "
+                     "take no --columns or --variant")
     if set(args.keep) & set(args.redo):
         parser.error("a step cannot be in both --keep and --redo")
     available = WORKLOADS[args.workload]
@@ -122,14 +135,32 @@ def _linktune(args: argparse.Namespace) -> Path:
     return Path(args.linktune or ROOT / f"build/{args.llvm}/bin/linktune")
 
 
-def _run(args: argparse.Namespace) -> None:
-    chosen = columns.select(args.columns.split(","), args.variant)
+def _prepare(args: argparse.Namespace) -> tuple[Store, Settings]:
     linktune = _linktune(args)
     settings = Settings(args.work, linktune, args.recorder or linktune,
                         Toolchain(args.llvm, args.lto), args.workload,
                         not args.no_overlap, args.save)
-    store = Store(args.work / "store", args.keep, args.redo)
     debian.install_packages()
+    return Store(args.work / "store", args.keep, args.redo), settings
+
+
+def _print(args: argparse.Namespace, store: Store, method: str,
+           tables: list[str], figures: dict[str, object]) -> None:
+    print(f"Clang {args.llvm}, -O2 -flto={args.lto}, {args.workload} "
+          f"workloads, {method}.\n")
+    if store.kept:
+        print("Kept from another build of Linktune: "
+              f"{', '.join(sorted(store.kept))}.\n")
+    print("\n".join(tables), end="")
+    if args.json:
+        args.json.write_text(json.dumps({
+            "llvm": args.llvm, "lto": args.lto, "workload": args.workload,
+            "kept": sorted(store.kept), **figures}, indent=1) + "\n")
+
+
+def _run(args: argparse.Namespace) -> None:
+    chosen = columns.select(args.columns.split(","), args.variant)
+    store, settings = _prepare(args)
 
     # Nothing is timed until all is built, so that a failure comes early.
     programs, builds = [], {}
@@ -146,19 +177,25 @@ def _run(args: argparse.Namespace) -> None:
     cells = {name: {column: report.figures(build, row[BASELINE])
                     for column, build in row.items()}
              for name, row in builds.items()}
-    print(f"Clang {args.llvm}, -O2 -flto={args.lto}, {args.workload} "
-          f"workloads, {f'{rounds} rounds' if rounds else 'not timed'}.\n")
-    if store.kept:
-        print("Kept from another build of Linktune: "
-              f"{', '.join(sorted(store.kept))}.\n")
-    print("\n".join(report.tables(cells, _recordings(chosen))), end="")
-    if args.json:
-        args.json.write_text(json.dumps({
-            "llvm": args.llvm, "lto": args.lto, "workload": args.workload,
-            "kept": sorted(store.kept), "figures": cells,
+    _print(args, store, f"{rounds} rounds" if rounds else "not timed",
+           report.tables(cells, _recordings(chosen)),
+           {"figures": cells,
             "rounds": {name: {column: build.seconds
                               for column, build in row.items()}
-                       for name, row in builds.items()}}, indent=1) + "\n")
+                       for name, row in builds.items()}})
+
+
+def _weights(args: argparse.Namespace) -> None:
+    store, settings = _prepare(args)
+    programs = [Program(store, settings, RECIPES[name])
+                for name in dict.fromkeys(args.programs)]
+    audits = {build: {one.name: weights.audit(one, build, settings.linktune)
+                      for one in programs} for build in args.weights}
+    costs = {build: {one.name: weights.cost(one, build) for one in programs}
+             for build in args.guard_cost}
+    _print(args, store, "not timed",
+           [*weights.audit_tables(audits), *weights.cost_tables(costs)],
+           {"weights": audits, "guard_cost": costs})
 
 
 def _micro(llvm: int) -> None:
@@ -174,6 +211,8 @@ def main() -> int:
             _micro(args.llvm)
         elif args.report:
             remarks.time_report(_linktune(args))
+        elif args.weights or args.guard_cost:
+            _weights(args)
         else:
             _run(args)
     except (BenchError, OSError) as error:

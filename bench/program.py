@@ -1,7 +1,9 @@
 """Takes one program through the steps that each column asks for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from .columns import BASELINE, Column
 from .process import BenchError, quote
@@ -41,6 +43,16 @@ class Build:
     """The time of each round."""
 
 
+class _Compiled(NamedTuple):
+    """What a column's link takes, and where its profile came from."""
+
+    objects: Path
+    ldflags: list[str]
+    plugin: Plugin
+    profile: Path | None
+    recording: Recording | None
+
+
 class Program:
     def __init__(self, store: Store, settings: Settings,
                  recipe: Recipe) -> None:
@@ -64,9 +76,30 @@ class Program:
         label = f"{self.name} {column.name}"
         build = (self._load(column.saved) if column.saved
                  else self._make(label, column))
-        require_same(label, self._result(label, build.binary.path),
-                     self.expected)
+        self._check(label, build.binary)
         return build
+
+    def remarks(self, column: Column) -> Path:
+        """Like `build`, but returns the folder of the link's remarks."""
+        label = f"{self.name} {column.name}"
+        compiled = self._compile(label, column)
+        binary = self._builder.link(label, compiled.objects, compiled.ldflags,
+                                    compiled.plugin, remarks=True)
+        self._check(label, binary)
+        remarks = binary.path.parent / "remarks"
+        self._publish(column.name, binary.path, compiled, remarks)
+        return remarks
+
+    def link_instructions(self, column: Column,
+                          flags: Sequence[str] = ()) -> int:
+        label = f"{self.name} {column.name}"
+        compiled = self._compile(label, column)
+        return self._builder.link_instructions(
+            label, compiled.objects, [*compiled.ldflags, *flags],
+            compiled.plugin)
+
+    def _check(self, label: str, binary: Binary) -> None:
+        require_same(label, self._result(label, binary.path), self.expected)
 
     def _result(self, label: str, binary: Path) -> str:
         def make(folder: Path) -> None:
@@ -86,8 +119,8 @@ class Program:
             raise BenchError(f"{binary} is missing; make it with --save")
         return Build(Binary.load(binary.resolve().parent))
 
-    def _make(self, label: str, column: Column) -> Build:
-        settings, builder = self._settings, self._builder
+    def _compile(self, label: str, column: Column) -> _Compiled:
+        settings = self._settings
         recording, profile, use = None, None, []
         if column.profile == "instrumented":
             profile = self.trainer.instrumented()
@@ -102,27 +135,31 @@ class Program:
                   if column.plugin else Plugin())
         cflags = [*(use if column.compile_with_profile else []),
                   *column.cflags]
-        ldflags = [*use, *column.ldflags]
-        objects = builder.compile(label, cflags, plugin)
-        binary = builder.link(label, objects, ldflags, plugin)
+        return _Compiled(self._builder.compile(label, cflags, plugin),
+                         [*use, *column.ldflags], plugin, profile, recording)
+
+    def _make(self, label: str, column: Column) -> Build:
+        builder, compiled = self._builder, self._compile(label, column)
+        binary = builder.link(label, compiled.objects, compiled.ldflags,
+                              compiled.plugin)
         if column.copy:
             binary = builder.copy(label, binary)
 
-        self._publish(
-            column.name, binary.path,
-            {"objects": objects, "profile": profile,
-             "counts": recording.folder / "counts" if recording else None,
-             "source": builder.source()},
-            builder.link_command(objects, ldflags, plugin))
-        build = Build(binary, recording)
-        if recording and settings.overlap:
-            build.overlap = self.trainer.overlap(label, recording)
+        self._publish(column.name, binary.path, compiled)
+        build = Build(binary, compiled.recording)
+        if build.recording and self._settings.overlap:
+            build.overlap = self.trainer.overlap(label, build.recording)
         return build
 
-    def _publish(self, name: str, binary: Path, files: dict[str, Path | None],
-                 link: list[str]) -> None:
+    def _publish(self, name: str, binary: Path, compiled: _Compiled,
+                 remarks: Path | None = None) -> None:
         """Points WORK/PROGRAM/COLUMN at what is needed to repeat a step."""
-        files = {**files, "binary": binary, "link.log": binary.parent / "log"}
+        objects, ldflags, plugin, profile, recording = compiled
+        files = {"objects": objects, "profile": profile,
+                 "counts": recording.folder / "counts" if recording else None,
+                 "source": self._builder.source(), "binary": binary,
+                 "link.log": binary.parent / "log", "remarks": remarks}
+        link = self._builder.link_command(objects, ldflags, plugin)
         scripts = {"link.sh": f'exec {quote(link)} "$@"'}
         for role, trial in [("train", self.train), ("timed", self.timed)]:
             command = quote(trial.command(binary))

@@ -43,7 +43,7 @@ class Series(NamedTuple):
     mean: Callable[[Sequence[float]], float] | None = geometric_mean
 
 
-def _markdown(title: str, rows: list[list[str]]) -> str:
+def markdown(title: str, rows: list[list[str]]) -> str:
     widths = [max(3, *map(len, column)) for column in zip(*rows)]
     rule = ["-" * widths[0], *("-" * (size - 1) + ":" for size in widths[1:])]
     lines = [" | ".join([row[0].ljust(widths[0]),
@@ -79,7 +79,7 @@ def _speed_table(cells: Cells, names: list[str]) -> str:
         rows.append([f"Share of {PEER}'s gain", "",
                      *("" if share is None else f"{share:.0%}"
                        for share in shares)])
-    return _markdown("Speed-up", rows)
+    return markdown("Speed-up", rows)
 
 
 def tables(cells: Cells, recordings: Mapping[str, str]) -> list[str]:
@@ -90,7 +90,7 @@ def tables(cells: Cells, recordings: Mapping[str, str]) -> list[str]:
 
     def table(title: str, series: list[Series],
               mean: str = "Geometric mean") -> str:
-        return _markdown(title, _rows(cells, series, mean))
+        return markdown(title, _rows(cells, series, mean))
 
     found = []
     if "seconds" in first[BASELINE]:

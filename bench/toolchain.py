@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -49,6 +50,7 @@ class Plugin:
     cflags: Sequence[str] = ()
     ldflags: Sequence[str] = ("-fuse-ld=lld",)
     digest: str = ""
+    linktune: Path = Path("linktune")
 
     @staticmethod
     def of(linktune: Path) -> "Plugin":
@@ -57,7 +59,11 @@ class Plugin:
         path = _output(linktune, "config", "--plugin").rstrip("\n")
         return Plugin(shlex.split(_output(linktune, "config", "--cflags")),
                       shlex.split(_output(linktune, "config", "--ldflags")),
-                      file_digest(Path(path)))
+                      file_digest(Path(path)), linktune)
+
+    def saving_remarks(self, folder: Path) -> "Plugin":
+        return replace(self, ldflags=shlex.split(run(
+            [self.linktune, "config", "--ldflags", "--remarks", folder])))
 
 
 @dataclass(frozen=True)
@@ -142,20 +148,47 @@ class Builder:
                 *map(str, object_files(objects)), *self.recipe.libraries]
 
     def link(self, label: str, objects: Path, flags: Sequence[str] = (),
-             plugin: Plugin = Plugin()) -> Binary:
-        command = self.link_command(objects, flags, plugin)
-
+             plugin: Plugin = Plugin(), remarks: bool = False) -> Binary:
+        """With `remarks`, a folder of that name lies beside the binary."""
         def make(folder: Path) -> None:
             binary = folder / "binary"
+            command = self.link_command(
+                objects, flags, plugin.saving_remarks(folder / "remarks")
+                if remarks else plugin)
             _, cost = measure([*command, "-o", binary], log=folder / "log")
             _show_warnings(label, folder / "log")
             (folder / "link.json").write_text(json.dumps(
                 {"cost": asdict(cost), "text": self._text_bytes(binary)}))
 
         return Binary.load(self.store.get(
-            "link", label,
-            [self.toolchain.version(), by_content(command), plugin.digest],
-            make))
+            "remarks" if remarks else "link", label,
+            self._link_key(objects, flags, plugin), make))
+
+    def link_instructions(self, label: str, objects: Path,
+                          flags: Sequence[str], plugin: Plugin) -> int:
+        """How many instructions the linker executes, on one thread."""
+        flags = [*flags, "-Wl,--threads=1,--thinlto-jobs=1"]
+
+        def make(folder: Path) -> None:
+            run([*self.link_command(objects, flags, plugin), "-###", "-o",
+                 folder / "binary"], log=folder / "driver")
+            linker = (folder / "driver").read_text().splitlines()[-1]
+            run(["valgrind", "--tool=cachegrind", "--cache-sim=no",
+                 "--cachegrind-out-file=counts", *shlex.split(linker)],
+                folder, log=folder / "log")
+
+        counts = self.store.get("instructions", label,
+                                self._link_key(objects, flags, plugin),
+                                make) / "counts"
+        total = re.search(r"^summary: (\d+)", counts.read_text(), re.MULTILINE)
+        if not total:
+            raise BenchError(f"{counts} holds no total")
+        return int(total[1])
+
+    def _link_key(self, objects: Path, flags: Sequence[str],
+                  plugin: Plugin) -> object:
+        command = self.link_command(objects, flags, plugin)
+        return [self.toolchain.version(), by_content(command), plugin.digest]
 
     def copy(self, label: str, binary: Binary) -> Binary:
         """The same bytes in another file, under a path of the same length."""

@@ -68,17 +68,25 @@ private:
   void addFunctionMatch(Keys &K);
   void addSharedSymbols(Keys &K) { Calls.addSharedSymbols(K.text("Names")); }
   void addLink(Keys &K);
+  template <Damage How> void addDamage(Keys &K);
+  void addCoverage(Keys &K);
+  /// Where one intact remark of the audit is to go.
+  WeightAudit &auditForRemark() {
+    ++NumAuditRemarks;
+    return Out.Weights ? *Out.Weights : Out.Weights.emplace();
+  }
 
   void finishLink();
   void finishFunction(report::Function &F);
 
   StringRef save(StringRef Text) { return Out.Strings.save(Text); }
   /// Clang reaches system headers by long detours.
-  StringRef saveFile(const Remark &R) {
+  static SmallString<128> fileOf(const Remark &R) {
     SmallString<128> Path(R.Loc ? R.Loc->SourceFilePath : "");
     sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-    return save(Path);
+    return Path;
   }
+  StringRef saveFile(const Remark &R) { return save(fileOf(R)); }
 
   Report &Out;
   CallSites Calls;
@@ -86,6 +94,7 @@ private:
   StringMap<FunctionMatch> Matches;
   /// How many were read, less how many the link says that it made.
   int64_t SpareDefinitions = 0, SpareMatches = 0;
+  size_t NumAuditRemarks = 0;
 };
 
 } // namespace
@@ -103,6 +112,11 @@ Builder::Handler Builder::handlerFor(StringRef Name) {
       .Case("FunctionMatch", &Builder::addFunctionMatch)
       .Case("SharedSymbols", &Builder::addSharedSymbols)
       .Case("Link", &Builder::addLink)
+      .Case("WeightsLost", &Builder::addDamage<Damage::Lost>)
+      .Case("WeightsBroken", &Builder::addDamage<Damage::Broken>)
+      .Case("WeightsRestored", &Builder::addDamage<Damage::Restored>)
+      .Case("WeightsCorrected", &Builder::addDamage<Damage::Corrected>)
+      .Case("WeightCoverage", &Builder::addCoverage)
       .Default(nullptr);
 }
 
@@ -251,6 +265,29 @@ void Builder::addLink(Keys &K) {
         Out.Whole->Output, Out.Whole->Profile, New.Output, New.Profile));
 }
 
+template <Damage How> void Builder::addDamage(Keys &K) {
+  K.Intact &= !K.text("ByPass").empty() && !K.text("Choice").empty();
+  if (!K.Intact)
+    return;
+  auto Loc = K.R.Loc.value_or(remarks::RemarkLocation());
+  auditForRemark().add({How, K.R.Hotness.value_or(0), K.text("ByPass").str(),
+                        K.text("Choice").str(), K.R.FunctionName.str(),
+                        std::string(fileOf(K.R)), Loc.SourceLine,
+                        Loc.SourceColumn});
+}
+
+void Builder::addCoverage(Keys &K) {
+  Coverage Selects = {K.number("Selects"), K.number("SelectsLost"),
+                      K.number("SelectsWithoutOrigin")};
+  Coverage Branches = {K.number("Branches"), K.number("BranchesLost"),
+                       K.number("BranchesWithoutOrigin")};
+  if (!K.Intact)
+    return;
+  WeightAudit &Audit = auditForRemark();
+  Audit.Selects.add(Selects);
+  Audit.Branches.add(Branches);
+}
+
 void Builder::finishLink() {
   if (SpareMatches)
     Out.Whole.reset();
@@ -289,6 +326,9 @@ void Builder::finishFunction(report::Function &F) {
 }
 
 void Builder::finish() {
+  Out.HasOnlyWeights = NumAuditRemarks == NumRemarks;
+  if (Out.HasOnlyWeights)
+    return;
   finishLink();
   for (auto &[Name, F] : Functions) {
     F.Name = save(Name);

@@ -14,7 +14,7 @@ using namespace linktune;
 /// With more, the page would be slow to open.
 static constexpr size_t CallsInPage = 5000;
 
-/// page.html, with page.css and page.js put in by the build.
+/// page.html, with page.css and the scripts put in by the build.
 static constexpr char Page[] =
 #include "Page.inc"
     ;

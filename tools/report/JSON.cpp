@@ -46,6 +46,10 @@ private:
   void writeReasons();
   void writeCall(const Call &C);
   void writeFunction(const report::Function &F);
+  void writeCoverage(StringRef Key, const Coverage &C);
+  void writePass(const PassDamage &P);
+  void writePlaces(StringRef Key, const HottestPlaces &List);
+  void writeWeights(const WeightAudit &Audit);
 
   const Report &R;
   json::OStream J;
@@ -182,6 +186,52 @@ void Writer::writeFunction(const report::Function &F) {
     });
 }
 
+void Writer::writeCoverage(StringRef Key, const Coverage &C) {
+  J.attributeObject(Key, [&] {
+    J.attribute("total", C.Total);
+    J.attribute("lost", C.Lost);
+    J.attribute("without_origin", C.WithoutOrigin);
+  });
+}
+
+void Writer::writePass(const PassDamage &P) {
+  auto WriteSum = [&](const PassDamage::Sum &S) {
+    J.attribute("count", S.Count);
+    J.attribute("places", S.Places);
+  };
+  attribute("pass", P.Pass);
+  WriteSum(P.All);
+  J.attribute("mended", P.Mended.Count);
+  for (Damage How : AllDamage)
+    J.attributeObject(nameOf(How), [&] { WriteSum(P.ByKind[size_t(How)]); });
+}
+
+void Writer::writePlaces(StringRef Key, const HottestPlaces &List) {
+  J.attributeObject(Key, [&] {
+    J.attribute("places", List.Total);
+    objects("hottest", List.Kept, [&](const DamagedPlace &P) {
+      attribute("outcome", nameOf(P.How));
+      J.attribute("count", P.Count);
+      attribute("pass", P.Pass);
+      attribute("choice", P.Choice);
+      name("function", P.Function);
+      attribute("file", P.File);
+      J.attribute("line", P.Line);
+      J.attribute("column", P.Column);
+    });
+  });
+}
+
+void Writer::writeWeights(const WeightAudit &Audit) {
+  J.attribute("alone", R.HasOnlyWeights);
+  writeCoverage("selects", Audit.Selects);
+  writeCoverage("branches", Audit.Branches);
+  objects("passes", Audit.rankedPasses(),
+          [&](const PassDamage &P) { writePass(P); });
+  writePlaces("unmended", Audit.Unmended);
+  writePlaces("mended", Audit.Mended);
+}
+
 void Writer::write(size_t MaxCalls, size_t MaxFunctions) {
   J.objectBegin();
   J.attribute("version", Version);
@@ -203,6 +253,10 @@ void Writer::write(size_t MaxCalls, size_t MaxFunctions) {
   objects("removed_calls", ArrayRef(R.Removed).take_front(MaxCalls), WriteCall);
   objects("functions", ArrayRef(R.Functions).take_front(MaxFunctions),
           [&](const report::Function &F) { writeFunction(F); });
+  if (R.Weights)
+    J.attributeObject("weights", [&] { writeWeights(*R.Weights); });
+  else
+    J.attribute("weights", nullptr);
   J.objectEnd();
 }
 

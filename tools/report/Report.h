@@ -9,6 +9,7 @@
 #define LINKTUNE_TOOLS_REPORT_REPORT_H
 
 #include "plugin/profile/Match.h"
+#include "tools/report/Weights.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/StringSaver.h"
 
@@ -91,6 +92,10 @@ struct Report {
   /// What Linktune's inliner spent, and what it won back from callees that
   /// went.
   uint64_t BytesAdded = 0, BytesSaved = 0;
+  /// Nothing if the link was not audited.
+  std::optional<WeightAudit> Weights;
+  /// The audit made all the remarks, as it may with an instrumented profile.
+  bool HasOnlyWeights = false;
   /// What the user should know about the report itself.
   std::vector<std::string> Problems;
 

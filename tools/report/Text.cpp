@@ -12,6 +12,7 @@ using namespace linktune;
 using namespace linktune::report;
 
 static constexpr size_t MaxMisfits = 10, MaxCalls = 20, MaxLines = 12;
+static constexpr size_t MaxUnmended = 10, MaxMended = 5;
 
 static void heading(raw_ostream &OS, const Twine &Title) {
   OS << '\n';
@@ -139,7 +140,61 @@ static void printHistogram(const Link &Whole, raw_ostream &OS) {
   }
 }
 
-void report::writeText(const Report &R, raw_ostream &OS) {
+/// Never rounds to all or nothing.
+static std::string percent(uint64_t Part, uint64_t Whole) {
+  if (!Whole)
+    return "-";
+  double Share = 100.0 * Part / Whole;
+  if (Part && Share < 0.005)
+    return "<0.01%";
+  return formatv("{0:f2}%", Part < Whole ? std::min(Share, 99.99) : Share);
+}
+
+static void printPlaces(StringRef Title, const HottestPlaces &List,
+                        size_t Limit, raw_ostream &OS) {
+  if (!List.Total)
+    return;
+  heading(OS, Title);
+  size_t Shown = 0;
+  for (const DamagedPlace &P : List.Kept) {
+    if (Shown++ == Limit)
+      break;
+    OS << formatv("{0,13:N}  {1} in {2}", P.Count, printable(P.Choice),
+                  name(P.Function));
+    if (P.Line)
+      OS << formatv("  at {0}:{1}:{2}", printable(P.File), P.Line, P.Column);
+    OS << '\n';
+    WithColor(OS.indent(15), raw_ostream::YELLOW) << nameOf(P.How);
+    OS << " after " << printable(P.Pass) << '\n';
+  }
+  if (List.Total > Limit)
+    OS << formatv("  and {0:N} more; --format html or json lists the hottest\n",
+                  List.Total - Limit);
+}
+
+static void printWeights(const WeightAudit &Audit, raw_ostream &OS) {
+  OS << "     executed                lost  without origin\n";
+  Coverage Both = Audit.Selects;
+  Both.add(Audit.Branches);
+  for (auto [Noun, C] :
+       {std::pair("selects", Audit.Selects),
+        std::pair("branches", Audit.Branches), std::pair("in all", Both)})
+    OS << formatv("{0,13:N}  {1,-9} {2,8} {3,15}\n", C.Total, Noun,
+                  percent(C.Lost, C.Total), percent(C.WithoutOrigin, C.Total));
+
+  heading(OS, "Passes that lost or broke weights");
+  std::vector<PassDamage> Passes = Audit.rankedPasses();
+  OS << (Passes.empty() ? "  none\n"
+                        : "     executed    places   mended  pass\n");
+  for (const PassDamage &P : Passes)
+    OS << formatv("{0,13:N} {1,9:N} {2,8}  {3}\n", P.All.Count, P.All.Places,
+                  percent(P.Mended.Count, P.All.Count), printable(P.Pass));
+  printPlaces("Weights that are still lost or wrong", Audit.Unmended,
+              MaxUnmended, OS);
+  printPlaces("Weights that the guard mended", Audit.Mended, MaxMended, OS);
+}
+
+static void printSampled(const Report &R, raw_ostream &OS) {
   if (R.Whole) {
     OS << "The profile '" << printable(R.Whole->Profile) << "' in the link";
     if (!R.Whole->Output.empty())
@@ -150,7 +205,8 @@ void report::writeText(const Report &R, raw_ostream &OS) {
   printInlining(R, OS);
   printCalls(R.Remaining, OS);
   double Total = std::max<uint64_t>(R.totalSamples(), 1);
-  for (const Function &F : ArrayRef(R.Functions).take_front(FunctionsInText)) {
+  for (const report::Function &F :
+       ArrayRef(R.Functions).take_front(FunctionsInText)) {
     heading(OS,
             formatv("{0}: {1:f1}% of the samples, at {2}:{3}", name(F.Name),
                     100 * F.Samples / Total, printable(F.File), F.FirstLine));
@@ -158,4 +214,13 @@ void report::writeText(const Report &R, raw_ostream &OS) {
   }
   if (R.Whole)
     printHistogram(*R.Whole, OS);
+}
+
+void report::writeText(const Report &R, raw_ostream &OS) {
+  if (!R.HasOnlyWeights)
+    printSampled(R, OS);
+  if (R.Weights) {
+    heading(OS, "Branch weights");
+    printWeights(*R.Weights, OS);
+  }
 }

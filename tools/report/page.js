@@ -137,7 +137,7 @@ class List {
 function countColumn(calls) {
   return {
     title: "Count", width: "130px", number: true, key: (c) => c.count,
-    cell: (c) => [counted(c), meter(["hot", c.count / calls[0].count])],
+    cell: (c) => [counted(c), meter(["hot", c.count / calls[0].count || 0])],
   };
 }
 

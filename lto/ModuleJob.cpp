@@ -16,6 +16,7 @@
 #include "plugin/passes/SummaryPass.h"
 #include "plugin/passes/SurveyPass.h"
 #include "plugin/passes/VerifyPass.h"
+#include "plugin/passes/WeightAudit.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
@@ -28,7 +29,8 @@ using Phase = ThinOrFullLTOPhase;
 ModuleJob::ModuleJob(const std::string &StockProfile, std::string RemappingFile)
     : Opts(Options::fromCommandLine()),
       ProfilePath(StockProfile.empty() ? Opts.ProfilePath : StockProfile),
-      RemappingFile(std::move(RemappingFile)) {}
+      RemappingFile(std::move(RemappingFile)),
+      Guard({Opts.Weights, Opts.AuditWeights}) {}
 
 void ModuleJob::setStage(Stage S, bool Optimises) {
   TheStage = S;
@@ -115,13 +117,28 @@ void ModuleJob::addUnprofiledPasses(Module &M, ModulePassManager &MPM) {
 void ModuleJob::addLastPasses(Module &M, ModulePassManager &MPM) {
   if (isPreLink(phaseOf(M)))
     MPM.addPass(StowSummaryPass());
+  else
+    auditWeights(M);
   if (SamplesAdded)
     MPM.addPass(ExplainInliningPass(ExplainInliningPass::AfterLLVM, Inlining));
   if (SamplesAdded && TheStage != Stage::Compile)
     MPM.addPass(ExplainCallsPass(inlines()));
 }
 
-void ModuleJob::beforePass(Module &M) {
+void ModuleJob::auditWeights(Module &M) {
+  if (!Opts.AuditWeights || std::exchange(Audited, true))
+    return;
+  if (!wantsRemarks(M.getContext(), WeightAuditName))
+    findings().update([](Findings &F) { F.AuditUnheard = true; });
+  reportWeights(M);
+}
+
+void ModuleJob::beforeOutput(Module &M) {
+  if (TheStage == Stage::None)
+    auditWeights(M);
+}
+
+void ModuleJob::begin(Module &M) {
   if (std::exchange(Started, true) || TheStage == Stage::Compile)
     return;
   if (auto File = remarksFile(M.getContext()); File && !HasNamedPasses)

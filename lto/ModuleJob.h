@@ -6,6 +6,7 @@
 #include "lto/Options.h"
 #include "plugin/passes/ExplainInliningPass.h"
 #include "plugin/passes/Findings.h"
+#include "plugin/passes/WeightGuard.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Pass.h"
 
@@ -37,8 +38,14 @@ public:
   /// The step at the end of the optimiser.
   void addLastPasses(llvm::Module &M, llvm::ModulePassManager &MPM);
 
-  /// Called before every module pass.
-  void beforePass(llvm::Module &M);
+  /// Must see a link's module before any of LLVM's passes. Only the first call
+  /// does anything.
+  void begin(llvm::Module &M);
+  /// Called when the module is about to be verified or written. A pipeline that
+  /// was spelled out for opt has no other end.
+  void beforeOutput(llvm::Module &M);
+
+  WeightGuard &guard() { return Guard; }
   bool replacesLoader() const { return Optimising && !ProfilePath.empty(); }
   /// LLVM's promotion of indirect calls must at least wait for the samples.
   bool replacesPromotion() const {
@@ -63,6 +70,8 @@ private:
   void addPropertiesPrinter(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addSummaryPrinter(llvm::Module &M, llvm::ModulePassManager &MPM);
 
+  void auditWeights(llvm::Module &M);
+
   llvm::ThinOrFullLTOPhase phaseOf(const llvm::Module &M) const;
   /// Null if there is none, or if it is bad, which is reported.
   const SampleProfile *profile(llvm::Module &M) const;
@@ -78,7 +87,9 @@ private:
   bool HasNamedPasses = false;
   bool Started = false;
   bool SamplesAdded = false;
+  bool Audited = false;
   ExplainInliningPass::Notes Inlining;
+  WeightGuard Guard;
 };
 
 } // namespace linktune

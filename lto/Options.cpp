@@ -10,7 +10,7 @@ using namespace llvm;
 using namespace linktune;
 
 namespace {
-enum class Part { Summary, Estimate, Inline };
+enum class Part { Summary, Estimate, Inline, Weights };
 } // namespace
 
 static cl::OptionCategory Category("Linktune options");
@@ -28,7 +28,13 @@ static cl::list<Part> DisableOpt(
                clEnumValN(Part::Estimate, "estimate",
                           "Estimate nothing that the samples missed"),
                clEnumValN(Part::Inline, "inline",
-                          "Leave inlining, promotion and imports to LLVM")));
+                          "Leave inlining, promotion and imports to LLVM"),
+               clEnumValN(Part::Weights, "weights",
+                          "Let passes drop or break branch weights")));
+
+static cl::opt<bool> AuditOpt(
+    "linktune-audit-weights", cl::cat(Category),
+    cl::desc("Say in remarks which passes dropped or broke branch weights"));
 
 static cl::opt<unsigned> BudgetOpt(
     "linktune-inline-budget", cl::cat(Category), cl::value_desc("percent"),
@@ -90,6 +96,8 @@ Options Options::fromCommandLine() {
   O.Summary = !is_contained(DisableOpt, Part::Summary);
   O.Estimate = !is_contained(DisableOpt, Part::Estimate);
   O.Inline = !is_contained(DisableOpt, Part::Inline);
+  O.Weights = !is_contained(DisableOpt, Part::Weights);
+  O.AuditWeights = AuditOpt;
   O.InlineBudget = BudgetOpt / 100.0;
   O.Estimation.Kind = ModelOpt;
   O.Estimation.LoopWeight = LoopWeightOpt;

@@ -22,6 +22,9 @@ struct Options {
   bool Summary = true;
   bool Estimate = true;
   bool Inline = true;
+  bool Weights = true;
+
+  bool AuditWeights = false;
 
   /// The share by which inlining hot calls may grow the program.
   double InlineBudget = 0.08;

@@ -10,6 +10,7 @@
 
 #include "lto/Pipeline.h"
 #include "lto/ModuleJob.h"
+#include "plugin/Compat.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/IPO/SampleProfile.h"
 #include "llvm/Transforms/Instrumentation/PGOInstrumentation.h"
@@ -74,6 +75,11 @@ static void registerExtensions(PassBuilder &PB, const SharedJob &Job) {
         Job->setStage(Stage::FullLink, Level != OptimizationLevel::O0);
         addStep(MPM, Job, &ModuleJob::addProfilePasses);
       });
+  compat::registerThinLinkEarlyEP(
+      PB, [Job](ModulePassManager &MPM, OptimizationLevel) {
+        MPM.addPass(LinktunePipeline(
+            [Job](Module &M, ModulePassManager &) { Job->begin(M); }));
+      });
   PB.registerOptimizerLastEPCallback(
       [Job](ModulePassManager &MPM, OptimizationLevel, auto...) {
         addStep(MPM, Job, &ModuleJob::addLastPasses);
@@ -86,10 +92,19 @@ static void registerExtensions(PassBuilder &PB, const SharedJob &Job) {
 
 static void registerInstrumentation(PassInstrumentationCallbacks &PIC,
                                     const SharedJob &Job) {
-  PIC.registerBeforeNonSkippedPassCallback([Job](StringRef, const Any &IR) {
-    if (const auto *M = any_cast<const Module *>(&IR))
-      Job->beforePass(const_cast<Module &>(**M));
-  });
+  PIC.registerBeforeNonSkippedPassCallback(
+      [Job](StringRef Pass, const Any &IR) {
+        const auto *M = any_cast<const Module *>(&IR);
+        if (!M)
+          return;
+        if (!compat::HasThinLinkEarlyEP<PassBuilder> ||
+            Job->stage() != Stage::ThinLink)
+          Job->begin(const_cast<Module &>(**M));
+        if (Pass == "VerifierPass" || Pass == "PrintModulePass" ||
+            Pass.ends_with("BitcodeWriterPass"))
+          Job->beforeOutput(const_cast<Module &>(**M));
+      });
+  Job->guard().watch(PIC);
   PIC.registerShouldRunOptionalPassCallback([Job](StringRef Pass, const Any &) {
     if (Pass == SampleProfileLoaderPass::name())
       return !Job->replacesLoader();

@@ -122,6 +122,9 @@ void linktune::printWarnings(const Findings &Found,
                               Matched ? &*Matched : nullptr, Command))
       warn("cannot save the link's remarks: " + toString(std::move(E)));
 
+  if (Found.AuditUnheard)
+    warn("-linktune-audit-weights speaks in remarks, which are off; add the "
+         "flags of 'linktune config --ldflags --remarks DIR'");
   if (Found.SummariesDiffer)
     warn("the objects were compiled with different profiles, whose counts "
          "cannot be compared; give the link one with -fprofile-sample-use");

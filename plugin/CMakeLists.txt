@@ -8,6 +8,7 @@ add_library(LinktuneFlow STATIC
   flow/Frequency.cpp
   flow/Fusion.cpp
   flow/Inference.cpp
+  flow/JointOdds.cpp
   flow/LoopForest.cpp
   flow/MarkovChain.cpp
   flow/UniformModel.cpp)
@@ -48,7 +49,15 @@ add_library(LinktuneAnalysis STATIC
   analysis/ReachableBlocks.cpp
   analysis/Remarks.cpp
   analysis/SourcePlaces.cpp
-  analysis/ValueKind.cpp)
+  analysis/ValueKind.cpp
+  analysis/weights/Choice.cpp
+  analysis/weights/Conditions.cpp
+  analysis/weights/Marks.cpp
+  analysis/weights/OddsByCondition.cpp
+  analysis/weights/OddsByDestination.cpp
+  analysis/weights/Rewrite.cpp
+  analysis/weights/Snapshot.cpp
+  analysis/weights/Worlds.cpp)
 target_link_libraries(LinktuneAnalysis PUBLIC LinktuneProfile)
 # Parsing these is most of the time that it takes to compile a file on IR.
 target_precompile_headers(LinktuneAnalysis PRIVATE
@@ -71,7 +80,9 @@ add_library(LinktunePasses STATIC
   passes/SamplesPass.cpp
   passes/SummaryPass.cpp
   passes/SurveyPass.cpp
-  passes/VerifyPass.cpp)
+  passes/VerifyPass.cpp
+  passes/WeightAudit.cpp
+  passes/WeightGuard.cpp)
 target_link_libraries(LinktunePasses PUBLIC LinktuneAnalysis)
 target_precompile_headers(LinktunePasses REUSE_FROM LinktuneAnalysis)
 

@@ -27,6 +27,22 @@ Serializer makeSerializer(Stream &OS) {
 #endif
 }
 
+/// Whether a ThinLTO back end has an extension point before its first pass, as
+/// it does with the series in llvm-patches/.
+template <typename Builder, typename = void>
+constexpr bool HasThinLinkEarlyEP = false;
+template <typename Builder>
+constexpr bool HasThinLinkEarlyEP<
+    Builder,
+    decltype(void(&Builder::registerThinLinkTimeOptimizationEarlyEPCallback))> =
+    true;
+
+template <typename Builder, typename Callback>
+void registerThinLinkEarlyEP(Builder &PB, const Callback &C) {
+  if constexpr (HasThinLinkEarlyEP<Builder>)
+    PB.registerThinLinkTimeOptimizationEarlyEPCallback(C);
+}
+
 } // namespace linktune::compat
 
 #endif // LINKTUNE_PLUGIN_COMPAT_H

@@ -6,14 +6,6 @@
 using namespace llvm;
 using namespace linktune;
 
-/// The entry count is rounded, and a loop would multiply the error.
-static double exactEntryCount(const Function &F) {
-  std::optional<double> Rounded = entryCount(F);
-  std::optional<WeightScale> Scale = weightScale(F);
-  return Rounded && Scale ? Scale->Entry / Scale->PerCount
-                          : Rounded.value_or(0);
-}
-
 BlockCounts::BlockCounts(Function &F)
     : CFG(F), PerCall(flowOfWeights(CFG)), Entry(exactEntryCount(F)) {}
 

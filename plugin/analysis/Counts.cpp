@@ -50,6 +50,16 @@ std::optional<double> linktune::entryCount(const Function &F) {
   return std::nullopt;
 }
 
+double linktune::exactEntryCount(const Function &F) {
+  std::optional<double> Rounded = entryCount(F);
+  std::optional<WeightScale> Scale = weightScale(F);
+  if (!Rounded || !Scale)
+    return Rounded.value_or(0);
+  // LLVM's inliner lowers the count, and knows nothing of the scale.
+  double Exact = Scale->Entry / Scale->PerCount;
+  return std::abs(Exact - *Rounded) <= 1 ? Exact : *Rounded;
+}
+
 SmallVector<uint32_t, 2>
 linktune::branchWeights(const Instruction &Terminator) {
   SmallVector<uint32_t, 2> Weights;

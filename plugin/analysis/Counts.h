@@ -41,6 +41,8 @@ void clearWeightScale(llvm::Function &F);
 
 /// The real or synthetic entry count of \p F.
 std::optional<double> entryCount(const llvm::Function &F);
+/// The same before it was rounded, or 0. A loop would multiply the error.
+double exactEntryCount(const llvm::Function &F);
 
 /// The weights of \p Terminator, if it has one for each successor.
 llvm::SmallVector<uint32_t, 2>

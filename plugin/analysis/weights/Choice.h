@@ -1,0 +1,60 @@
+//===- Choice.h - Selects, branches and switches alike ----------*- C++ -*-===//
+//
+// A choice is an instruction that tests a condition, has several outcomes, and
+// can carry a weight for each. Outcomes are numbered as those weights are.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_ANALYSIS_WEIGHTS_CHOICE_H
+#define LINKTUNE_PLUGIN_ANALYSIS_WEIGHTS_CHOICE_H
+
+#include "plugin/flow/JointOdds.h"
+#include "llvm/IR/Instructions.h"
+
+namespace linktune {
+
+inline bool isChoice(const llvm::Instruction &I) {
+  switch (I.getOpcode()) {
+  case llvm::Instruction::Select:
+    return !I.getOperand(0)->getType()->isVectorTy();
+  case llvm::Instruction::Br:
+    return llvm::cast<llvm::BranchInst>(I).isConditional();
+  case llvm::Instruction::Switch:
+    return llvm::cast<llvm::SwitchInst>(I).getNumCases() != 0;
+  default:
+    return false;
+  }
+}
+
+llvm::Value *conditionOf(llvm::Instruction &Choice);
+unsigned numOutcomes(const llvm::Instruction &Choice);
+/// The arm of a select, or the successor of a terminator.
+llvm::Value *destination(llvm::Instruction &Choice, unsigned Outcome);
+
+/// The weights of a choice, or none.
+class Weights {
+public:
+  explicit Weights(const llvm::Instruction &Choice);
+
+  explicit operator bool() const { return Node; }
+  bool operator==(const Weights &Other) const { return Node == Other.Node; }
+
+  llvm::SmallVector<uint32_t, 2> values() const;
+  /// Empty if there are no weights, or if all are zero.
+  Chances odds() const;
+  /// Whether these are \p Other's, as they are or in reverse.
+  bool areCopyOf(const Weights &Other) const;
+
+  /// Gives \p Choice weights with these odds, in the unit of the weights that
+  /// they were found from if that is exact.
+  static void set(llvm::Instruction &Choice, const Chances &Odds,
+                  llvm::ArrayRef<Weights> Sources);
+
+private:
+  /// Metadata is uniqued, and lives as long as the context.
+  const llvm::MDNode *Node = nullptr;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_ANALYSIS_WEIGHTS_CHOICE_H

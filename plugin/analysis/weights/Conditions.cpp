@@ -1,0 +1,173 @@
+//===- Conditions.cpp - What choices test, kept apart from the IR ---------===//
+
+#include "plugin/analysis/weights/Conditions.h"
+#include "plugin/analysis/weights/Choice.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace linktune;
+
+/// Logic that is nested deeper is taken for an opaque boolean, and so is a
+/// longer chain of arithmetic. Unreachable code can even be cyclic.
+static constexpr unsigned MaxDepth = 5;
+
+/// The values of \p Width bits whose extension lies in \p Range.
+static ConstantRange narrow(const ConstantRange &Range, unsigned Width,
+                            bool Signed) {
+  ConstantRange All = ConstantRange::getFull(Width);
+  ConstantRange Image = Signed ? All.signExtend(Range.getBitWidth())
+                               : All.zeroExtend(Range.getBitWidth());
+  // If the range covers both ends of the image, its inverse is in one piece.
+  std::optional<ConstantRange> Part = Range.exactIntersectWith(Image);
+  if (!Part)
+    return narrow(Range.inverse(), Width, Signed).inverse();
+  if (Part->isEmptySet())
+    return ConstantRange::getEmpty(Width);
+  return ConstantRange::getNonEmpty(Part->getLower().trunc(Width),
+                                    Part->getUpper().trunc(Width));
+}
+
+/// Restates ranges of \p V as ranges of the value that it is an offset or an
+/// extension of, and returns that.
+static Value *peel(Value *V, MutableArrayRef<ConstantRange> Ranges) {
+  for (unsigned Depth = 0; Depth < MaxDepth && isa<Instruction>(V); ++Depth) {
+    Value *Inner = nullptr;
+    const APInt *C = nullptr;
+    if (match(V, m_Add(m_Value(Inner), m_APInt(C)))) {
+      for (ConstantRange &Range : Ranges)
+        Range = Range.subtract(*C);
+    } else if (match(V, m_Sub(m_Value(Inner), m_APInt(C)))) {
+      for (ConstantRange &Range : Ranges)
+        Range = Range.subtract(-*C);
+    } else if (match(V, m_ZExtOrSExt(m_Value(Inner)))) {
+      for (ConstantRange &Range : Ranges)
+        Range = narrow(Range, Inner->getType()->getIntegerBitWidth(),
+                       isa<SExtInst>(V));
+    } else if (!match(V, m_Freeze(m_Value(Inner)))) {
+      break;
+    }
+    V = Inner;
+  }
+  return V;
+}
+
+Formula &Conditions::constant(bool Value) {
+  return make(Value ? Formula::Kind::True : Formula::Kind::False);
+}
+
+Formula &Conditions::ifThenElse(Formula &If, Formula &Then, Formula &Else) {
+  Formula &F = make(Formula::Kind::IfThenElse);
+  F.Operands[0] = &If;
+  F.Operands[1] = &Then;
+  F.Operands[2] = &Else;
+  return F;
+}
+
+Formula &Conditions::describeTest(Value *V) {
+  Formula &F = make(Formula::Kind::Test);
+  F.setValPtr(V);
+  Test &T = F.TheTest;
+  auto *Compare = dyn_cast<CmpInst>(V);
+  if (!Compare) {
+    T.Ranges.emplace_back(APInt(/*numBits=*/1, /*val=*/1));
+    T.Left = V;
+    return F;
+  }
+
+  CmpInst::Predicate Predicate = F.Predicate = Compare->getPredicate();
+  Value *Left = Compare->getOperand(0), *Right = Compare->getOperand(1);
+  if (isa<ConstantInt>(Left)) {
+    std::swap(Left, Right);
+    Predicate = CmpInst::getSwappedPredicate(Predicate);
+  }
+  if (auto *C = dyn_cast<ConstantInt>(Right)) {
+    T.Ranges.push_back(
+        ConstantRange::makeExactICmpRegion(Predicate, C->getValue()));
+    T.Left = peel(Left, T.Ranges);
+  } else {
+    T.Relation = Predicate;
+    T.Left = Left;
+    T.Right = Right;
+  }
+  return F;
+}
+
+Formula &Conditions::describeBoolean(Value *V, unsigned Depth) {
+  if (auto *C = dyn_cast<ConstantInt>(V))
+    return constant(C->isOne());
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || Depth == MaxDepth)
+    return describeTest(V);
+
+  auto Operand = [&](unsigned N) -> Formula & {
+    return describeBoolean(I->getOperand(N), Depth + 1);
+  };
+  switch (I->getOpcode()) {
+  case Instruction::Freeze:
+    return Operand(0);
+  case Instruction::And:
+    return ifThenElse(Operand(0), Operand(1), constant(false));
+  case Instruction::Or:
+    return ifThenElse(Operand(0), constant(true), Operand(1));
+  case Instruction::Select:
+    return ifThenElse(Operand(0), Operand(1), Operand(2));
+  case Instruction::Xor: {
+    Formula &Second = Operand(1);
+    return ifThenElse(Operand(0),
+                      ifThenElse(Second, constant(false), constant(true)),
+                      Second);
+  }
+  default:
+    return describeTest(V);
+  }
+}
+
+Formula &Conditions::describe(Instruction &Choice) {
+  auto *Switch = dyn_cast<SwitchInst>(&Choice);
+  if (!Switch)
+    return describeBoolean(conditionOf(Choice));
+  Formula &F = make(Formula::Kind::Test);
+  Test &T = F.TheTest;
+  T.Ranges.reserve(Switch->getNumCases());
+  for (const auto &Case : Switch->cases())
+    T.Ranges.emplace_back(Case.getCaseValue()->getValue());
+  T.Left = peel(Switch->getCondition(), T.Ranges);
+  return F;
+}
+
+// Only tests follow their replacements, and those are described at once.
+// InstCombine may invert the new compare next; and it replaces an `and` or an
+// `or` with its inverse, and only then mends the users.
+void Formula::allUsesReplacedWith(Value *New) {
+  Successor = &Owner.describeBoolean(New);
+  setValPtr(nullptr);
+}
+
+Formula &Formula::current() {
+  if (Successor)
+    return Successor->current();
+  if (K != Kind::Test)
+    return *this;
+
+  // A compare that kept its predicate means what it did, whatever its operands.
+  auto *Compare = dyn_cast_or_null<CmpInst>(getValPtr());
+  setValPtr(nullptr);
+  if (Compare && Compare->getPredicate() == Predicate)
+    TheTest = Owner.describeTest(Compare).TheTest;
+  else if (TheTest.Left && !TheTest.isRelation())
+    TheTest.Left = peel(TheTest.Left, TheTest.Ranges);
+  return *this;
+}
+
+bool Formula::isSameAs(const Formula &Other) const {
+  if (K != Other.K || Successor)
+    return false;
+  if (K == Kind::IfThenElse)
+    return all_of(seq(3), [&](unsigned I) {
+      return operand(I).isSameAs(Other.operand(I));
+    });
+  const Test &A = TheTest, &B = Other.TheTest;
+  return A.Left == B.Left && A.Right == B.Right && A.Relation == B.Relation &&
+         A.Ranges == B.Ranges;
+}

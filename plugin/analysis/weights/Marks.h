@@ -1,0 +1,36 @@
+//===- Marks.h - What befell the weights of a choice ------------*- C++ -*-===//
+//
+// The audit notes this on the instruction, so that it is copied with it when it
+// is inlined or unrolled, and travels from a compile to the link:
+//
+//   %r = select i1 %c, i32 %x, i32 %y, !linktune.weights !0
+//   !0 = !{!"WeightsLost", !"InstCombinePass"}
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_ANALYSIS_WEIGHTS_MARKS_H
+#define LINKTUNE_PLUGIN_ANALYSIS_WEIGHTS_MARKS_H
+
+#include "llvm/IR/Instruction.h"
+
+namespace linktune {
+
+enum class Fate { Lost, Broken, Restored, Corrected };
+
+struct Mark {
+  Fate What;
+  llvm::StringRef Pass;
+};
+
+/// The name of the remark for \p What.
+llvm::StringRef nameOf(Fate What);
+
+llvm::MDNode *makeMark(llvm::LLVMContext &Context, Mark M);
+std::optional<Mark> readMark(const llvm::MDNode *Node);
+
+llvm::MDNode *markOn(const llvm::Instruction &Choice);
+void setMark(llvm::Instruction &Choice, llvm::MDNode *Node);
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_ANALYSIS_WEIGHTS_MARKS_H

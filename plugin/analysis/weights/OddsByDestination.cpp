@@ -1,0 +1,87 @@
+//===- OddsByDestination.cpp - Odds from where a choice leads -------------===//
+
+#include "plugin/analysis/weights/OddsByDestination.h"
+
+using namespace llvm;
+using namespace linktune;
+
+/// How many choices one may have absorbed.
+static constexpr unsigned MaxAbsorbed = 16;
+
+namespace {
+/// Pours the flow of old choices into the two outcomes of a new one.
+struct Tracer {
+  void pour(const Site &Fact, double Flow, bool Guessing);
+  std::optional<unsigned> outcomeAt(const Value *Destination) const;
+  bool hasAbsorbed(const Site &Inner) const;
+
+  Rewrite &Pass;
+  const Site &Now;
+  std::optional<double> Arrived[2] = {};
+  std::optional<double> Astray = {};
+  /// The flow that passed a choice without weights.
+  double Guessed = 0;
+  bool PassedSwitch = false;
+  SmallVector<Weights, 2> Sources = {};
+  unsigned NumAbsorbed = 0;
+};
+} // namespace
+
+std::optional<unsigned> Tracer::outcomeAt(const Value *Destination) const {
+  for (auto [Outcome, To] : enumerate(Now.Destinations))
+    if (To.Now == Destination)
+      return Outcome;
+  return std::nullopt;
+}
+
+bool Tracer::hasAbsorbed(const Site &Inner) const {
+  if (Inner.isSelect())
+    return !outcomeAt(Inner.Replacement) && Pass.isConsumed(Inner);
+  return !Inner.instruction() &&
+         (!Inner.block() || Inner.block() == Now.block());
+}
+
+void Tracer::pour(const Site &Fact, double Flow, bool Guessing) {
+  PassedSwitch |= Fact.isSwitch();
+  Chances Odds = Fact.Weight.odds();
+  if (!Odds.empty()) {
+    Sources.push_back(Fact.Weight);
+  } else {
+    Odds.assign(Fact.Destinations.size(), 1.0 / Fact.Destinations.size());
+    if (!std::exchange(Guessing, true))
+      Guessed += Flow;
+  }
+  for (auto [To, Chance] : zip(Fact.Destinations, Odds)) {
+    const Site *Inner = Pass.factAt(To);
+    if (Inner && Inner != &Fact && hasAbsorbed(*Inner) &&
+        ++NumAbsorbed <= MaxAbsorbed) {
+      pour(*Inner, Flow * Chance, Guessing);
+      continue;
+    }
+    std::optional<unsigned> Outcome = outcomeAt(To.Now);
+    std::optional<double> &Sum = Outcome ? Arrived[*Outcome] : Astray;
+    Sum = Sum.value_or(0) + Flow * Chance;
+  }
+}
+
+std::optional<TracedOdds> linktune::oddsByDestination(Rewrite &Pass,
+                                                      const Site &Now) {
+  const Site *Fact = Pass.predecessor(Now);
+  if (!Fact || Now.isSwitch() ||
+      Now.Destinations[0].Now == Now.Destinations[1].Now)
+    return std::nullopt;
+  Tracer T = {Pass, Now};
+  T.pour(*Fact, /*Flow=*/1, /*Guessing=*/false);
+
+  auto &[First, Second] = T.Arrived;
+  TracedOdds Result;
+  Result.IsCertain = First && Second && !T.Astray;
+  // The cases of a switch that became a table share their blocks with others.
+  if (!Result.IsCertain && (!First == !Second || !T.Astray || T.PassedSwitch))
+    return std::nullopt;
+  Result.IsUnknowable = T.Guessed > NegligibleDoubt;
+  if (!Result.IsUnknowable)
+    Result.Odds = {First ? *First : *T.Astray, Second ? *Second : *T.Astray};
+  Result.Sources = std::move(T.Sources);
+  return Result;
+}

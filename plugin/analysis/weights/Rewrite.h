@@ -1,0 +1,90 @@
+//===- Rewrite.h - What one pass did to a function's choices ----*- C++ -*-===//
+//
+// Relates the sites from before a pass, which are called facts here, to those
+// that it left.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_ANALYSIS_WEIGHTS_REWRITE_H
+#define LINKTUNE_PLUGIN_ANALYSIS_WEIGHTS_REWRITE_H
+
+#include "plugin/analysis/weights/Snapshot.h"
+#include "llvm/IR/Dominators.h"
+
+namespace linktune {
+
+/// Odds for a choice, and the weights that they come from.
+struct FoundOdds {
+  Chances Odds;
+  llvm::SmallVector<Weights, 2> Sources;
+};
+
+class Rewrite {
+public:
+  Rewrite(Snapshot &Before, Snapshot &After);
+
+  /// The sites that are new, test something else, or lost their weights, and
+  /// the selects that have moved.
+  llvm::ArrayRef<Site *> touched() const { return Touched; }
+
+  /// The fact about the same instruction as \p Now, or null.
+  const Site *own(const Site &Now) const {
+    return Own.lookup(Now.instruction());
+  }
+  /// That, or the fact about the instruction in whose place \p Now stands.
+  const Site *predecessor(const Site &Now);
+  /// The fact that \p Now is likeliest to have been made from, or null.
+  const Site *origin(const Site &Now);
+
+  /// Whether \p Now is in another block than \p Fact was.
+  static bool hasMoved(const Site &Fact, const Site &Now) {
+    // The block may have been merged into another, or its address used again.
+    return Fact.BlockWas != Now.BlockWas || Fact.block() != Now.block();
+  }
+  /// Whether the pass deleted \p Fact, changed its test, or took a use from it.
+  bool isConsumed(const Site &Fact) const;
+
+  /// The fact about the select or the terminator that \p To led to, or null.
+  const Site *factAt(const Site::Destination &To);
+  /// The one terminator that led to the block of \p Fact, or null.
+  const Site *parent(const Site &Fact);
+
+  /// A fact that tests some of the same things as a site.
+  struct Relative {
+    const Site *Fact;
+    /// The less, the likelier that it has the odds of the site's place.
+    unsigned Distance;
+    bool isInPlace() const;
+  };
+  /// Nearest first. Of those in other places, only what the pass consumed.
+  llvm::SmallVector<Relative, 4> relatives(const Site &Now);
+
+private:
+  /// What a test looks at: two values, or one and a bound of its range.
+  using Topic = std::tuple<const void *, const void *, uint64_t>;
+  using FactList = llvm::SmallVector<const Site *, 2>;
+
+  static void forEachTopic(const Site &S,
+                           llvm::function_ref<void(Topic)> Visit);
+  void indexPlaces();
+  void indexTopics();
+  std::optional<unsigned> distance(const Site &Fact, const Site &Now);
+
+  Snapshot &Before;
+  llvm::SmallVector<Site *> Touched;
+  llvm::DenseMap<const llvm::Instruction *, const Site *> Own;
+  llvm::SmallPtrSet<const Site *, 8> Retested;
+
+  // Most passes touch nothing, so these are filled when first needed.
+  bool PlacesIndexed = false, TopicsIndexed = false;
+  llvm::DenseMap<const void *, const Site *> At, LeadingTo;
+  llvm::DenseMap<const llvm::Value *, const Site *> ReplacedBy;
+  llvm::DenseMap<const llvm::DILocation *, const Site *> DeletedAt;
+  /// By topic and block. With no block, those of the whole function.
+  llvm::DenseMap<std::pair<Topic, const void *>, FactList> ByTopic;
+  std::optional<llvm::DominatorTree> Dominators;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_ANALYSIS_WEIGHTS_REWRITE_H

@@ -118,12 +118,13 @@ def linktune(folder: Path, tree: Path) -> tuple[Path, Path]:
          "-DLINKTUNE_TESTS=OFF", "-DCMAKE_C_COMPILER=clang-19",
          f"-DCMAKE_CXX_COMPILER={COMPILER}",
          f"-DLLVM_DIR={PREFIX}/lib/cmake/llvm",
-         f'-DCMAKE_CXX_FLAGS=-O0 -DNDEBUG -isystem "{folder}/llvm/include"'])
+         f'-DCMAKE_CXX_FLAGS=-O0 -DNDEBUG -I"{folder}/llvm/include"'])
 
     def build(kind: str, original: Path) -> Path:
         say(f"Linktune: build against the {kind} PassBuilder.h")
         shutil.copyfile(original, header)
-        run(["ninja", "-j1", "-C", folder, "LinktunePlugin"])
+        # ninja writes the compiler's errors to standard output.
+        run(["sh", "-c", "ninja -j1 --quiet LinktunePlugin >&2"], folder)
         return Path(shutil.copy(folder / "lib/linktune/Linktune-19.so",
                                 folder / f"Linktune-{kind}.so"))
 

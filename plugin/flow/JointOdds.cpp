@@ -85,9 +85,10 @@ Deduction linktune::deduceOdds(ArrayRef<KnownChoice> Known,
     Odds[Outcome] += M;
     Total += M;
   }
-  if (doubt(Known, Asked, Mass) > NegligibleDoubt * Total)
+  double Doubt = doubt(Known, Asked, Mass) / Total;
+  if (Doubt > NegligibleDoubt)
     return {Deduction::Open};
   for (double &Chance : Odds)
     Chance /= Total;
-  return {Deduction::Settled, std::move(Odds)};
+  return {Deduction::Settled, std::move(Odds), Doubt};
 }

@@ -36,6 +36,8 @@ struct KnownChoice {
 struct Deduction {
   enum { Settled, Open, Contradictory } Status;
   Chances Odds = {};
+  /// How far from those the true odds can be.
+  double Doubt = 0;
 };
 
 /// The odds of a choice that is made in every world. Where a known choice is

@@ -11,6 +11,7 @@
 #include "plugin/analysis/weights/OddsByCondition.h"
 #include "plugin/analysis/weights/OddsByDestination.h"
 #include "llvm/Analysis/LazyCallGraph.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PassInstrumentation.h"
 
@@ -121,11 +122,13 @@ void WeightGuard::review(std::unique_ptr<Snapshot> &Last, StringRef Pass,
   Last = std::move(Next);
 }
 
-static bool disagree(const Chances &A, const Chances &B) {
-  return any_of(zip(A, B), [](auto Pair) {
-    auto [Less, More] = std::minmax(std::get<0>(Pair), std::get<1>(Pair));
-    return More > Less * WrongByFactor + SmallChance;
-  });
+static bool rulesOut(const FoundOdds &Found, const Weights &Given) {
+  Chances Odds = Given.odds();
+  return Found.Odds.empty() || any_of(zip(Found.Odds, Odds), [&](auto Pair) {
+           auto [Less, More] =
+               std::minmax(std::get<0>(Pair), std::get<1>(Pair));
+           return More > Less * WrongByFactor + SmallChance + Found.Doubt;
+         });
 }
 
 /// What \p Now should have instead of its weights, if anything. Empty odds
@@ -147,8 +150,8 @@ static std::optional<FoundOdds> judge(Rewrite &Changes, const Site &Now) {
   bool Copied = any_of(Found->Sources, [&](const Weights &Source) {
     return Now.Weight.areCopyOf(Source);
   });
-  if (Copied &&
-      (Found->Odds.empty() || disagree(Found->Odds, Now.Weight.odds())))
+  // No pass knows more of a new select than the choices that it came from.
+  if ((Copied || (!Own && Now.isSelect())) && rulesOut(*Found, Now.Weight))
     return Found;
   return std::nullopt;
 }

@@ -28,6 +28,14 @@ static ConstantRange narrow(const ConstantRange &Range, unsigned Width,
                                     Part->getUpper().trunc(Width));
 }
 
+/// The operand of a freeze, or of a phi that has only one, as at a loop's exit.
+static Value *copiedFrom(Value *V) {
+  auto *I = dyn_cast<Instruction>(V);
+  return I && isa<FreezeInst, PHINode>(I) && I->getNumOperands() == 1
+             ? I->getOperand(0)
+             : nullptr;
+}
+
 /// Restates ranges of \p V as ranges of the value that it is an offset or an
 /// extension of, and returns that.
 static Value *peel(Value *V, MutableArrayRef<ConstantRange> Ranges) {
@@ -44,7 +52,9 @@ static Value *peel(Value *V, MutableArrayRef<ConstantRange> Ranges) {
       for (ConstantRange &Range : Ranges)
         Range = narrow(Range, Inner->getType()->getIntegerBitWidth(),
                        isa<SExtInst>(V));
-    } else if (!match(V, m_Freeze(m_Value(Inner)))) {
+    } else if (copiedFrom(V)) {
+      Inner = copiedFrom(V);
+    } else {
       break;
     }
     V = Inner;
@@ -62,6 +72,10 @@ Formula &Conditions::ifThenElse(Formula &If, Formula &Then, Formula &Else) {
   F.Operands[1] = &Then;
   F.Operands[2] = &Else;
   return F;
+}
+
+Formula &Conditions::inverse(Formula &F) {
+  return ifThenElse(F, constant(false), constant(true));
 }
 
 Formula &Conditions::describeTest(Value *V) {
@@ -103,24 +117,29 @@ Formula &Conditions::describeBoolean(Value *V, unsigned Depth) {
   auto Operand = [&](unsigned N) -> Formula & {
     return describeBoolean(I->getOperand(N), Depth + 1);
   };
-  switch (I->getOpcode()) {
-  case Instruction::Freeze:
+  if (copiedFrom(I))
     return Operand(0);
+  Formula *Logic = nullptr;
+  switch (I->getOpcode()) {
   case Instruction::And:
-    return ifThenElse(Operand(0), Operand(1), constant(false));
+    Logic = &ifThenElse(Operand(0), Operand(1), constant(false));
+    break;
   case Instruction::Or:
-    return ifThenElse(Operand(0), constant(true), Operand(1));
+    Logic = &ifThenElse(Operand(0), constant(true), Operand(1));
+    break;
   case Instruction::Select:
-    return ifThenElse(Operand(0), Operand(1), Operand(2));
+    Logic = &ifThenElse(Operand(0), Operand(1), Operand(2));
+    break;
   case Instruction::Xor: {
     Formula &Second = Operand(1);
-    return ifThenElse(Operand(0),
-                      ifThenElse(Second, constant(false), constant(true)),
-                      Second);
+    Logic = &ifThenElse(Operand(0), inverse(Second), Second);
+    break;
   }
   default:
     return describeTest(V);
   }
+  Logic->setValPtr(V);
+  return *Logic;
 }
 
 Formula &Conditions::describe(Instruction &Choice) {
@@ -136,12 +155,17 @@ Formula &Conditions::describe(Instruction &Choice) {
   return F;
 }
 
-// Only tests follow their replacements, and those are described at once.
-// InstCombine may invert the new compare next; and it replaces an `and` or an
-// `or` with its inverse, and only then mends the users.
+// The replacement is described at once, as InstCombine may invert it next.
 void Formula::allUsesReplacedWith(Value *New) {
-  Successor = &Owner.describeBoolean(New);
+  auto *Compare = dyn_cast<CmpInst>(getValPtr());
   setValPtr(nullptr);
+  // InstCombine may replace logic with its inverse, and then mend the users.
+  if (K == Kind::IfThenElse && !isa<CmpInst>(New))
+    return;
+  if (!Compare || Compare->getPredicate() == Predicate)
+    Successor = &Owner.describeBoolean(New);
+  else if (Compare->getInversePredicate() == Predicate)
+    Successor = &Owner.inverse(Owner.describeBoolean(New));
 }
 
 Formula &Formula::current() {

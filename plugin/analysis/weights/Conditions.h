@@ -80,6 +80,7 @@ private:
   Formula &make(Formula::Kind K) { return Formulas.emplace_back(*this, K); }
   Formula &constant(bool Value);
   Formula &ifThenElse(Formula &If, Formula &Then, Formula &Else);
+  Formula &inverse(Formula &F);
   Formula &describeBoolean(llvm::Value *V, unsigned Depth = 0);
   Formula &describeTest(llvm::Value *V);
 

@@ -56,9 +56,10 @@ void Evidence::lift(const Site &Fact, unsigned Levels) {
 void Evidence::add(const Site &Fact, ArrayRef<Rewrite::Relative> Relatives) {
   unsigned Levels = 0;
   const Site *Parent = Pass.parent(Fact);
-  // The like of it on the other side of a branch may have been merged with it.
+  // The like of it on the other side of a branch may have gone the same way.
   for (auto [Twin, Distance] : Relatives) {
-    if (Parent && !Twin->instruction() && Twin->Weight &&
+    const Instruction *I = Twin->instruction();
+    if (Parent && (!I || I->getParent() == Now.block()) && Twin->Weight &&
         Twin->BlockWas != Fact.BlockWas && Pass.parent(*Twin) == Parent &&
         Rewrite::hasMoved(Fact, Now)) {
       lift(*Twin, 1);
@@ -138,7 +139,7 @@ std::optional<FoundOdds> linktune::oddsByCondition(Rewrite &Pass,
       continue;
     Deduction Result = Facts.deduce();
     if (Result.Status == Deduction::Settled)
-      return FoundOdds{std::move(Result.Odds), Facts.sources()};
+      return FoundOdds{std::move(Result.Odds), Facts.sources(), Result.Doubt};
     if (Result.Status == Deduction::Contradictory)
       break;
   }

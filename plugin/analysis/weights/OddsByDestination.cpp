@@ -82,6 +82,7 @@ std::optional<TracedOdds> linktune::oddsByDestination(Rewrite &Pass,
   Result.IsUnknowable = T.Guessed > NegligibleDoubt;
   if (!Result.IsUnknowable)
     Result.Odds = {First ? *First : *T.Astray, Second ? *Second : *T.Astray};
+  Result.Doubt = T.Guessed;
   Result.Sources = std::move(T.Sources);
   return Result;
 }

@@ -133,14 +133,17 @@ std::optional<unsigned> Rewrite::distance(const Site &Fact, const Site &Now) {
   if (&Fact == own(Now))
     return SameInstruction;
   bool Consumed = isConsumed(Fact);
-  bool SamePlace = Fact.block() == Now.block();
+  Instruction *I = Fact.instruction();
+  bool SamePlace =
+      Fact.block() == Now.block() || (I && I->getParent() == Now.block());
   // The copies that unrolling or a macro makes share their source location.
   if (Fact.Location && Fact.Location == Now.Location &&
       Fact.Location->getLine() && (SamePlace || !Now.Weight))
     return SameSource;
   if (SamePlace)
     return Consumed ? ConsumedInBlock : InBlock;
-  if (!Consumed)
+  // A branch that still decides something elsewhere has not moved here.
+  if (!Consumed || (I && !Fact.isSelect() && !isa<Constant>(conditionOf(*I))))
     return std::nullopt;
   if (!Fact.block() || Fact.block()->getParent() != Before.function())
     return Elsewhere;
@@ -151,6 +154,9 @@ std::optional<unsigned> Rewrite::distance(const Site &Fact, const Site &Now) {
   const DomTreeNode *Here = Dominators->getNode(Now.block());
   if (!Above || !Here || !Dominators->dominates(Above, Here))
     return Elsewhere;
+  // Below a branch, its own odds no longer hold.
+  if (!Fact.isSelect())
+    return std::nullopt;
   return Dominating + Here->getLevel() - Above->getLevel();
 }
 

@@ -17,6 +17,8 @@ namespace linktune {
 struct FoundOdds {
   Chances Odds;
   llvm::SmallVector<Weights, 2> Sources;
+  /// How far from these the true odds can be.
+  double Doubt = 0;
 };
 
 class Rewrite {

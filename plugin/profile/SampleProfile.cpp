@@ -89,15 +89,44 @@ Error SampleProfile::parse(std::unique_ptr<MemoryBuffer> File) {
   summarise();
   if (Error E = scaleCounts())
     return E;
-  indexInstances();
+  indexInstances(Reader->getProfiles());
   if (InstancesOf.empty() || !Summary->getMaxCount())
     return noSamplesError();
   return Error::success();
 }
 
 bool SampleProfile::isPlain() const {
-  return !Reader->useMD5() && !Reader->profileIsCS() &&
-         !Reader->profileIsProbeBased() && !Reader->profileIsFS();
+  return !Reader || (!Reader->useMD5() && !Reader->profileIsCS() &&
+                     !Reader->profileIsProbeBased() && !Reader->profileIsFS());
+}
+
+std::vector<std::string> SampleProfile::idleFunctions() const {
+  // The list has no iterators.
+  std::string Joined;
+  raw_string_ostream OS(Joined);
+  if (Symbols)
+    cantFail(errorCodeToError(Symbols->write(OS)));
+  std::vector<std::string> Names;
+  for (StringRef Name : split(Joined, '\0'))
+    if (!Name.empty() && !hasSamples(Name))
+      Names.emplace_back(Name);
+  return Names;
+}
+
+std::unique_ptr<SampleProfile>
+SampleProfile::with(SampleProfileMap Records, ArrayRef<StringRef> Idle) const {
+  std::unique_ptr<SampleProfile> Other(new SampleProfile);
+  Other->Path = Path;
+  Other->Digest = Digest;
+  Other->Summary = std::make_unique<ProfileSummary>(*Summary);
+  if (Symbols) {
+    Other->Symbols = std::make_unique<ProfileSymbolList>();
+    for (StringRef Name : Idle)
+      Other->Symbols->add(Name, /*Copy=*/true);
+  }
+  Other->Derived = std::move(Records);
+  Other->indexInstances(Other->Derived);
+  return Other;
 }
 
 /// The summary in a file is not used, as it may be damaged or out of date.
@@ -146,8 +175,8 @@ Error SampleProfile::scaleCounts() {
   return Error::success();
 }
 
-void SampleProfile::indexInstances() {
-  for (const auto &[Hash, Samples] : Reader->getProfiles())
+void SampleProfile::indexInstances(const SampleProfileMap &Records) {
+  for (const auto &[Hash, Samples] : Records)
     Instances.push_back({&Samples, &Samples, nullptr});
   llvm::sort(Instances, [](const Instance &A, const Instance &B) {
     return A.Samples->getContext() < B.Samples->getContext();

@@ -80,16 +80,27 @@ public:
   /// How many functions the recorded program had, or zero if that is not known.
   unsigned numSymbols() const { return Symbols ? Symbols->size() : 0; }
 
+  /// The names of those that never ran.
+  std::vector<std::string> idleFunctions() const;
+
+  /// A plain profile on the same scale, with other records and another list of
+  /// idle functions. The names in \p Records must outlive it.
+  std::unique_ptr<SampleProfile>
+  with(llvm::sampleprof::SampleProfileMap Records,
+       llvm::ArrayRef<llvm::StringRef> Idle) const;
+
 private:
   SampleProfile() = default;
   llvm::Error parse(std::unique_ptr<llvm::MemoryBuffer> File);
   void summarise();
   llvm::Error scaleCounts();
-  void indexInstances();
+  void indexInstances(const llvm::sampleprof::SampleProfileMap &Records);
 
   std::string Path, Digest;
   llvm::LLVMContext Context; // Only for the reader's diagnostics.
+  /// One of these holds the records.
   std::unique_ptr<llvm::sampleprof::SampleProfileReader> Reader;
+  llvm::sampleprof::SampleProfileMap Derived;
   std::unique_ptr<llvm::sampleprof::ProfileSymbolList> Symbols;
   std::unique_ptr<llvm::ProfileSummary> Summary;
   std::deque<Instance> Instances;

@@ -34,8 +34,8 @@ def _apt_get(state: Path) -> list[str]:
             "-o", f"Dir::Cache={state}/cache"]
 
 
-def unpack_source(store: Store, package: str, destination: Path) -> None:
-    """Downloads a source package, and unpacks it with Debian's patches."""
+def download_source(store: Store, package: str, folder: Path) -> None:
+    """Puts the archives and the .dsc file of a source package in `folder`."""
     line = _source_line()
 
     def update(state: Path) -> None:
@@ -45,7 +45,12 @@ def unpack_source(store: Store, package: str, destination: Path) -> None:
         run([*_apt_get(state), "update", "--error-on=any"])
 
     state = store.get("index", "Debian", line, update)
+    run([*_apt_get(state), "source", "--download-only", "--only-source",
+         package], folder)
+
+
+def unpack_source(store: Store, package: str, destination: Path) -> None:
+    """Downloads a source package, and unpacks it with Debian's patches."""
     with tempfile.TemporaryDirectory() as folder:
-        run([*_apt_get(state), "source", "--download-only", "--only-source",
-             package], Path(folder))
+        download_source(store, package, Path(folder))
         run(["dpkg-source", "-x", *Path(folder).glob("*.dsc"), destination])

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from bench.debian import _apt_get, _source_line
+from bench.debian import download_source
 from bench.process import ROOT, BenchError, run
 from bench.store import Store, file_digest
 
@@ -38,16 +38,11 @@ def touched(patch: Path) -> list[str]:
     return re.findall(r"^\+\+\+ b/(\S+)", patch.read_text(), re.MULTILINE)
 
 
-def _fetch(tree: Path) -> None:
+def _fetch(store: Store, tree: Path) -> None:
     with tempfile.TemporaryDirectory(dir=tree) as name:
-        state = Path(name)
-        for folder in ["parts", "lists/partial", "cache"]:
-            (state / folder).mkdir(parents=True)
-        (state / "sources.list").write_text(_source_line())
-        run([*_apt_get(state), "update", "--error-on=any"])
-        run([*_apt_get(state), "source", "--download-only", "--only-source",
-             PACKAGE], state)
-        archive = state / f"{PACKAGE}_{VERSION}.orig.tar.xz"
+        downloads = Path(name)
+        download_source(store, PACKAGE, downloads)
+        archive = downloads / f"{PACKAGE}_{VERSION}.orig.tar.xz"
         if not archive.exists():
             raise BenchError(f"Debian's {PACKAGE} is not {VERSION}, which "
                              "the patches are for")
@@ -57,7 +52,8 @@ def _fetch(tree: Path) -> None:
 
 
 def patched_tree(store: Store) -> Path:
-    stock = store.get("fetch", f"LLVM {VERSION}", [VERSION, PARTS], _fetch)
+    stock = store.get("fetch", f"LLVM {VERSION}", [VERSION, PARTS],
+                      lambda tree: _fetch(store, tree))
 
     def apply(tree: Path) -> None:
         shutil.copytree(stock, tree, dirs_exist_ok=True)

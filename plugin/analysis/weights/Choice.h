@@ -37,7 +37,7 @@ public:
   explicit Weights(const llvm::Instruction &Choice);
 
   explicit operator bool() const { return Node; }
-  bool operator==(const Weights &Other) const { return Node == Other.Node; }
+  bool operator!=(const Weights &Other) const { return Node != Other.Node; }
 
   llvm::SmallVector<uint32_t, 2> values() const;
   /// Empty if there are no weights, or if all are zero.

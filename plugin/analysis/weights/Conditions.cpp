@@ -62,6 +62,28 @@ static Value *peel(Value *V, MutableArrayRef<ConstantRange> Ranges) {
   return V;
 }
 
+/// InstCombine tests for either of two values, or for an aligned range, by
+/// masking. Restates `V == C` as \p Ranges of the value under the mask.
+static Value *unmask(Value *V, const APInt &C, bool Equal,
+                     SmallVectorImpl<ConstantRange> &Ranges) {
+  Value *Inner = nullptr;
+  const APInt *Mask = nullptr;
+  if (!match(V, m_And(m_Value(Inner), m_APInt(Mask))) || !C.isSubsetOf(*Mask))
+    return V;
+  APInt Free = ~*Mask;
+  if (Mask->isNegatedPowerOf2()) {
+    ConstantRange Range(C, C + Free + 1);
+    Ranges.assign({Equal ? Range : Range.inverse()});
+  } else if (Free.isPowerOf2() && Equal) {
+    Ranges.assign({C, C + Free});
+  } else if (Free.isPowerOf2()) {
+    Ranges.assign({{C + 1, C + Free}, {C + Free + 1, C}});
+  } else {
+    return V;
+  }
+  return Inner;
+}
+
 Formula &Conditions::constant(bool Value) {
   return make(Value ? Formula::Kind::True : Formula::Kind::False);
 }
@@ -98,6 +120,9 @@ Formula &Conditions::describeTest(Value *V) {
   if (auto *C = dyn_cast<ConstantInt>(Right)) {
     T.Ranges.push_back(
         ConstantRange::makeExactICmpRegion(Predicate, C->getValue()));
+    if (ICmpInst::isEquality(Predicate))
+      Left =
+          unmask(Left, C->getValue(), Predicate == CmpInst::ICMP_EQ, T.Ranges);
     T.Left = peel(Left, T.Ranges);
   } else {
     T.Relation = Predicate;

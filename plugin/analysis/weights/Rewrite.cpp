@@ -35,7 +35,7 @@ Rewrite::Rewrite(Snapshot &Before, Snapshot &After) : Before(Before) {
     const Site *Fact = own(Now);
     if (Fact && !Fact->Condition->isSameAs(*Now.Condition))
       Retested.insert(Fact);
-    if (!Fact || Retested.contains(Fact) || (Fact->Weight && !Now.Weight) ||
+    if (!Fact || Retested.contains(Fact) || Fact->Weight != Now.Weight ||
         (Fact->Weight && Fact->isSelect() && hasMoved(*Fact, Now)))
       Touched.push_back(&Now);
   }

@@ -25,7 +25,7 @@ class Rewrite {
 public:
   Rewrite(Snapshot &Before, Snapshot &After);
 
-  /// The sites that are new, test something else, or lost their weights, and
+  /// The sites that are new, test something else, or have other weights, and
   /// the selects that have moved.
   llvm::ArrayRef<Site *> touched() const { return Touched; }
 

@@ -11,3 +11,5 @@ target_link_libraries(LinktuneUnitTests PRIVATE
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(unit/lit.site.cfg.py.in unit/lit.site.cfg.py @ONLY)
+
+add_subdirectory(fuzz)

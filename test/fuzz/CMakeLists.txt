@@ -1,0 +1,37 @@
+add_custom_target(LinktuneFuzzReplay)
+add_library(LinktuneReplayMain OBJECT EXCLUDE_FROM_ALL Replay.cpp)
+target_link_libraries(LinktuneReplayMain PRIVATE LinktuneCommon)
+
+# add_fuzzer(NAME SOURCE INSTRUMENT FILE... [LIBRARIES TARGET...])
+#
+# fuzz-NAME has libFuzzer, and sanitizers in SOURCE and each FILE, which is
+# named from the top of the tree. The LIBRARIES supply the rest. replay-NAME is
+# an ordinary program that runs saved inputs.
+function(add_fuzzer name source)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "INSTRUMENT;LIBRARIES")
+  list(TRANSFORM arg_INSTRUMENT PREPEND ${PROJECT_SOURCE_DIR}/)
+  set(sanitize -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+
+  add_executable(fuzz-${name} EXCLUDE_FROM_ALL ${source} ${arg_INSTRUMENT})
+  target_compile_options(fuzz-${name} PRIVATE
+    ${sanitize} -O1 -gline-tables-only)
+  target_link_options(fuzz-${name} PRIVATE ${sanitize})
+
+  add_executable(replay-${name} EXCLUDE_FROM_ALL ${source})
+  if(NOT arg_LIBRARIES)
+    target_sources(replay-${name} PRIVATE ${arg_INSTRUMENT})
+  endif()
+  target_link_libraries(replay-${name} PRIVATE LinktuneReplayMain)
+  add_dependencies(LinktuneFuzzReplay replay-${name})
+
+  foreach(target fuzz-${name} replay-${name})
+    target_link_libraries(${target} PRIVATE
+      ${arg_LIBRARIES} LinktuneCommon LLVM)
+    set_target_properties(${target} PROPERTIES
+      RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  endforeach()
+endfunction()
+
+add_fuzzer(summary SummaryFuzzer.cpp
+  INSTRUMENT plugin/profile/Summary.cpp
+  LIBRARIES LinktuneProfile)

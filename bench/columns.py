@@ -26,6 +26,10 @@ class Column:
     """Options for `linktune record`."""
     linktune: Path | None = None
     """Another build of Linktune to take the flags from."""
+    edited: bool = False
+    """Whether the source is edited after the recording."""
+    rounds: int = 1
+    """Each round but the first records the program that the last one built."""
     copy: bool = False
     """Whether a copy of the linked binary is run."""
     saved: str | None = None
@@ -43,11 +47,16 @@ COLUMNS = {column.name: column for column in [
     Column(BASELINE),
     Column(COPY, copy=True),
     Column(PEER, "instrumented"),
+    Column("pgo-linktune", "instrumented", plugin=True),
     Column("stock", "recorded"),
     Column("rebuild", "recorded", plugin=True),
     _RELINK,
     replace(_RELINK, name="budget-0", ldflags=_budget(0)),
     replace(_RELINK, name="budget-30", ldflags=_budget(30)),
+    replace(_RELINK, name="stale", edited=True),
+    replace(_RELINK, name="stale-as-is", edited=True,
+            ldflags=("-Wl,-mllvm,-linktune-disable=rematch",)),
+    replace(_RELINK, name="round-3", rounds=3),
     Column("estimate", plugin=True),
     Column("thin-stock", "recorded", record=_THIN),
     replace(_RELINK, name="thin", record=_THIN),

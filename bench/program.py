@@ -1,11 +1,12 @@
 """Takes one program through the steps that each column asks for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from .columns import BASELINE, Column
+from .edits import EditedBuilder
 from .process import BenchError, quote
 from .recipes import Recipe
 from .store import Store, file_digest, point
@@ -126,8 +127,8 @@ class Program:
             profile = self.trainer.instrumented()
             use = [f"-fprofile-use={profile}"]
         elif column.profile == "recorded":
-            recording = self.trainer.record(label, settings.recorder,
-                                            column.record)
+            recording = self._trainer_for(label, column).record(
+                label, settings.recorder, column.record)
             profile = recording.profile
             use = [f"-fprofile-sample-use={profile}"]
 
@@ -135,8 +136,18 @@ class Program:
                   if column.plugin else Plugin())
         cflags = [*(use if column.compile_with_profile else []),
                   *column.cflags]
-        return _Compiled(self._builder.compile(label, cflags, plugin),
+        builder = self._builder
+        if column.edited and profile:
+            builder = EditedBuilder(builder, self.trainer.plain, profile)
+        return _Compiled(builder.compile(label, cflags, plugin),
                          [*use, *column.ldflags], plugin, profile, recording)
+
+    def _trainer_for(self, label: str, column: Column) -> Trainer:
+        if column.rounds == 1:
+            return self.trainer
+        last = self._compile(label, replace(column, rounds=column.rounds - 1))
+        return Trainer(self._builder, self.train, self._builder.link(
+            label, last.objects, last.ldflags, last.plugin).path)
 
     def _make(self, label: str, column: Column) -> Build:
         builder, compiled = self._builder, self._compile(label, column)
@@ -147,7 +158,7 @@ class Program:
 
         self._publish(column.name, binary.path, compiled)
         build = Build(binary, compiled.recording)
-        if build.recording and self._settings.overlap:
+        if build.recording and self._settings.overlap and column.rounds == 1:
             build.overlap = self.trainer.overlap(label, build.recording)
         return build
 

@@ -1,5 +1,6 @@
 add_library(LinktunePlugin MODULE
   CacheGuard.cpp
+  HotCallees.cpp
   ImportLists.cpp
   Link.cpp
   LinkInputs.cpp

@@ -1,8 +1,7 @@
 //===- ImportLists.cpp - What each ThinLTO module should import -----------===//
 
 #include "lto/ImportLists.h"
-#include "lto/LinkInputs.h"
-#include "plugin/profile/InlinePlan.h"
+#include "lto/HotCallees.h"
 #include <map>
 
 using namespace llvm;
@@ -20,10 +19,10 @@ public:
       : Inputs(Inputs), Module(Module) {}
 
   /// With a plan, adds the hot callees to the small ones.
-  std::vector<StringRef> run(const InlinePlan *Plan) &&;
+  std::vector<StringRef> run(const HotCallees *Plan) &&;
 
 private:
-  void visit(StringRef Name, double Limit, const InlinePlan *Plan);
+  void visit(StringRef Name, double Limit, const HotCallees *Plan);
   void import(StringRef Name, double LimitOfCallees);
 
   const LinkInputs &Inputs;
@@ -43,9 +42,9 @@ void ImportWalk::import(StringRef Name, double LimitOfCallees) {
     Work.emplace_back(Name, Best = LimitOfCallees);
 }
 
-void ImportWalk::visit(StringRef Name, double Limit, const InlinePlan *Plan) {
+void ImportWalk::visit(StringRef Name, double Limit, const HotCallees *Plan) {
   const LinkInputs::Function &F = Inputs.Functions.at(Name);
-  InlinePlan::Needs Hot = Plan ? Plan->needsOf(F.Base) : InlinePlan::Needs();
+  InlinePlan::Needs Hot = Plan ? Plan->of(F) : InlinePlan::Needs();
   for (StringRef Callee : F.Callees) {
     auto It = Inputs.Functions.find(Callee);
     if (It == Inputs.Functions.end()) {
@@ -64,7 +63,7 @@ void ImportWalk::visit(StringRef Name, double Limit, const InlinePlan *Plan) {
     import(Callee, SmallLimit);
 }
 
-std::vector<StringRef> ImportWalk::run(const InlinePlan *Plan) && {
+std::vector<StringRef> ImportWalk::run(const HotCallees *Plan) && {
   for (StringRef Name : Module.Defined.keys())
     Work.emplace_back(Name, SmallLimit);
   while (!Work.empty()) {
@@ -77,7 +76,7 @@ std::vector<StringRef> ImportWalk::run(const InlinePlan *Plan) && {
 }
 
 json::Object linktune::makeImportLists(const LinkInputs &Inputs,
-                                       const InlinePlan &Plan) {
+                                       const HotCallees &Plan) {
   json::Object Lists;
   for (const LinkInputs::Module &Module : Inputs.Modules) {
     std::vector<StringRef> Needed = ImportWalk(Inputs, Module).run(&Plan);

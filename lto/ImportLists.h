@@ -15,13 +15,13 @@
 
 namespace linktune {
 
-class InlinePlan;
+class HotCallees;
 struct LinkInputs;
 
 /// Lists in the format of -thinlto-workload-def, for just those modules that
 /// need more than LLVM would give them.
 llvm::json::Object makeImportLists(const LinkInputs &Inputs,
-                                   const InlinePlan &Plan);
+                                   const HotCallees &Plan);
 
 } // namespace linktune
 

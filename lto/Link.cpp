@@ -4,6 +4,7 @@
 #include "lto/Tuning.h"
 #include "lto/Warnings.h"
 #include "plugin/profile/InlinePlan.h"
+#include "plugin/profile/Outline.h"
 #include "plugin/profile/SampleProfile.h"
 #include "llvm/Support/ManagedStatic.h"
 
@@ -50,6 +51,12 @@ Expected<const SampleProfile *> Link::profile(StringRef Path) {
   if (Error E = read(Path))
     return E;
   return Profile.get();
+}
+
+const ProfileOutline &Link::outline() {
+  std::call_once(Outlined,
+                 [&] { Outline = std::make_unique<ProfileOutline>(*Profile); });
+  return *Outline;
 }
 
 void Link::tunePasses() {

@@ -16,6 +16,7 @@
 
 namespace linktune {
 
+class ProfileOutline;
 class SampleProfile;
 
 class Link {
@@ -39,6 +40,9 @@ public:
   /// null, so that the error is reported once.
   llvm::Expected<const SampleProfile *> profile(llvm::StringRef Path);
 
+  /// There must be a profile, and it must be plain.
+  const ProfileOutline &outline();
+
   /// Must come before any pipeline of a link with a profile is built.
   void tunePasses();
 
@@ -52,9 +56,10 @@ private:
   llvm::Error read(llvm::StringRef Path);
 
   std::optional<LinkerCommand> Command;
-  std::once_flag ProfileRead, PassesTuned, InliningPlanned;
+  std::once_flag ProfileRead, Outlined, PassesTuned, InliningPlanned;
   double InlineThreshold = 0;
   std::unique_ptr<SampleProfile> Profile;
+  std::unique_ptr<ProfileOutline> Outline;
   SharedFindings Found;
 };
 

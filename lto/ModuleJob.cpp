@@ -14,9 +14,10 @@
 #include "plugin/passes/PropertiesPrinter.h"
 #include "plugin/passes/SamplesPass.h"
 #include "plugin/passes/SummaryPass.h"
-#include "plugin/passes/SurveyPass.h"
+#include "plugin/passes/UniqueNamesPass.h"
 #include "plugin/passes/VerifyPass.h"
 #include "plugin/passes/WeightAudit.h"
+#include "plugin/profile/Summary.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
@@ -61,6 +62,10 @@ static bool isPreLink(Phase Now) {
   return Now == Phase::ThinLTOPreLink || Now == Phase::FullLTOPreLink;
 }
 
+void ModuleJob::addFirstPasses(Module &, ModulePassManager &MPM) {
+  MPM.addPass(UniqueNamesPass());
+}
+
 void ModuleJob::addProfilePasses(Module &M, ModulePassManager &MPM) {
   if (!Optimising)
     return;
@@ -70,14 +75,11 @@ void ModuleJob::addProfilePasses(Module &M, ModulePassManager &MPM) {
   if (profile(M))
     addSampledPasses(M, MPM);
   else if (TheStage != Stage::Compile && ProfilePath.empty())
-    addUnprofiledPasses(M, MPM);
+    addUnsampledPasses(M, MPM);
 }
 
 void ModuleJob::addSampledPasses(Module &M, ModulePassManager &MPM) {
   Phase Now = phaseOf(M);
-  // Only the loader knows which records a remapping gives to which function.
-  if (TheStage != Stage::Compile && RemappingFile.empty())
-    MPM.addPass(SurveyPass(*profile(M), findings()));
   MPM.addPass(ExplainInliningPass(ExplainInliningPass::BeforeLoader, Inlining));
   addSamples(M, MPM);
   if (inlines())
@@ -87,7 +89,12 @@ void ModuleJob::addSampledPasses(Module &M, ModulePassManager &MPM) {
     MPM.addPass(PGOIndirectCallPromotion(/*IsInLTO=*/true, /*SamplePGO=*/true));
   if (Opts.Estimate)
     addEstimate(M, MPM);
-  MPM.addPass(ExplainSamplesPass(*profile(M)));
+  MPM.addPass(ExplainSamplesPass(Fitted ? Fitted->get() : *profile(M)));
+  addCountedPasses(M, MPM);
+}
+
+void ModuleJob::addCountedPasses(Module &M, ModulePassManager &MPM) {
+  HasCounts = true;
   MPM.addPass(
       ExplainInliningPass(ExplainInliningPass::AfterEstimate, Inlining));
   if (TheStage != Stage::Compile)
@@ -97,7 +104,13 @@ void ModuleJob::addSampledPasses(Module &M, ModulePassManager &MPM) {
   MPM.addPass(ExplainInliningPass(ExplainInliningPass::BeforeLLVM, Inlining));
 }
 
-void ModuleJob::addUnprofiledPasses(Module &M, ModulePassManager &MPM) {
+static bool hasInstrumentedCounts(const Module &M) {
+  auto Summary =
+      expectedToOptional(readSummary(M.getProfileSummary(/*IsCS=*/false)));
+  return Summary && Summary->getKind() == ProfileSummary::PSK_Instr;
+}
+
+void ModuleJob::addUnsampledPasses(Module &M, ModulePassManager &MPM) {
   bool Deferred = any_of(M, [](const Function &F) {
     return !appliedProfile(F).empty() && !weightScale(F);
   });
@@ -105,6 +118,14 @@ void ModuleJob::addUnprofiledPasses(Module &M, ModulePassManager &MPM) {
     F.Unprofiled = true;
     F.ProfileOnlyAtCompile |= Deferred;
   });
+  if (hasInstrumentedCounts(M) && Opts.Estimate) {
+    MPM.addPass(
+        ExplainInliningPass(ExplainInliningPass::BeforeLoader, Inlining));
+    if (inlines())
+      addPromotion(M, MPM);
+    addEstimate(M, MPM);
+    return addCountedPasses(M, MPM);
+  }
   if (M.getProfileSummary(/*IsCS=*/false) || !Opts.Estimate ||
       Opts.WithoutProfile == Options::Unprofiled::Nothing)
     return;
@@ -119,9 +140,9 @@ void ModuleJob::addLastPasses(Module &M, ModulePassManager &MPM) {
     MPM.addPass(StowSummaryPass());
   else
     auditWeights(M);
-  if (SamplesAdded)
+  if (HasCounts)
     MPM.addPass(ExplainInliningPass(ExplainInliningPass::AfterLLVM, Inlining));
-  if (SamplesAdded && TheStage != Stage::Compile)
+  if (HasCounts && TheStage != Stage::Compile)
     MPM.addPass(ExplainCallsPass(inlines()));
 }
 
@@ -162,7 +183,19 @@ void ModuleJob::addSamples(Module &M, ModulePassManager &MPM) {
         "linktune-samples needs a profile; give -linktune-profile=FILE",
         DS_Error));
   else if (const SampleProfile *Profile = profile(M))
-    MPM.addPass(SamplesPass(*Profile, RemappingFile, phaseOf(M), findings()));
+    MPM.addPass(
+        SamplesPass(fit(*Profile, M), RemappingFile, phaseOf(M), findings()));
+}
+
+const SampleProfile &ModuleJob::fit(const SampleProfile &Whole, Module &M) {
+  // Only the loader knows which records a remapping gives to which function.
+  if (!RemappingFile.empty())
+    return Whole;
+  bool Rematches = Opts.Rematch && Whole.isPlain();
+  return Fitted
+      .emplace(M, Whole, Rematches ? &Link::get().outline() : nullptr,
+               findings())
+      .get();
 }
 
 void ModuleJob::addEstimate(Module &, ModulePassManager &MPM) {
@@ -177,7 +210,7 @@ void ModuleJob::addInliner(Module &, ModulePassManager &MPM) {
   InlineLimits Limits = {Opts.InlineBudget};
   // A module that is only a part of the program may hold most of its hot code.
   // The threshold keeps the budget, and the limit is only a backstop.
-  if (TheStage == Stage::ThinLink)
+  if (TheStage == Stage::ThinLink && SamplesAdded)
     Limits = {10 * Opts.InlineBudget, Link::get().inlineThreshold()};
   MPM.addPass(InlinePass(Limits));
 }

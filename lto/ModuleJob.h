@@ -6,13 +6,12 @@
 #include "lto/Options.h"
 #include "plugin/passes/ExplainInliningPass.h"
 #include "plugin/passes/Findings.h"
+#include "plugin/passes/ModuleProfile.h"
 #include "plugin/passes/WeightGuard.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Pass.h"
 
 namespace linktune {
-
-class SampleProfile;
 
 /// Which of LLVM's pipelines is being built. A ThinLTO link at -O0 has no
 /// extension point, and stays None, as does a pipeline spelled out for opt.
@@ -33,6 +32,8 @@ public:
   /// The step that adds the pass of this name, or null.
   Step namedPass(llvm::StringRef Name);
 
+  /// The step at the start of a compile.
+  void addFirstPasses(llvm::Module &M, llvm::ModulePassManager &MPM);
   /// The step that stands in for LLVM's sample loader.
   void addProfilePasses(llvm::Module &M, llvm::ModulePassManager &MPM);
   /// The step at the end of the optimiser.
@@ -57,7 +58,9 @@ private:
   bool inlines() const { return Opts.Inline && TheStage != Stage::Compile; }
 
   void addSampledPasses(llvm::Module &M, llvm::ModulePassManager &MPM);
-  void addUnprofiledPasses(llvm::Module &M, llvm::ModulePassManager &MPM);
+  void addUnsampledPasses(llvm::Module &M, llvm::ModulePassManager &MPM);
+  /// What follows once the module has its counts, from either kind of profile.
+  void addCountedPasses(llvm::Module &M, llvm::ModulePassManager &MPM);
 
   void addSummary(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addSamples(llvm::Module &M, llvm::ModulePassManager &MPM);
@@ -76,6 +79,7 @@ private:
   /// Null if there is none, or if it is bad, which is reported.
   const SampleProfile *profile(llvm::Module &M) const;
   const SampleProfile *summarySource(llvm::Module &M) const;
+  const SampleProfile &fit(const SampleProfile &Whole, llvm::Module &M);
   SharedFindings &findings();
 
   const Options Opts;
@@ -87,8 +91,10 @@ private:
   bool HasNamedPasses = false;
   bool Started = false;
   bool SamplesAdded = false;
+  bool HasCounts = false;
   bool Audited = false;
   ExplainInliningPass::Notes Inlining;
+  std::optional<ModuleProfile> Fitted;
   WeightGuard Guard;
 };
 

@@ -10,7 +10,7 @@ using namespace llvm;
 using namespace linktune;
 
 namespace {
-enum class Part { Summary, Estimate, Inline, Weights };
+enum class Part { Summary, Rematch, Estimate, Inline, Weights };
 } // namespace
 
 static cl::OptionCategory Category("Linktune options");
@@ -25,6 +25,8 @@ static cl::list<Part> DisableOpt(
     cl::callback([](const Part &) { Link::get().planImports(); }),
     cl::values(clEnumValN(Part::Summary, "summary",
                           "Keep the summary that a module was compiled with"),
+               clEnumValN(Part::Rematch, "rematch",
+                          "Apply samples only by their own names and lines"),
                clEnumValN(Part::Estimate, "estimate",
                           "Estimate nothing that the samples missed"),
                clEnumValN(Part::Inline, "inline",
@@ -94,6 +96,7 @@ Options Options::fromCommandLine() {
   Options O;
   O.ProfilePath = ProfileOpt;
   O.Summary = !is_contained(DisableOpt, Part::Summary);
+  O.Rematch = !is_contained(DisableOpt, Part::Rematch);
   O.Estimate = !is_contained(DisableOpt, Part::Estimate);
   O.Inline = !is_contained(DisableOpt, Part::Inline);
   O.Weights = !is_contained(DisableOpt, Part::Weights);

@@ -20,6 +20,7 @@ struct Options {
 
   /// The parts that -linktune-disable has left on.
   bool Summary = true;
+  bool Rematch = true;
   bool Estimate = true;
   bool Inline = true;
   bool Weights = true;

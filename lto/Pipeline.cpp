@@ -61,8 +61,9 @@ static void registerExtensions(PassBuilder &PB, const SharedJob &Job) {
   // LLVM 22 passes the LTO phase to some of these and 19 does not. The order
   // of the calls tells it on both: only a compile has a start.
   PB.registerPipelineStartEPCallback(
-      [Job](ModulePassManager &, OptimizationLevel Level) {
+      [Job](ModulePassManager &MPM, OptimizationLevel Level) {
         Job->setStage(Stage::Compile, Level != OptimizationLevel::O0);
+        addStep(MPM, Job, &ModuleJob::addFirstPasses);
       });
   PB.registerPipelineEarlySimplificationEPCallback(
       [Job](ModulePassManager &MPM, OptimizationLevel Level, auto...) {

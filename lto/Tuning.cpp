@@ -1,9 +1,8 @@
 //===- Tuning.cpp - The settings of LLVM's own that Linktune needs --------===//
 
 #include "lto/Tuning.h"
+#include "lto/HotCallees.h"
 #include "lto/ImportLists.h"
-#include "lto/LinkInputs.h"
-#include "plugin/profile/InlinePlan.h"
 #include "plugin/profile/SampleProfile.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/JSON.h"
@@ -61,9 +60,11 @@ void linktune::tuneImports(const Options &Opts, const SampleProfile &Profile,
   setDefault("propagate-attrs",
              MayList ? std::optional("false") : std::nullopt);
   std::optional<std::string> Lists;
-  if (MayList)
-    Lists = writeImportLists(
-        makeImportLists(LinkInputs::read(Command.Inputs),
-                        InlinePlan(Profile, Opts.InlineBudget)));
+  if (MayList) {
+    LinkInputs Inputs = LinkInputs::read(Command.Inputs);
+    InlinePlan Plan(Profile, Opts.InlineBudget);
+    Lists = writeImportLists(makeImportLists(
+        Inputs, HotCallees(Inputs, Profile, Plan, Opts.Rematch)));
+  }
   setDefault("thinlto-workload-def", Lists);
 }

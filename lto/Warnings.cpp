@@ -19,6 +19,8 @@ static void warn(const Twine &Message) {
 
 /// A link warns when this share of the samples that are meant for it is lost.
 static constexpr double PoorMatch = 0.2;
+/// It speaks of re-matching when that share has changed places.
+static constexpr double WorthANote = 0.02;
 
 /// Whether any program may have a function of this name.
 static bool isCommonName(StringRef Name) {
@@ -33,7 +35,8 @@ static bool isCommonName(StringRef Name) {
 static bool isOfThisProgram(const Match &Matched) {
   return any_of(Matched.Functions,
                 [](const FunctionMatch &F) {
-                  return F.How <= Fit::Stale && !isCommonName(F.Name);
+                  return (F.How <= Fit::Stale || F.Recovered) &&
+                         !isCommonName(F.Name);
                 }) ||
          Matched.share(Fit::Matched) >= 0.5 ||
          Matched.share(Fit::Unmatched) <= 0.01;
@@ -75,18 +78,24 @@ static void warnOfLineTables(const std::set<std::string> &Names) {
 /// of a shared library, of another program, or of a module in the cache. Only
 /// what was seen to be stale counts against the profile.
 static void warnIfStale(const Match &Matched, bool SawAll, StringRef Name) {
-  // The records of other programs' main() are mixed with this one's.
-  bool HasOthers = Matched.share(Fit::Unmatched) > 0.01;
-  double Lost = 0, Meant = 0;
+  double Changed = 0, Lost = 0, Meant = 0;
   const FunctionMatch *Worst = nullptr;
   for (const FunctionMatch &F : Matched.Functions) {
-    bool IsOurs = F.How != Fit::Unmatched && !(HasOthers && F.Name == "main");
+    bool IsOurs = Matched.isOurs(F);
     Meant += IsOurs || !SawAll ? F.Samples : 0;
-    if (IsOurs && F.How != Fit::Matched) {
-      Lost += F.Samples;
-      Worst = Worst ? Worst : &F;
-    }
+    if (!IsOurs || F.How == Fit::Matched)
+      continue;
+    Changed += F.Samples;
+    Lost += F.Samples - F.Recovered;
+    if (!Worst || F.Samples - F.Recovered > Worst->Samples - Worst->Recovered)
+      Worst = &F;
   }
+  if (Changed > Lost && Changed >= WorthANote * Meant)
+    WithColor::note(errs(), "linktune") << formatv(
+        "{0} is older than the code: {1}{2:P0} of its samples are in functions "
+        "that have been edited, renamed or moved, and re-matching recovered "
+        "{3:P0} of those\n",
+        Name, SawAll ? "" : "at least ", Changed / Meant, 1 - Lost / Changed);
   // A library that hardly ran is not worth a new recording.
   if (Worst && Lost >= std::max(PoorMatch * Meant, 0.01 * Matched.samples()))
     warn(

@@ -2,6 +2,7 @@
 # flow <- profile <- analysis <- passes.
 
 add_library(LinktuneFlow STATIC
+  flow/Alignment.cpp
   flow/BranchModel.cpp
   flow/Budget.cpp
   flow/CallFlow.cpp
@@ -18,7 +19,11 @@ add_library(LinktuneProfile STATIC
   profile/InlinePlan.cpp
   profile/LinkRemarks.cpp
   profile/Match.cpp
+  profile/Names.cpp
+  profile/Outline.cpp
   profile/ProfileFile.cpp
+  profile/Refit.cpp
+  profile/Rematch.cpp
   profile/SampleProfile.cpp
   profile/Summary.cpp)
 target_link_libraries(LinktuneProfile PUBLIC LinktuneFlow)
@@ -49,6 +54,7 @@ add_library(LinktuneAnalysis STATIC
   analysis/ReachableBlocks.cpp
   analysis/Remarks.cpp
   analysis/SourcePlaces.cpp
+  analysis/Survey.cpp
   analysis/ValueKind.cpp
   analysis/weights/Choice.cpp
   analysis/weights/Conditions.cpp
@@ -75,11 +81,12 @@ add_library(LinktunePasses STATIC
   passes/ExplainInliningPass.cpp
   passes/ExplainSamplesPass.cpp
   passes/InlinePass.cpp
+  passes/ModuleProfile.cpp
   passes/PromotePass.cpp
   passes/PropertiesPrinter.cpp
   passes/SamplesPass.cpp
   passes/SummaryPass.cpp
-  passes/SurveyPass.cpp
+  passes/UniqueNamesPass.cpp
   passes/VerifyPass.cpp
   passes/WeightAudit.cpp
   passes/WeightGuard.cpp)

@@ -1,6 +1,7 @@
 //===- LineSamples.cpp - The count of each place in a module --------------===//
 
 #include "plugin/analysis/LineSamples.h"
+#include "plugin/analysis/SourcePlaces.h"
 #include "plugin/profile/SampleProfile.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
@@ -12,19 +13,6 @@ using namespace linktune;
 
 static LineLocation placeOf(const DILocation *Loc) {
   return FunctionSamples::getCallSiteIdentifier(Loc);
-}
-
-static StringRef nameOf(const DISubprogram &Source) {
-  StringRef Name = Source.getLinkageName();
-  return FunctionSamples::getCanonicalFnName(Name.empty() ? Source.getName()
-                                                          : Name);
-}
-
-/// ThinLTO imports an alias as a copy of its function, under the alias's name.
-static StringRef nameOf(const Function &F) {
-  if (F.hasAvailableExternallyLinkage() && F.getSubprogram())
-    return nameOf(*F.getSubprogram());
-  return FunctionSamples::getCanonicalFnName(F);
 }
 
 LineSamples::LineSamples(const SampleProfile &Profile, const Module &M)
@@ -59,7 +47,7 @@ const LineSamples::Scope &LineSamples::outermost(StringRef Name) {
 const LineSamples::Scope &LineSamples::inlined(const Scope &Caller,
                                                const DILocation *Call,
                                                const DISubprogram *Callee) {
-  StringRef Name = nameOf(*Callee);
+  StringRef Name = profileName(*Callee);
   LineLocation Place = placeOf(Call);
   const Scope *&Known = Inlined[{&Caller, Place.getHashCode(), Name}];
   if (Known)
@@ -93,7 +81,7 @@ const LineSamples::Scope &LineSamples::scopeOf(const Function &F,
   SmallVector<const DILocation *> Chain;
   for (; Loc->getInlinedAt(); Loc = Loc->getInlinedAt())
     Chain.push_back(Loc);
-  const Scope *Result = &outermost(nameOf(F));
+  const Scope *Result = &outermost(profileName(F));
   for (const DILocation *Inner : reverse(Chain))
     Result = &inlined(*Result, Inner->getInlinedAt(),
                       Inner->getScope()->getSubprogram());
@@ -101,12 +89,12 @@ const LineSamples::Scope &LineSamples::scopeOf(const Function &F,
 }
 
 bool LineSamples::covers(const Function &F) {
-  return F.getSubprogram() && !outermost(nameOf(F)).Records.empty();
+  return F.getSubprogram() && !outermost(profileName(F)).Records.empty();
 }
 
 std::optional<double> LineSamples::calls(const Function &F) {
   // A nested record has no count of calls.
-  const Scope &Own = outermost(nameOf(F));
+  const Scope &Own = outermost(profileName(F));
   if (Own.Records.size() != 1 || !Own.Records.front()->getHeadSamples())
     return std::nullopt;
   return Own.Records.front()->getHeadSamples();

@@ -15,6 +15,13 @@ StringRef linktune::profileName(const DISubprogram &Source) {
       Name.empty() ? Source.getName() : Name);
 }
 
+StringRef linktune::profileName(const Function &F) {
+  // ThinLTO imports an alias as a copy of its function, under the alias's name.
+  if (F.hasAvailableExternallyLinkage() && F.getSubprogram())
+    return profileName(*F.getSubprogram());
+  return sampleprof::FunctionSamples::getCanonicalFnName(F);
+}
+
 RemarkKey linktune::sourceFunctionKey(const DISubprogram &Source) {
   RemarkKey Key("SourceFunction", profileName(Source));
   Key.Loc = &Source;

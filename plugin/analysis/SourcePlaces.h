@@ -21,6 +21,7 @@ inline const llvm::DISubprogram *functionOf(const llvm::DILocation &Loc) {
 
 /// The name by which a profile knows \p Source.
 llvm::StringRef profileName(const llvm::DISubprogram &Source);
+llvm::StringRef profileName(const llvm::Function &F);
 
 /// The key "SourceFunction", with the name and the place of \p Source.
 RemarkKey sourceFunctionKey(const llvm::DISubprogram &Source);

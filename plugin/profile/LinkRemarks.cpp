@@ -110,7 +110,9 @@ Error linktune::writeLinkRemarks(const SavedRemarks &Saved, StringRef Output,
     auto Out = compat::makeSerializer<remarks::YAMLRemarkSerializer>(OS);
     for (const FunctionMatch &F : Matched.Functions)
       emit(Out, "FunctionMatch", F.Name,
-           {{"Fit", nameOf(F.How).str()}, {"NumSamples", utostr(F.Samples)}});
+           {{"Fit", nameOf(F.How).str()},
+            {"NumSamples", utostr(F.Samples)},
+            {"RecoveredSamples", utostr(F.Recovered)}});
     if (std::optional<std::string> Names = sharedSymbolsOf(Output))
       emit(Out, "SharedSymbols", "(link)", {{"Names", *Names}});
     // Last, so that a file that is cut short gives no verdict.

@@ -2,6 +2,7 @@
 
 #include "plugin/profile/Match.h"
 #include "plugin/flow/Fusion.h"
+#include "plugin/profile/Names.h"
 #include "plugin/profile/SampleProfile.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetOperations.h"
@@ -22,8 +23,8 @@ static uint64_t hashOf(StringRef Name) {
 }
 
 static std::optional<uint64_t> hashWithoutPath(StringRef Name) {
-  auto [Stem, Suffix] = Name.split(FunctionSamples::UniqSuffix);
-  return Suffix.empty() ? std::nullopt : std::optional(hashOf(Stem));
+  return fileTagOf(Name).empty() ? std::nullopt
+                                 : std::optional(hashOf(stemOf(Name)));
 }
 
 void FunctionShape::addCall(uint32_t Offset, StringRef Callee) {
@@ -40,7 +41,21 @@ FunctionShape *ProgramShape::add(StringRef LinkageName,
   return nullptr;
 }
 
+void ProgramShape::addRecovery(uint64_t NameHash, const Recovery &Found) {
+  Recovery &Sum = Recovered[NameHash];
+  Sum.Renamed |= Found.Renamed;
+  Sum.Moved |= Found.Moved;
+  set_union(Sum.Lines, Found.Lines);
+}
+
+const Recovery *ProgramShape::findRecovery(uint64_t NameHash) const {
+  auto It = Recovered.find(NameHash);
+  return It == Recovered.end() ? nullptr : &It->second;
+}
+
 void ProgramShape::merge(const ProgramShape &Other) {
+  for (const auto &[Hash, Found] : Other.Recovered)
+    addRecovery(Hash, Found);
   set_union(UnsampledStatics, Other.UnsampledStatics);
   for (const auto &[Hash, From] : Other.Sampled) {
     FunctionShape &To = Sampled[Hash];
@@ -92,6 +107,19 @@ uint64_t Match::samples(Fit How) const {
   return Sum;
 }
 
+uint64_t Match::recovered() const {
+  uint64_t Sum = 0;
+  for (const FunctionMatch &F : Functions)
+    Sum += F.Recovered;
+  return Sum;
+}
+
+bool Match::isOurs(const FunctionMatch &F) const {
+  // The records of other programs' main() are mixed with this one's.
+  return F.How != Fit::Unmatched &&
+         (F.Name != "main" || share(Fit::Unmatched) <= 0.01);
+}
+
 size_t Match::numFunctions(Fit How) const {
   return count_if(Functions, [&](auto &F) { return F.How == How; });
 }
@@ -115,6 +143,8 @@ struct Records {
 
   void add(const FunctionSamples &Instance);
   bool isStale(const FunctionShape &Shape) const;
+  FunctionMatch judge(const FunctionShape *Shape, const Recovery *Found,
+                      const ProgramShape &Program) const;
 };
 
 } // namespace
@@ -169,30 +199,46 @@ bool Records::isStale(const FunctionShape &Shape) const {
          NumMisplaced > NumLines * MinMisplacedLines;
 }
 
+FunctionMatch Records::judge(const FunctionShape *Shape, const Recovery *Found,
+                             const ProgramShape &Program) const {
+  FunctionMatch Result = {Name.str(), Fit::Matched, Samples};
+  // A look-alike in one module does not outvote the function itself in another.
+  if (Found && (!Shape || !Found->Renamed)) {
+    uint64_t Placed = 0;
+    for (auto [Line, Count] : SamplesByLine)
+      Placed += Found->Lines.contains(Line) ? Count : 0;
+    if (Found->Renamed || Found->Moved) {
+      Result.How = Found->Renamed ? Fit::Renamed : Fit::Stale;
+      Result.Recovered = Placed;
+    }
+  } else if (!Shape) {
+    Result.How =
+        Program.hasNamesake(Result.Name) ? Fit::Renamed : Fit::Unmatched;
+  } else if (!FunctionSamples::ProfileIsProbeBased && isStale(*Shape)) {
+    Result.How = Fit::Stale;
+  }
+  return Result;
+}
+
 Match linktune::matchProfile(const SampleProfile &Profile,
                              const ProgramShape &Program) {
   MapVector<uint64_t, Records> ByFunction;
   for (const SampleProfile::Instance &I : Profile.instances()) {
     // Another program may well have inlined the same library functions.
+    uint64_t Host = I.Outermost->getGUID();
     const FunctionSamples &Owner =
-        Program.find(I.Outermost->getGUID()) ? *I.Samples : *I.Outermost;
+        Program.find(Host) || Program.findRecovery(Host) ? *I.Samples
+                                                         : *I.Outermost;
     Records &Of = ByFunction[Owner.getGUID()];
     Of.Name = Owner.getFunction();
     Of.add(*I.Samples);
   }
 
   Match Result;
-  for (const auto &[Hash, Of] : ByFunction) {
-    if (!Of.Samples)
-      continue;
-    std::string Name = Of.Name.str();
-    Fit How = Fit::Matched;
-    if (const FunctionShape *Shape = Program.find(Hash); !Shape)
-      How = Program.hasNamesake(Name) ? Fit::Renamed : Fit::Unmatched;
-    else if (!FunctionSamples::ProfileIsProbeBased && Of.isStale(*Shape))
-      How = Fit::Stale;
-    Result.Functions.push_back({std::move(Name), How, Of.Samples});
-  }
+  for (const auto &[Hash, Of] : ByFunction)
+    if (Of.Samples)
+      Result.Functions.push_back(
+          Of.judge(Program.find(Hash), Program.findRecovery(Hash), Program));
   Result.sort();
   return Result;
 }

@@ -37,21 +37,31 @@ public:
   llvm::DenseMap<uint64_t, llvm::SmallDenseSet<uint32_t, 2>> Calls;
 };
 
+/// What re-matching made of one function of the profile.
+struct Recovery {
+  bool Renamed = false, Moved = false;
+  /// Its lines that found a place.
+  llvm::DenseSet<uint32_t> Lines = llvm::DenseSet<uint32_t>();
+};
+
 /// The functions of a program, as far as one profile speaks of them.
 class ProgramShape {
 public:
   /// Notes that the program has a function. Returns its shape to fill in, which
   /// never moves, or null if \p Profile has no samples for it.
   FunctionShape *add(llvm::StringRef LinkageName, const SampleProfile &Profile);
+  void addRecovery(uint64_t NameHash, const Recovery &Found);
   void merge(const ProgramShape &Other);
 
   const FunctionShape *find(uint64_t NameHash) const;
+  const Recovery *findRecovery(uint64_t NameHash) const;
   /// Whether a static function without samples differs from \p Name only in the
   /// suffix that Clang makes from the path of its source file.
   bool hasNamesake(llvm::StringRef Name) const;
 
 private:
   std::map<uint64_t, FunctionShape> Sampled;
+  std::map<uint64_t, Recovery> Recovered;
   llvm::DenseSet<uint64_t> UnsampledStatics;
 };
 
@@ -68,6 +78,8 @@ struct FunctionMatch {
   /// The counts of its lines in all its copies. A function that the program
   /// lacks also takes those of all that was inlined into it.
   uint64_t Samples;
+  /// Those of a stale or renamed function that re-matching found a place for.
+  uint64_t Recovered = 0;
 };
 
 struct Match {
@@ -77,6 +89,10 @@ struct Match {
   void sort();
   uint64_t samples() const;
   uint64_t samples(Fit How) const;
+  uint64_t recovered() const;
+  /// Whether \p F is known to be this program's, and not another's in the same
+  /// profile.
+  bool isOurs(const FunctionMatch &F) const;
   size_t numFunctions(Fit How) const;
   /// Of all samples, from 0 to 1.
   double share(Fit How) const;

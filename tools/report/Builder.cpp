@@ -227,6 +227,8 @@ void Builder::addFunctionMatch(Keys &K) {
     return;
   ++SpareMatches;
   FunctionMatch New = {K.R.FunctionName.str(), *How, Samples};
+  if (K.find("RecoveredSamples"))
+    New.Recovered = std::min(Samples, K.number("RecoveredSamples"));
   FunctionMatch &Best = Matches.try_emplace(New.Name, New).first->second;
   if (std::tie(New.How, Best.Samples) < std::tie(Best.How, New.Samples))
     Best = New;
@@ -289,6 +291,9 @@ void Builder::addCoverage(Keys &K) {
 }
 
 void Builder::finishLink() {
+  // An instrumented profile has no samples to judge.
+  if (!Out.Whole && !SpareMatches && Functions.empty())
+    return;
   if (SpareMatches)
     Out.Whole.reset();
   if (!Out.Whole)

@@ -87,6 +87,7 @@ void Writer::writeProfile(const Link &Whole, size_t MaxFunctions) {
       J.attribute("samples", M.samples(How));
       J.attribute("functions", M.numFunctions(How));
     });
+  J.attribute("recovered_samples", M.recovered());
   std::vector<const FunctionMatch *> Misfits;
   for (const FunctionMatch &F : M.Functions)
     if (F.How != Fit::Matched && Misfits.size() < MaxFunctions)
@@ -95,6 +96,7 @@ void Writer::writeProfile(const Link &Whole, size_t MaxFunctions) {
     name("function", F->Name);
     attribute("fit", nameOf(F->How));
     J.attribute("samples", F->Samples);
+    J.attribute("recovered_samples", F->Recovered);
   });
   J.attribute("hot_count", Whole.HotCount);
   J.attribute("cold_count", Whole.ColdCount);

@@ -32,7 +32,7 @@ void report::printMatch(const Match &Matched, raw_ostream &OS) {
   static constexpr std::pair<Fit, StringLiteral> Rows[] = {
       {Fit::Matched, ""},
       {Fit::Stale, ", probably edited since the recording"},
-      {Fit::Renamed, ", static and now compiled under another path"},
+      {Fit::Renamed, ", now under another name or path"},
       {Fit::Unmatched, " that this program does not have"}};
   auto [Verdict, Remedy] = verdictOn(Matched);
   OS << "  Verdict: " << Verdict << (Remedy.empty() ? "." : ". ") << Remedy
@@ -43,20 +43,26 @@ void report::printMatch(const Match &Matched, raw_ostream &OS) {
                     "{4}\n",
                     nameOf(How), 100 * Matched.share(How), N, N == 1 ? "" : "s",
                     N ? Meaning : "");
+  if (uint64_t Recovered = Matched.recovered())
+    OS << formatv(
+        "  re-matching recovered {0:f1}% of the stale and renamed samples\n",
+        100.0 * Recovered /
+            (Matched.samples(Fit::Stale) + Matched.samples(Fit::Renamed)));
   OS << formatv("  {0:N} samples match, which is {1}\n",
                 Matched.samples(Fit::Matched),
                 Matched.isEnough() ? "enough" : "too few");
 
-  size_t Shown = 0;
+  Match Lost;
+  for (const FunctionMatch &F : Matched.Functions)
+    if (F.How != Fit::Matched && F.Samples > F.Recovered)
+      Lost.Functions.push_back({F.Name, F.How, F.Samples - F.Recovered});
+  Lost.sort();
+  if (!Lost.Functions.empty())
+    heading(OS, "Functions that lose the most samples");
   double Total = Matched.samples();
-  for (const FunctionMatch &F : Matched.Functions) {
-    if (F.How == Fit::Matched || Shown == MaxMisfits)
-      continue;
-    if (!Shown++)
-      heading(OS, "Functions that lose the most samples");
+  for (const FunctionMatch &F : ArrayRef(Lost.Functions).take_front(MaxMisfits))
     OS << formatv("  {0,-9} {1,6:f1}%  {2}\n", nameOf(F.How),
                   100 * F.Samples / Total, name(F.Name));
-  }
 }
 
 static void printInlining(const Report &R, raw_ostream &OS) {

@@ -108,11 +108,9 @@ report::Advice report::adviceFor(StringRef Reason) {
 }
 
 report::Advice report::verdictOn(const Match &Matched) {
-  // The records of other programs' main() are mixed with this one's.
-  bool HasOthers = Matched.share(Fit::Unmatched) > 0.01;
-  uint64_t Lost = Matched.samples(Fit::Renamed);
+  uint64_t Lost = 0;
   for (const FunctionMatch &F : Matched.Functions)
-    if (F.How == Fit::Stale && !(HasOthers && F.Name == "main"))
+    if (F.How != Fit::Matched && Matched.isOurs(F))
       Lost += F.Samples;
   if (Lost && Lost >= 0.05 * Matched.samples())
     return {"stale", "Record it again."};

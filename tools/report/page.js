@@ -166,8 +166,8 @@ function headline(share) {
 function drawMisfits() {
   const meanings = {
     stale: "probably edited since the recording",
-    renamed: "static, and now compiled under another path",
-    unmatched: "renamed, removed, or in a library or another program",
+    renamed: "now under another name or path",
+    unmatched: "removed, or in a library or another program",
   };
   const total = sum(Object.keys(meanings).map((k) => profile[k]), "functions");
   const list = new List({
@@ -198,7 +198,9 @@ function profileTiles(share, kind) {
         (profile.enough ? "enough" : "too few"))),
     tile("Stale functions", grouped(stale), undefined,
       meter(["stale", share("stale") + share("renamed")]),
-      small(`${percent(share("stale") + share("renamed"))} of the samples`)),
+      small(`${percent(share("stale") + share("renamed"))} of the samples` +
+        (profile.recovered_samples ? `; re-matching recovered ${percent(
+          profile.recovered_samples / (profile.stale.samples + profile.renamed.samples))} of those` : ""))),
     tile("Unmatched functions", grouped(profile.unmatched.functions), undefined,
       meter(["unmatched", share("unmatched")]),
       small(`${percent(share("unmatched"))} of the samples`)),

@@ -1,0 +1,54 @@
+//===- Names.cpp - What stays of a function's name ------------------------===//
+
+#include "plugin/profile/Names.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include <cstdlib>
+
+using namespace llvm;
+using namespace linktune;
+
+/// The demangler recurses on what it reads.
+static constexpr size_t MaxDemangledLength = 2048;
+
+StringRef linktune::stemOf(StringRef Name) {
+  // A name may also begin with a dot.
+  return Name.substr(0, Name.find('.', 1));
+}
+
+StringRef linktune::fileTagOf(StringRef Name) {
+  return Name.split(".__uniq.").second.take_while(isDigit);
+}
+
+std::string linktune::familyOf(StringRef Name) {
+  std::string Family = stemOf(Name).str();
+  ItaniumPartialDemangler Parts;
+  if (Name.starts_with("_Z") && Family.size() <= MaxDemangledLength &&
+      !Parts.partialDemangle(Family.c_str()) && Parts.isFunction()) {
+    char *Qualified = Parts.getFunctionName(nullptr, nullptr);
+    Family = Qualified;
+    std::free(Qualified);
+  }
+  for (StringRef Suffix : split(Name.substr(stemOf(Name).size()), '.'))
+    if (!all_of(Suffix, isDigit) && Suffix != "__uniq" && Suffix != "llvm")
+      Family += ("." + Suffix).str();
+  return Family;
+}
+
+std::optional<Offshoot> linktune::asOffshoot(StringRef Name) {
+  static constexpr StringLiteral Clones[] = {"llvm", "specialized", "constprop",
+                                             "isra", "lto_priv"};
+  static constexpr StringLiteral Parts[] = {"cold", "part", "resume", "destroy",
+                                            "cleanup"};
+  std::optional<Offshoot> Result;
+  while (true) {
+    auto [Parent, Suffix] = Name.rsplit('.');
+    if (!Suffix.empty() && all_of(Suffix, isDigit))
+      std::tie(Parent, Suffix) = Parent.rsplit('.');
+    bool IsClone = is_contained(Clones, Suffix);
+    if (Parent.empty() || !(IsClone || is_contained(Parts, Suffix)))
+      return Result;
+    Result = {Parent, IsClone && (!Result || Result->IsClone)};
+    Name = Parent;
+  }
+}

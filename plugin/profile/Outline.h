@@ -1,0 +1,97 @@
+//===- Outline.h - Functions as lines and calls -----------------*- C++ -*-===//
+//
+// The little that both a profile and a module's IR say of a source function.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PROFILE_OUTLINE_H
+#define LINKTUNE_PLUGIN_PROFILE_OUTLINE_H
+
+#include "plugin/flow/Alignment.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
+#include <map>
+
+namespace linktune {
+
+class SampleProfile;
+
+/// One source function, in its own body and all its inlined copies. It does not
+/// own its strings.
+class FunctionOutline {
+public:
+  struct Line {
+    uint64_t Blocks = 0, Samples = 0;
+    llvm::SmallVector<llvm::StringRef, 1> Callees;
+  };
+
+  /// \p Offset is as a profile has it, in 16 bits.
+  void addCode(uint32_t Offset, uint32_t Discriminator, uint64_t Samples = 0);
+  void addCall(uint32_t Offset, llvm::StringRef Callee);
+
+  /// By offset. Code from above the function's first line has a negative one.
+  const std::map<int16_t, Line> &lines() const { return Lines; }
+  /// One for each of those.
+  std::vector<LineMarks> marks() const;
+
+  llvm::SmallSetVector<llvm::StringRef, 2> Callers;
+
+private:
+  std::map<int16_t, Line> Lines;
+};
+
+/// The source functions that have code in a module, by their names in a
+/// profile.
+struct ModuleOutline {
+  struct Function : FunctionOutline {
+    /// Whether anything but the module's direct calls can reach it.
+    bool IsEntry = false;
+    /// Whether it is a template or an inline function, of which other modules
+    /// have many that look the same.
+    bool IsGeneric = false;
+    bool IsLocal = false;
+    /// The function in the source, if this is code that was split from it.
+    llvm::StringRef Source;
+  };
+  llvm::MapVector<llvm::StringRef, Function> Functions;
+  /// Those that it only declares.
+  llvm::DenseSet<llvm::StringRef> Declared;
+
+  bool knows(llvm::StringRef Name) const {
+    return Functions.contains(Name) || Declared.contains(Name);
+  }
+};
+
+/// The functions of a plain profile, and ways to look for one whose name is not
+/// known. It is made once, and may then be read from any thread.
+class ProfileOutline {
+public:
+  explicit ProfileOutline(const SampleProfile &Profile);
+
+  struct Function : FunctionOutline {
+    llvm::StringRef Name;
+    std::vector<LineMarks> Marks;
+    /// The names in the profile of its clones and of what was split from it.
+    llvm::SmallVector<llvm::StringRef, 0> Offshoots;
+  };
+  using List = llvm::ArrayRef<const Function *>;
+
+  const Function *find(llvm::StringRef Name) const;
+  List ofFamily(llvm::StringRef Family) const;
+  List endingAt(int32_t Offset) const;
+  /// Whether a static function of that file ran or was idle.
+  bool knowsFile(llvm::StringRef Tag) const { return FileTags.contains(Tag); }
+  /// Whether a function with the stem of \p Name was idle.
+  bool hasIdleNamesake(llvm::StringRef Name) const;
+
+private:
+  llvm::MapVector<llvm::StringRef, Function> Functions;
+  llvm::StringMap<llvm::SmallVector<const Function *, 1>> Families;
+  std::map<int32_t, llvm::SmallVector<const Function *, 1>> ByLastLine;
+  llvm::StringSet<> FileTags, IdleStems;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PROFILE_OUTLINE_H

@@ -1,0 +1,316 @@
+//===- Rematch.cpp - Finds a module's code in an older profile ------------===//
+//
+// Functions that kept their names are paired first. From each pair, calls on
+// aligned lines lead to more: a callee that the profile lacks, where it has one
+// that the module lacks. What no call leads to is looked for by family, and
+// last by its outline alone.
+//
+// A back end cannot know whether a function of the profile is gone, or lives on
+// in another module. So the less that the calls say, the closer the outlines
+// must be.
+//
+//===----------------------------------------------------------------------===//
+
+#include "plugin/profile/Rematch.h"
+#include "plugin/profile/Names.h"
+#include "plugin/profile/SampleProfile.h"
+
+using namespace llvm;
+using namespace linktune;
+
+using Recorded = ProfileOutline::Function;
+using Present = ModuleOutline::Function;
+
+namespace {
+/// How alike two outlines must be.
+struct Bar {
+  double Fit, Evidence;
+};
+} // namespace
+
+static constexpr Bar AtSameCall = {0.5, 0}, InFamily = {0.6, 0},
+                     InSameFile = {0.75, 4}, Anywhere = {0.85, 12};
+/// By how many lines' worth of evidence the best candidate must lead.
+static constexpr double Lead = 1;
+/// A longer list of candidates is too unspecific to be worth trying.
+static constexpr unsigned MaxCandidates = 64;
+
+static bool isRegion(StringRef Name) { return Name.contains(".omp_outlined"); }
+
+namespace {
+class Matcher {
+public:
+  Matcher(const ModuleOutline &Module, const SampleProfile &Profile,
+          const ProfileOutline &Records)
+      : Module(Module), Profile(Profile), Records(Records) {}
+
+  Rematching run() &&;
+
+private:
+  const Present &present(StringRef Name) const {
+    return Module.Functions.find(Name)->second;
+  }
+  bool isNew(StringRef Name) const;
+  bool isGone(const Recorded &Then) const;
+  bool isNamesake(StringRef Name, const Recorded &Then) const;
+  std::optional<StringRef> formerFile(StringRef Name) const;
+  bool mayHaveBeen(StringRef Name, const Recorded &Then) const;
+  bool wasInFileOf(StringRef Name, const Recorded &Then) const;
+
+  void pair(StringRef Name, const Recorded &Then);
+  void followCalls();
+  void followLine(ArrayRef<StringRef> Now, ArrayRef<StringRef> Then);
+  bool pairWithBest(StringRef Name, ArrayRef<const Recorded *> Candidates,
+                    function_ref<Bar(const Recorded &)> BarFor);
+  void pairRegions();
+  void searchFamily(StringRef Name);
+  void searchOutlines(StringRef Name);
+
+  const ModuleOutline &Module;
+  const SampleProfile &Profile;
+  const ProfileOutline &Records;
+  Rematching Result;
+  unsigned NumFollowed = 0;
+  SmallPtrSet<const Recorded *, 16> Taken;
+  /// The tag that each source file of the module had, if it was another.
+  DenseMap<StringRef, StringRef> FormerFiles;
+};
+} // namespace
+
+bool Matcher::isNew(StringRef Name) const {
+  return Module.Functions.contains(Name) && !Result.Functions.contains(Name) &&
+         !Records.find(Name) && !Profile.neverRan(Name);
+}
+
+bool Matcher::isGone(const Recorded &Then) const {
+  return !Then.Marks.empty() && !Module.knows(Then.Name) &&
+         !Taken.contains(&Then) && !asOffshoot(Then.Name);
+}
+
+/// Static functions of one name are told apart by their files' tags. One that
+/// has no tag is told by its callers, which are all in its own module.
+bool Matcher::isNamesake(StringRef Name, const Recorded &Then) const {
+  const Present &Now = present(Name);
+  auto MayHaveCalled = [&](StringRef Caller) {
+    return Then.Callers.contains(Caller) ||
+           (!Profile.neverRan(Caller) && !Records.find(Caller) &&
+            Profile.numSymbols());
+  };
+  return Now.IsLocal && !Now.IsEntry && fileTagOf(Name).empty() &&
+         !Then.Callers.empty() && none_of(Now.Callers, MayHaveCalled) &&
+         none_of(Then.Callers,
+                 [&](StringRef C) { return Module.Functions.contains(C); });
+}
+
+std::optional<StringRef> Matcher::formerFile(StringRef Name) const {
+  StringRef Tag = fileTagOf(Name);
+  if (!Tag.empty() && Records.knowsFile(Tag))
+    return Tag;
+  auto It = FormerFiles.find(Tag);
+  return It == FormerFiles.end() ? std::nullopt : std::optional(It->second);
+}
+
+/// With no call to show it, a static function is not taken to have left its
+/// file for another that is known.
+bool Matcher::mayHaveBeen(StringRef Name, const Recorded &Then) const {
+  StringRef Tag = fileTagOf(Then.Name);
+  return isGone(Then) && (Tag.empty() || formerFile(Name).value_or(Tag) == Tag);
+}
+
+/// Only the functions of one file can name its static functions.
+bool Matcher::wasInFileOf(StringRef Name, const Recorded &Then) const {
+  if (formerFile(Name) == fileTagOf(Then.Name))
+    return true;
+  for (const auto &[Offset, Line] : present(Name).lines())
+    for (StringRef Callee : Line.Callees)
+      if (auto It = Result.Functions.find(Callee);
+          It != Result.Functions.end() && present(Callee).IsLocal &&
+          !present(Callee).IsEntry &&
+          It->second.Then->Callers.contains(Then.Name))
+        return true;
+  return false;
+}
+
+void Matcher::pair(StringRef Name, const Recorded &Then) {
+  std::vector<LineMarks> Marks = present(Name).marks();
+  Alignment Aligned = alignLines(Then.Marks, Marks);
+  Counterpart C = {&Then, DenseMap<int32_t, int32_t>(), Aligned.Moved,
+                   Then.Name != Name && Then.Name != stemOf(Name) &&
+                       Then.Name != present(Name).Source};
+  for (auto [Old, Index] : zip(Then.Marks, Aligned.Now))
+    if (Index != Alignment::None)
+      C.Lines[Old.Offset] = Marks[Index].Offset;
+  Result.Functions.insert({Name, std::move(C)});
+  Taken.insert(&Then);
+  if (!fileTagOf(Name).empty() && !fileTagOf(Then.Name).empty())
+    FormerFiles.try_emplace(fileTagOf(Name), fileTagOf(Then.Name));
+}
+
+bool Matcher::pairWithBest(StringRef Name,
+                           ArrayRef<const Recorded *> Candidates,
+                           function_ref<Bar(const Recorded &)> BarFor) {
+  if (Candidates.empty() || Candidates.size() > MaxCandidates)
+    return false;
+  std::vector<LineMarks> Marks = present(Name).marks();
+  const Recorded *Best = nullptr;
+  double BestScore = 0, SecondScore = -Lead;
+  for (const Recorded *Then : Candidates) {
+    Bar Needed = BarFor(*Then);
+    // Any short function fits somewhere in a long one.
+    if (Needed.Evidence && Then->Marks.size() < Marks.size() / 2)
+      continue;
+    Alignment Aligned = alignLines(Then->Marks, Marks);
+    if (Aligned.Fit < Needed.Fit || Aligned.Evidence < Needed.Evidence)
+      continue;
+    double Score = Aligned.Evidence * Aligned.Fit;
+    if (Best)
+      SecondScore = std::max(SecondScore, std::min(Score, BestScore));
+    if (!Best || Score > BestScore)
+      std::tie(Best, BestScore) = std::pair(Then, Score);
+  }
+  if (!Best || BestScore < SecondScore + Lead)
+    return false;
+  pair(Name, *Best);
+  return true;
+}
+
+void Matcher::followLine(ArrayRef<StringRef> Now, ArrayRef<StringRef> Then) {
+  for (StringRef Name : Now) {
+    if (!isNew(Name))
+      continue;
+    SmallVector<const Recorded *> Gone, SameStem;
+    for (StringRef Callee : Then)
+      if (const Recorded *R = Records.find(Callee); isGone(*R))
+        (stemOf(Callee) == stemOf(Name) ? SameStem : Gone).push_back(R);
+    if (SameStem.size() == 1) {
+      pair(Name, *SameStem.front());
+      continue;
+    }
+    // One line calls many small inline functions, not all of which leave code.
+    if (present(Name).IsGeneric)
+      erase_if(Gone, [&](const Recorded *R) {
+        return familyOf(R->Name) != familyOf(Name);
+      });
+    erase_if(Gone, [&](const Recorded *R) {
+      return any_of(Now,
+                    [&](StringRef N) { return stemOf(N) == stemOf(R->Name); });
+    });
+    pairWithBest(Name, Gone, [](const Recorded &) { return AtSameCall; });
+  }
+}
+
+void Matcher::followCalls() {
+  // The list grows as it is walked.
+  for (; NumFollowed < Result.Functions.size(); ++NumFollowed) {
+    auto [Name, C] = Result.Functions.begin()[NumFollowed];
+    for (const auto &[Offset, Line] : C.Then->lines())
+      if (auto It = C.Lines.find(Offset); It != C.Lines.end())
+        followLine(present(Name).lines().at(It->second).Callees, Line.Callees);
+  }
+}
+
+void Matcher::searchFamily(StringRef Name) {
+  SmallVector<const Recorded *> Candidates;
+  for (const Recorded *Then : Records.ofFamily(familyOf(Name)))
+    if (mayHaveBeen(Name, *Then))
+      Candidates.push_back(Then);
+  pairWithBest(Name, Candidates, [&](const Recorded &Then) {
+    if (wasInFileOf(Name, Then))
+      return InFamily;
+    // It may be an overload of what the profile has, or another file's static.
+    bool MayBeOther = Records.hasIdleNamesake(Name) || !Profile.numSymbols() ||
+                      present(Name).IsGeneric;
+    return MayBeOther ? InSameFile : InFamily;
+  });
+}
+
+void Matcher::searchOutlines(StringRef Name) {
+  const Present &Now = present(Name);
+  if (Now.IsGeneric || Now.lines().empty())
+    return;
+  SmallSetVector<const Recorded *, 8> Candidates;
+  auto Consider = [&](const Recorded *Then) {
+    if (mayHaveBeen(Name, *Then) &&
+        (fileTagOf(Then->Name).empty() == fileTagOf(Name).empty()))
+      Candidates.insert(Then);
+  };
+  for (const auto &[Offset, Line] : Now.lines()) {
+    for (StringRef Callee : Line.Callees) {
+      auto It = Result.Functions.find(Callee);
+      const Recorded *Then =
+          It != Result.Functions.end() ? It->second.Then : Records.find(Callee);
+      if (Then && Then->Callers.size() <= MaxCandidates / 4)
+        for (StringRef Caller : Then->Callers)
+          Consider(Records.find(Caller));
+    }
+  }
+  if (ProfileOutline::List AsLong =
+          Records.endingAt(Now.lines().rbegin()->first);
+      Candidates.size() + AsLong.size() <= MaxCandidates)
+    for_each(AsLong, Consider);
+  pairWithBest(Name, Candidates.getArrayRef().take_front(MaxCandidates),
+               [&](const Recorded &Then) {
+                 return wasInFileOf(Name, Then) ? InSameFile : Anywhere;
+               });
+}
+
+/// Clang numbers the parallel regions of a file, so a new one takes another's
+/// name. The best pairs are made first, and of equals those of one name.
+void Matcher::pairRegions() {
+  std::vector<std::tuple<double, bool, StringRef, StringRef>> Pairs;
+  for (const auto &[Name, Now] : Module.Functions) {
+    if (!isRegion(Name))
+      continue;
+    for (const Recorded *Then :
+         Records.ofFamily(familyOf(Name)).take_front(MaxCandidates)) {
+      Alignment Aligned = alignLines(Then->Marks, Now.marks());
+      if (Name == Then->Name || Aligned.Fit >= InFamily.Fit)
+        Pairs.emplace_back(Aligned.Evidence, Name == Then->Name, Name,
+                           Then->Name);
+    }
+  }
+  sort(Pairs, std::greater());
+  for (auto [Evidence, SameName, Name, Then] : Pairs)
+    if (!Result.Functions.contains(Name) && !Taken.contains(Records.find(Then)))
+      pair(Name, *Records.find(Then));
+}
+
+Rematching Matcher::run() && {
+  pairRegions();
+  for (const auto &[Name, Now] : Module.Functions) {
+    const Recorded *Then = Records.find(Name);
+    if (!Then && !Now.Source.empty())
+      Then = Records.find(Now.Source);
+    if (!Then || Then->Marks.empty() || isRegion(Name))
+      continue;
+    if (isNamesake(Name, *Then))
+      Result.Namesakes.push_back(Name);
+    else
+      pair(Name, *Then);
+  }
+  followCalls();
+
+  for (auto Search : {&Matcher::searchFamily, &Matcher::searchOutlines}) {
+    for (const auto &[Name, Now] : Module.Functions) {
+      if (!isNew(Name) || !(Now.IsEntry || formerFile(Name)))
+        continue;
+      (this->*Search)(Name);
+      followCalls();
+    }
+  }
+
+  for (StringRef Name : make_first_range(Module.Functions)) {
+    bool WasIdleElsewhere = isNew(Name) && !fileTagOf(Name).empty() &&
+                            !Records.knowsFile(fileTagOf(Name)) &&
+                            Records.hasIdleNamesake(Name);
+    if (Profile.neverRan(Name) || WasIdleElsewhere)
+      Result.Idle.push_back(Name);
+  }
+  return std::move(Result);
+}
+
+Rematching linktune::rematch(const ModuleOutline &Module,
+                             const SampleProfile &Profile,
+                             const ProfileOutline &Recorded) {
+  return Matcher(Module, Profile, Recorded).run();
+}

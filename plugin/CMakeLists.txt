@@ -16,6 +16,7 @@ add_library(LinktuneFlow STATIC
 target_link_libraries(LinktuneFlow PUBLIC LinktuneCommon)
 
 add_library(LinktuneProfile STATIC
+  profile/BinaryProfile.cpp
   profile/InlinePlan.cpp
   profile/LinkRemarks.cpp
   profile/Match.cpp
@@ -25,7 +26,10 @@ add_library(LinktuneProfile STATIC
   profile/Refit.cpp
   profile/Rematch.cpp
   profile/SampleProfile.cpp
-  profile/Summary.cpp)
+  profile/Scale.cpp
+  profile/Slice.cpp
+  profile/Summary.cpp
+  profile/TextProfile.cpp)
 target_link_libraries(LinktuneProfile PUBLIC LinktuneFlow)
 
 add_library(LinktuneAnalysis STATIC

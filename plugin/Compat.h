@@ -27,6 +27,10 @@ Serializer makeSerializer(Stream &OS) {
 #endif
 }
 
+/// The flag of a profile that has counts of vtables, which LLVM 19 lacks.
+constexpr unsigned VTablesFlag = 1 << 5;
+constexpr bool ReadsVTables = LLVM_VERSION_MAJOR >= 22;
+
 /// Whether a ThinLTO back end has an extension point before its first pass, as
 /// it does with the series in llvm-patches/.
 template <typename Builder, typename = void>

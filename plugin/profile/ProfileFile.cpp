@@ -1,9 +1,12 @@
 //===- ProfileFile.cpp - The bytes of a sample profile --------------------===//
 
 #include "plugin/profile/ProfileFile.h"
-#include "llvm/BinaryFormat/Magic.h"
+#include "plugin/profile/BinaryProfile.h"
+#include "plugin/profile/TextProfile.h"
 #include "llvm/ProfileData/InstrProfReader.h"
 #include "llvm/ProfileData/SampleProfReader.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
 
 using namespace llvm;
 using namespace llvm::sampleprof;
@@ -14,95 +17,119 @@ Error linktune::noSamplesError() {
                            "with 'linktune record'");
 }
 
+Error linktune::damagedError(const Twine &Cause) {
+  return createStringError("the profile is damaged (" + Cause +
+                           "); copy or record it again");
+}
+
+Error linktune::tooDeepError() {
+  return createStringError("inlining nests deeper than the limit of " +
+                           Twine(MaxInlineDepth) + "; record it again");
+}
+
+Error linktune::tooLargeError() {
+  return createStringError("the profile is over the limit of " +
+                           Twine(MaxProfileBytes >> 20) +
+                           " MiB; drop its coldest functions with "
+                           "'llvm-profdata merge --sample "
+                           "--output-size-limit'");
+}
+
+static Error unreadableError(Error Cause) {
+  return createStringError(
+      "cannot read the profile: " + Twine(toString(std::move(Cause))) +
+      "; name a file that 'linktune record' wrote");
+}
+
+/// Makes a copy, not a mapping: a recording may replace the file during the
+/// link.
+static Error readWithinLimit(sys::fs::file_t File, SmallString<0> &Bytes) {
+  constexpr size_t Chunk = 1 << 16;
+  sys::fs::file_status Status;
+  if (std::error_code EC = sys::fs::status(File, Status))
+    return unreadableError(errorCodeToError(EC));
+  if (Status.getSize() > MaxProfileBytes)
+    return tooLargeError();
+  Bytes.reserve(Status.getSize() + Chunk);
+
+  // A pipe has no size, and may have no end.
+  while (Bytes.size() <= MaxProfileBytes) {
+    size_t Had = Bytes.size();
+    Bytes.resize_for_overwrite(Had + Chunk);
+    Expected<size_t> Got =
+        sys::fs::readNativeFile(File, {Bytes.data() + Had, Chunk});
+    if (!Got)
+      return unreadableError(Got.takeError());
+    Bytes.truncate(Had + *Got);
+    if (!*Got)
+      return Error::success();
+  }
+  return tooLargeError();
+}
+
+Expected<std::unique_ptr<MemoryBuffer>>
+linktune::loadProfileFile(StringRef Path) {
+  Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
+  if (!File)
+    return unreadableError(File.takeError());
+  SmallString<0> Bytes;
+  Error Failure = readWithinLimit(*File, Bytes);
+  sys::fs::closeFile(*File);
+  if (Failure)
+    return Failure;
+  return std::make_unique<SmallVectorMemoryBuffer>(std::move(Bytes), Path);
+}
+
 /// What \p File is and what to do, if it is often taken for a sample profile.
 static const char *describeOtherKind(const MemoryBuffer &File) {
+  StringRef Bytes = File.getBuffer();
   if (RawInstrProfReader64::hasFormat(File) ||
       RawInstrProfReader32::hasFormat(File))
     return "this is a raw instrumented profile, not a sample profile; merge "
            "it with 'llvm-profdata merge' and compile with -fprofile-use, or "
            "make a sample profile with 'linktune record'";
-  if (IndexedInstrProfReader::hasFormat(File))
+  if (IndexedInstrProfReader::hasFormat(File) ||
+      Bytes.take_front(1 << 16).contains("\n# Func Hash:"))
     return "this is an instrumented profile, not a sample profile; compile "
            "with -fprofile-use, or make a sample profile with 'linktune "
            "record'";
-  if (File.getBuffer().starts_with("PERFILE2"))
+  if (Bytes.starts_with("PERFILE2"))
     return "this is perf's own data, not a sample profile; convert it with "
-           "llvm-profgen, or make a sample profile with 'linktune record'";
-  if (File.getBuffer().starts_with("\177ELF"))
+           "'linktune import'";
+  if (Bytes.starts_with("\177ELF"))
     return "this is a program, not its profile; make one with 'linktune "
            "record'";
-  if (File.getBuffer().contains('\0'))
+  if (Bytes.contains('\0'))
     return "this is neither a binary sample profile nor UTF-8 text; unpack "
            "it or save it as UTF-8, or make a profile with 'linktune record'";
   return nullptr;
 }
 
-static Expected<std::string> cleanText(StringRef Text) {
-  std::string Clean;
-  Clean.reserve(Text.size() + 1);
-  size_t Deepest = 0; // How far the next line may be indented.
-  for (uint64_t Number = 1; !Text.empty(); ++Number) {
-    StringRef Line;
-    std::tie(Line, Text) = Text.split('\n');
-    // Joined files have marks in the middle too.
-    Line.consume_front("\xEF\xBB\xBF");
-    Line = Line.rtrim();
-    StringRef Content = Line.ltrim();
-    if (Content.empty() || Content.starts_with("#")) {
-      Clean += '\n';
-      continue;
-    }
+using FormatCheck = Error (*)(StringRef Bytes);
 
-    auto Fail = [&](const Twine &Cause) {
-      return createStringError("line " + Twine(Number) + ": " + Cause);
-    };
-    size_t Depth = Line.size() - Content.size();
-    if (Line.find_first_not_of(' ') != Depth)
-      return Fail("a tab leaves the depth of inlining unclear; indent by one "
-                  "space a level");
-    if (Depth > MaxInlineDepth)
-      return Fail("inlining nests deeper than the limit of " +
-                  Twine(MaxInlineDepth));
-    if (Depth > Deepest)
-      return Fail("indented too far; indent by one space a level");
-    if (Content.contains('\r'))
-      return Fail("a carriage return inside the line; save the file with "
-                  "line feeds");
-
-    size_t Start = Clean.size();
-    Clean += Line;
-    std::replace(Clean.begin() + Start, Clean.end(), '\t', ' ');
-    StringRef Written = StringRef(Clean).substr(Start + Depth);
-    auto [Place, Record] = Written.split(':');
-    bool HasCount = Record.size() >= 2 && isDigit(Record[1]);
-    if (Depth == 0) {
-      StringRef Counts = Written.rsplit(':').first.rsplit(':').second;
-      if (Counts.empty() || !all_of(Counts, isDigit) || !isDigit(Line.back()))
-        return Fail("expected a function as 'name:total:entries'; make a "
-                    "sample profile with 'linktune record'");
-    } else if (!Place.starts_with("!") &&
-               (Record.size() < 2 || Record[0] != ' ' || Record[1] == ' ')) {
-      // LLVM skips one character after the colon, whatever it is.
-      return Fail("expected one space and a count or a callee after the colon");
-    }
-    Deepest = Depth && HasCount ? Depth : Depth + 1;
-    Clean += '\n';
-  }
-  if (StringRef(Clean).trim().empty())
-    return noSamplesError();
-  return Clean;
+/// Null if \p File is in no binary format.
+static FormatCheck checkFor(const MemoryBuffer &File) {
+  if (SampleProfileReaderExtBinary::hasFormat(File))
+    return checkExtBinaryProfile;
+  if (SampleProfileReaderRawBinary::hasFormat(File))
+    return checkRawBinaryProfile;
+  if (SampleProfileReaderGCC::hasFormat(File))
+    return checkGCCProfile;
+  return nullptr;
 }
 
 Expected<std::unique_ptr<MemoryBuffer>>
 linktune::cleanProfileFile(std::unique_ptr<MemoryBuffer> File) {
-  if (SampleProfileReaderExtBinary::hasFormat(*File) ||
-      SampleProfileReaderRawBinary::hasFormat(*File) ||
-      SampleProfileReaderGCC::hasFormat(*File))
+  if (FormatCheck Check = checkFor(*File)) {
+    if (Error E = Check(File->getBuffer()))
+      return E;
     return File;
+  }
   if (const char *Kind = describeOtherKind(*File))
     return createStringError(Kind);
-  Expected<std::string> Text = cleanText(File->getBuffer());
+  Expected<SmallString<0>> Text = cleanTextProfile(File->getBuffer());
   if (!Text)
     return Text.takeError();
-  return MemoryBuffer::getMemBufferCopy(*Text, File->getBufferIdentifier());
+  return std::make_unique<SmallVectorMemoryBuffer>(std::move(*Text),
+                                                   File->getBufferIdentifier());
 }

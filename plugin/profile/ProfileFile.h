@@ -1,9 +1,10 @@
 //===- ProfileFile.h - The bytes of a sample profile ------------*- C++ -*-===//
 //
 // LLVM's readers trust their input. A byte order mark loses the first function
-// and a tab joins two call targets, both in silence, and a file of the wrong
-// kind is only "unrecognized". This is the one place that stands between them
-// and a file as people really have it.
+// and a tab joins two call targets, both in silence; a flipped bit makes them
+// read past the end; and a file of the wrong kind is only "unrecognized". This
+// is the one place that stands between them and a file as people really have
+// it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,16 +16,26 @@
 
 namespace linktune {
 
-/// How deep inlined calls may nest in a text profile. LLVM recurses on it.
+/// How deep inlined calls or calling contexts may nest. LLVM recurses on it.
 constexpr unsigned MaxInlineDepth = 1000;
+
+/// How large a profile may be, with its sections uncompressed.
+constexpr uint64_t MaxProfileBytes = 1 << 30;
+
+/// Reads a file or a pipe into memory, unless it is too large.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+loadProfileFile(llvm::StringRef Path);
 
 /// Returns the contents of \p File in a form that LLVM's readers cannot
 /// misread, with the same line numbers, or says what is wrong with it.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 cleanProfileFile(std::unique_ptr<llvm::MemoryBuffer> File);
 
-/// The error for a profile without a single sample.
+/// The errors that all formats share.
 llvm::Error noSamplesError();
+llvm::Error damagedError(const llvm::Twine &Cause);
+llvm::Error tooDeepError();
+llvm::Error tooLargeError();
 
 } // namespace linktune
 

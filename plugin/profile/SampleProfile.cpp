@@ -2,12 +2,11 @@
 
 #include "plugin/profile/SampleProfile.h"
 #include "plugin/profile/ProfileFile.h"
+#include "plugin/profile/Scale.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/ProfileData/ProfileCommon.h"
-#include "llvm/ProfileData/SampleProfWriter.h"
-#include "llvm/Support/SmallVectorMemoryBuffer.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/xxhash.h"
 
@@ -33,15 +32,9 @@ struct FirstComplaint : DiagnosticHandler {
 } // namespace
 
 Expected<std::unique_ptr<SampleProfile>> SampleProfile::read(StringRef Path) {
-  // A copy, not a mapping: a recording may replace the file during the link.
-  auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
-                                    /*RequiresNullTerminator=*/true,
-                                    /*IsVolatile=*/true);
+  Expected<std::unique_ptr<MemoryBuffer>> File = loadProfileFile(Path);
   if (!File)
-    return createFileError(
-        Path, createStringError("cannot read the profile: " +
-                                Twine(File.getError().message()) +
-                                "; name a file that 'linktune record' wrote"));
+    return createFileError(Path, File.takeError());
   return read(std::move(*File));
 }
 
@@ -55,41 +48,84 @@ SampleProfile::read(std::unique_ptr<MemoryBuffer> File) {
   return Profile;
 }
 
-Error SampleProfile::parse(std::unique_ptr<MemoryBuffer> File) {
-  if (Error E = cleanProfileFile(std::move(File)).moveInto(File))
-    return E;
+/// Sets what each of LLVM's readers sets only for some kinds of profile.
+static void publishKind(const SampleProfileReader &Reader) {
+  FunctionSamples::ProfileIsCS = Reader.profileIsCS();
+  FunctionSamples::ProfileIsProbeBased = Reader.profileIsProbeBased();
+  FunctionSamples::ProfileIsPreInlined = Reader.profileIsPreInlined();
+  FunctionSamples::ProfileIsFS = Reader.profileIsFS();
+  FunctionSamples::UseMD5 = Reader.useMD5();
+  // LLVM's writer does not look for this suffix in names that it hashes, and
+  // its loader would then pass over every static function.
+  if (Reader.getFormat() != SPF_Ext_Binary || Reader.useMD5())
+    FunctionSamples::HasUniqSuffix = true;
+}
 
+/// Whether the summary that was written with some records, and one made from
+/// those that were read, can be of the same records.
+static bool agree(const ProfileSummary &Written, const ProfileSummary &Read) {
+  // Writers differ in which inlined records they count.
+  return Written.getNumFunctions() == Read.getNumFunctions() &&
+         Written.getMaxFunctionCount() == Read.getMaxFunctionCount() &&
+         (Written.getNumCounts() != Read.getNumCounts() ||
+          Written.getTotalCount() == Read.getTotalCount());
+}
+
+/// Metadata for a call that has no record leaves one without a name.
+static bool hasNamelessCallee(const SampleProfile::Instance &I) {
+  for (const auto &[Loc, Callees] : I.Samples->getCallsiteSamples())
+    for (const auto &[Name, Callee] : Callees)
+      if (Name != Callee.getFunction())
+        return true;
+  return false;
+}
+
+Error SampleProfile::runReader(std::unique_ptr<MemoryBuffer> File) {
   auto Handler = std::make_unique<FirstComplaint>();
   const std::string &Complaint = Handler->Message;
   Context.setDiagnosticHandler(std::move(Handler));
-  auto Damaged = [&](std::error_code EC) {
-    if (!Complaint.empty())
-      return createStringError(Twine(Complaint));
-    return createStringError("the profile is damaged (" + Twine(EC.message()) +
-                             "); copy or record it again");
-  };
 
   auto Created =
       SampleProfileReader::create(File, Context, *vfs::getRealFileSystem());
   if (!Created)
-    return Damaged(Created.getError());
+    return damagedError(Created.getError().message());
   Reader = std::move(*Created);
-  // The reader believes the section table, and would read past the end.
-  if (Reader->getFormat() == SPF_Ext_Binary) {
-    auto &Sections = static_cast<SampleProfileReaderExtBinary &>(*Reader);
-    if (Sections.getFileSize() > Reader->getBuffer()->getBufferSize())
-      return Damaged(sampleprof_error::truncated);
-    if (!Sections.getSectionSize(SecProfSummary))
-      return Damaged(sampleprof_error::malformed);
-  }
-  if (std::error_code EC = Reader->read())
-    return Damaged(EC);
+  // Only the totals of a text profile can overflow, and scaling mends them.
+  if (std::error_code EC = Reader->read();
+      EC && EC != sampleprof_error::counter_overflow)
+    return Complaint.empty() ? damagedError(EC.message())
+                             : createStringError(Twine(Complaint));
+  publishKind(*Reader);
+  return Error::success();
+}
 
-  Symbols = Reader->getProfileSymbolList();
-  summarise();
-  if (Error E = scaleCounts())
+Error SampleProfile::parse(std::unique_ptr<MemoryBuffer> File) {
+  if (Error E = cleanProfileFile(std::move(File)).moveInto(File))
     return E;
-  indexInstances(Reader->getProfiles());
+  if (Error E = runReader(std::move(File)))
+    return E;
+  Symbols = Reader->getProfileSymbolList();
+
+  SampleProfileMap &Records = Reader->getProfiles();
+  auto Summarise = [&] {
+    Summary = SampleProfileSummaryBuilder(ProfileSummaryBuilder::DefaultCutoffs)
+                  .computeSummaryForProfiles(Records);
+  };
+  Summarise();
+  // The summary in a file is the nearest thing that it has to a checksum. With
+  // contexts, it depends on the options of the tool that wrote it.
+  bool HasSummary = Reader->getFormat() != SPF_Text;
+  if (HasSummary && !Reader->profileIsCS() &&
+      !agree(Reader->getSummary(), *Summary))
+    return damagedError("its records do not add up to its summary");
+  if (scaleCounts(Records, MaxCount))
+    Summarise();
+  Summary->setPartialProfile(HasSummary &&
+                             Reader->getSummary().isPartialProfile());
+
+  indexInstances(Records);
+  if (any_of(Instances, hasNamelessCallee))
+    return damagedError("it has metadata for a call that it lacks");
   if (InstancesOf.empty() || !Summary->getMaxCount())
     return noSamplesError();
   return Error::success();
@@ -129,52 +165,6 @@ SampleProfile::with(SampleProfileMap Records, ArrayRef<StringRef> Idle) const {
   return Other;
 }
 
-/// The summary in a file is not used, as it may be damaged or out of date.
-void SampleProfile::summarise() {
-  Summary = SampleProfileSummaryBuilder(ProfileSummaryBuilder::DefaultCutoffs)
-                .computeSummaryForProfiles(Reader->getProfiles());
-  Summary->setPartialProfile(Reader->getSummary().isPartialProfile());
-}
-
-/// Divides every count, rounding up so that what ran is never taken for dead.
-static FunctionSamples divide(const FunctionSamples &From, uint64_t Divisor) {
-  auto Scale = [&](uint64_t N) { return N / Divisor + (N % Divisor != 0); };
-  FunctionSamples To;
-  To.setContext(From.getContext());
-  To.addTotalSamples(Scale(From.getTotalSamples()));
-  To.addHeadSamples(Scale(From.getHeadSamples()));
-  for (const auto &[Loc, Record] : From.getBodySamples()) {
-    To.addBodySamples(Loc.LineOffset, Loc.Discriminator,
-                      Scale(Record.getSamples()));
-    for (const auto &[Target, Count] : Record.getCallTargets())
-      To.addCalledTargetSamples(Loc.LineOffset, Loc.Discriminator, Target,
-                                Scale(Count));
-  }
-  for (const auto &[Loc, Callees] : From.getCallsiteSamples())
-    for (const auto &[Name, Callee] : Callees)
-      To.functionSamplesAt(Loc)[Name] = divide(Callee, Divisor);
-  return To;
-}
-
-Error SampleProfile::scaleCounts() {
-  uint64_t Largest =
-      std::max(Summary->getMaxCount(), Summary->getMaxFunctionCount());
-  if (Largest <= MaxCount)
-    return Error::success();
-  if (!isPlain()) {
-    if (isUInt<32>(Largest))
-      return Error::success();
-    return createStringError("a count overflows LLVM's 32-bit weights, and "
-                             "this kind of profile cannot be scaled; merge "
-                             "fewer runs");
-  }
-
-  for (auto &[Hash, Samples] : Reader->getProfiles())
-    Samples = divide(Samples, Largest / MaxCount + 1);
-  summarise();
-  return Error::success();
-}
-
 void SampleProfile::indexInstances(const SampleProfileMap &Records) {
   for (const auto &[Hash, Samples] : Records)
     Instances.push_back({&Samples, &Samples, nullptr});
@@ -184,8 +174,12 @@ void SampleProfile::indexInstances(const SampleProfileMap &Records) {
   // The list grows as it is walked, which iterators do not survive.
   for (size_t I = 0; I != Instances.size(); ++I) {
     const Instance &This = Instances[I];
-    if (!This.Samples->empty())
+    SampleContext &Where = This.Samples->getContext();
+    if (!This.Samples->empty() &&
+        !(This.Caller && Where.hasAttribute(ContextDuplicatedIntoBase)))
       InstancesOf[This.Samples->getGUID()].push_back(&This);
+    for (const SampleContextFrame &Frame : Where.getContextFrames())
+      ContextsThrough[Frame.Func.getHashCode()].push_back(This.Samples);
     for (const auto &[Loc, Callees] : This.Samples->getCallsiteSamples())
       for (const auto &[Name, Callee] : Callees)
         Instances.push_back({&Callee, This.Outermost, &This});
@@ -202,55 +196,4 @@ SampleProfile::instancesOf(StringRef Name) const {
 
 bool SampleProfile::hasSamples(StringRef Name) const {
   return !instancesOf(Name).empty();
-}
-
-std::unique_ptr<MemoryBuffer> SampleProfile::whole() const {
-  return MemoryBuffer::getMemBuffer(Reader->getBuffer()->getMemBufferRef());
-}
-
-std::unique_ptr<MemoryBuffer>
-SampleProfile::slice(const Definitions &Module) const {
-  if (!isPlain())
-    return whole();
-
-  // The loader deals with whatever is nested in a record of the module's own.
-  auto IsInsideModule = [&](const Instance *I) {
-    while ((I = I->Caller))
-      if (Module.lookup(I->Samples->getFunction().stringRef()))
-        return true;
-    return false;
-  };
-
-  SampleProfileMap Records;
-  ProfileSymbolList NeverRan;
-  for (StringRef Name : Module.keys()) {
-    if (neverRan(Name))
-      NeverRan.add(Name);
-    for (const Instance *I : instancesOf(Name)) {
-      if (IsInsideModule(I))
-        continue;
-      FunctionSamples &Record = Records.create(SampleContext(Name));
-      Record.merge(*I->Samples);
-      if (I->Caller)
-        Record.addHeadSamples(I->Samples->getHeadSamplesEstimate());
-    }
-  }
-
-  // Reading a file sets a process-wide flag by whether any name in it has this
-  // suffix. Back ends run side by side, so all slices must agree on it.
-  if (FunctionSamples::HasUniqSuffix)
-    Records.create(SampleContext(FunctionSamples::UniqSuffix));
-
-  SmallString<0> Bytes;
-  std::unique_ptr<raw_ostream> OS =
-      std::make_unique<raw_svector_ostream>(Bytes);
-  auto Writer = cantFail(
-      errorOrToExpected(SampleProfileWriter::create(OS, SPF_Ext_Binary)));
-  // The loader repeats more inlining if there is a list, so never leave it
-  // empty.
-  NeverRan.add(FunctionSamples::UniqSuffix);
-  if (Symbols)
-    Writer->setProfileSymbolList(&NeverRan);
-  cantFail(errorCodeToError(Writer->write(Records)));
-  return std::make_unique<SmallVectorMemoryBuffer>(std::move(Bytes), Path);
 }

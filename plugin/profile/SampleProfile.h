@@ -60,7 +60,7 @@ public:
   /// Returns a profile file for LLVM's loader to apply to one module.
   std::unique_ptr<llvm::MemoryBuffer> slice(const Definitions &Module) const;
 
-  /// Returns the whole file, cleaned but not scaled.
+  /// Returns such a file with every record.
   std::unique_ptr<llvm::MemoryBuffer> whole() const;
 
   /// One record of a function: its own, or one nested in a caller's.
@@ -70,7 +70,8 @@ public:
   };
   /// Callers come before what is nested in them, in a repeatable order.
   const std::deque<Instance> &instances() const { return Instances; }
-  /// Those of the function of this canonical name that have samples.
+  /// Those of the function of this canonical name that have samples, and whose
+  /// samples are not also in another.
   llvm::ArrayRef<const Instance *> instancesOf(llvm::StringRef Name) const;
 
   /// Whether records are by name and line alone. Hashed names, contexts, probes
@@ -92,9 +93,12 @@ public:
 private:
   SampleProfile() = default;
   llvm::Error parse(std::unique_ptr<llvm::MemoryBuffer> File);
-  void summarise();
-  llvm::Error scaleCounts();
+  llvm::Error runReader(std::unique_ptr<llvm::MemoryBuffer> File);
   void indexInstances(const llvm::sampleprof::SampleProfileMap &Records);
+  llvm::sampleprof::SampleProfileMap
+  recordsFor(const Definitions &Module) const;
+  llvm::sampleprof::SampleProfileMap
+  contextsFor(const Definitions &Module) const;
 
   std::string Path, Digest;
   llvm::LLVMContext Context; // Only for the reader's diagnostics.
@@ -106,6 +110,10 @@ private:
   std::deque<Instance> Instances;
   /// By the hash of the function's name.
   llvm::DenseMap<uint64_t, llvm::SmallVector<const Instance *, 1>> InstancesOf;
+  /// Likewise, the records in whose calling context a function appears.
+  llvm::DenseMap<uint64_t,
+                 std::vector<const llvm::sampleprof::FunctionSamples *>>
+      ContextsThrough;
 };
 
 } // namespace linktune

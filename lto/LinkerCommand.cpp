@@ -2,8 +2,7 @@
 
 #include "lto/LinkerCommand.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/StringSaver.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -15,13 +14,38 @@ __attribute__((constructor)) static void keepArguments(int, char **Argv) {
   ProcessArguments = Argv;
 }
 
+namespace {
+
+/// The linker has emptied any pipe, and a second reading could wait for ever.
+struct WithoutPipes : vfs::ProxyFileSystem {
+  using ProxyFileSystem::ProxyFileSystem;
+
+  ErrorOr<vfs::Status> status(const Twine &Path) override {
+    ErrorOr<vfs::Status> Status = ProxyFileSystem::status(Path);
+    if (Status && !Status->isRegularFile())
+      return std::errc::no_such_file_or_directory;
+    return Status;
+  }
+};
+
+} // namespace
+
 LinkerCommand LinkerCommand::ofThisProcess() {
-  SmallVector<const char *> Args;
+  SmallVector<const char *> Argv;
   for (char **Arg = ProcessArguments; *Arg; ++Arg)
-    Args.push_back(*Arg);
+    Argv.push_back(*Arg);
+  return parse(Argv, vfs::getRealFileSystem());
+}
+
+LinkerCommand LinkerCommand::parse(ArrayRef<const char *> Argv,
+                                   IntrusiveRefCntPtr<vfs::FileSystem> Files) {
+  SmallVector<const char *> Args(Argv);
   BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  cl::ExpandResponseFiles(Saver, cl::TokenizeGNUCommandLine, Args);
+  WithoutPipes RegularFiles(Files);
+  // The linker has had its own word on a response file that is at fault.
+  consumeError(cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
+                   .setVFS(&RegularFiles)
+                   .expandResponseFiles(Args));
 
   LinkerCommand Command;
   SmallVector<StringRef> Folders, Libraries;
@@ -35,10 +59,21 @@ LinkerCommand LinkerCommand::ofThisProcess() {
       Command.Inputs.emplace_back(Arg);
       continue;
     }
-    if ((Arg == "o" || Arg == "output") && HasNext) {
-      Command.Output = Args[++I];
-      continue;
-    }
+    auto TakeValue = [&](StringRef Name) -> std::optional<StringRef> {
+      if (Arg == Name && HasNext)
+        return Args[++I];
+      if (auto [Key, Value] = Arg.split('='); Key == Name)
+        return Value;
+      return std::nullopt;
+    };
+    if (std::optional<StringRef> Output =
+            TakeValue(Arg == "o" ? "o" : "output"))
+      Command.Output = *Output;
+    else if (std::optional<StringRef> Folder = TakeValue("library-path"))
+      Folders.push_back(*Folder);
+    else if (std::optional<StringRef> Library = TakeValue("library"))
+      Libraries.push_back(*Library);
+
     Command.DriverKnowsOfLTO |= Arg.starts_with("plugin-opt");
     if (Arg == "plugin-opt" && HasNext)
       Arg = Args[++I];
@@ -61,7 +96,7 @@ LinkerCommand LinkerCommand::ofThisProcess() {
                            ? Library.str()
                            : ("lib" + Library + ".a").str();
     const auto *Folder = find_if(Folders, [&](StringRef Path) {
-      return sys::fs::exists(Path + "/" + File);
+      return Files->exists(Path + "/" + File);
     });
     if (Folder != Folders.end())
       Command.Inputs.push_back((*Folder + "/" + File).str());

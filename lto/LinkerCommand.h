@@ -8,9 +8,15 @@
 #ifndef LINKTUNE_LTO_LINKERCOMMAND_H
 #define LINKTUNE_LTO_LINKERCOMMAND_H
 
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/ADT/StringSet.h"
 #include <string>
 #include <vector>
+
+namespace llvm::vfs {
+class FileSystem;
+} // namespace llvm::vfs
 
 namespace linktune {
 
@@ -28,7 +34,11 @@ struct LinkerCommand {
   /// The link only writes indexes, for back ends that run elsewhere.
   bool IndexOnly = false;
 
-  /// Reads the arguments of this process, and the response files among them.
+  /// Reads \p Argv, which starts with the linker's name, and the response files
+  /// in it.
+  static LinkerCommand
+  parse(llvm::ArrayRef<const char *> Argv,
+        llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
   static LinkerCommand ofThisProcess();
 };
 

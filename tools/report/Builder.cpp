@@ -13,7 +13,6 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include <cmath>
 
 using namespace llvm;
 using namespace linktune;
@@ -99,6 +98,11 @@ private:
 
 } // namespace
 
+/// A sum that wrapped would make the hottest thing the coldest.
+static void addTo(uint64_t &Sum, uint64_t Count) {
+  Sum = SaturatingAdd(Sum, Count);
+}
+
 Builder::Handler Builder::handlerFor(StringRef Name) {
   return StringSwitch<Handler>(Name)
       .Case("NotInlined", &Builder::addCall<Outcome::NotInlined>)
@@ -181,7 +185,7 @@ void Builder::addLineCounts(Keys &K) {
   F.FirstLine = FirstLine;
   F.Samples = Samples;
   F.SamplesPlaced = std::max(F.SamplesPlaced, Placed);
-  F.SamplesTaken += Taken;
+  addTo(F.SamplesTaken, Taken);
   for (StringRef Item : split(K.text("Lines"), ' ')) {
     if (Item.empty())
       continue;
@@ -190,8 +194,8 @@ void Builder::addLineCounts(Keys &K) {
     uint64_t Count = K.parse(Item.substr(Sign).substr(1));
     if (!K.Intact)
       return;
-    F.Lines[Number].Count += Count;
-    F.Lines[Number].EstimatedCount += Item[Sign] == '~' ? Count : 0;
+    addTo(F.Lines[Number].Count, Count);
+    addTo(F.Lines[Number].EstimatedCount, Item[Sign] == '~' ? Count : 0);
   }
 }
 
@@ -213,8 +217,8 @@ void Builder::addBranch(Keys &K) {
   if (Same == Branches.end())
     return Branches.push_back(New);
   Same->Estimated = New.Total > Same->Total ? New.Estimated : Same->Estimated;
-  Same->Taken += New.Taken;
-  Same->Total += New.Total;
+  addTo(Same->Taken, New.Taken);
+  addTo(Same->Total, New.Total);
 }
 
 /// Back ends that ran alone each give a list. One that has a function knows
@@ -319,10 +323,10 @@ void Builder::finishLink() {
 /// In ThinLTO the same samples may serve a function's own body in one module
 /// and an inlined copy in another, so the sum is brought back to the profile's.
 void Builder::finishFunction(report::Function &F) {
-  double Scale = std::min(1.0, double(F.SamplesPlaced) / F.SamplesTaken);
+  double Scale = double(F.SamplesPlaced) / F.SamplesTaken;
   for (auto &[Number, L] : F.Lines) {
-    L.Count = std::llround(L.Count * Scale);
-    L.EstimatedCount = std::llround(L.EstimatedCount * Scale);
+    L.Count = scaleCount(L.Count, Scale);
+    L.EstimatedCount = scaleCount(L.EstimatedCount, Scale);
     sort(L.Branches, [](const Branch &A, const Branch &B) {
       return std::tie(A.Column, B.Total, A.DestinationLine) <
              std::tie(B.Column, A.Total, B.DestinationLine);
@@ -353,7 +357,7 @@ uint64_t Report::totalSamples() const {
     return Whole->Matched.samples();
   uint64_t Sum = 0;
   for (const Function &F : Functions)
-    Sum += F.Samples;
+    addTo(Sum, F.Samples);
   return Sum;
 }
 

@@ -2,7 +2,6 @@
 
 #include "tools/report/CallSites.h"
 #include "llvm/ADT/StringExtras.h"
-#include <cmath>
 
 using namespace llvm;
 using namespace linktune;
@@ -57,7 +56,7 @@ void CallSites::discountBodies(uint64_t HotCount) {
     double Real = std::max(Believed - E.InlinedElsewhere, E.Called);
     if (Real >= Believed)
       continue;
-    C.Count = std::llround(C.Count * Real / Believed);
+    C.Count = scaleCount(C.Count, Real / Believed);
     C.Copies = C.Count >= HotCount;
   }
   erase_if(Calls, [](const Call &C) { return !C.Copies; });
@@ -122,7 +121,7 @@ void CallSites::limitToLines(const Report &R) {
   for (const Function &F : R.Functions)
     for (const auto &[Number, L] : F.Lines)
       if (auto It = Counts.find({F.File, Number}); It != Counts.end())
-        It->second += L.Count;
+        It->second = SaturatingAdd(It->second, L.Count);
   for (Call &C : Calls)
     if (uint64_t Limit = Counts.lookup({C.File, C.Line}))
       C.Count = std::min(C.Count, std::max(Limit, C.CallerCount));

@@ -15,8 +15,15 @@
 
 #include "tools/report/Report.h"
 #include "llvm/ADT/StringSet.h"
+#include <cmath>
 
 namespace linktune::report {
+
+/// Takes a share of \p Count, and never more than all of it.
+inline uint64_t scaleCount(uint64_t Count, double Share) {
+  double Scaled = std::round(Count * Share);
+  return Scaled < double(Count) ? uint64_t(Scaled) : Count;
+}
 
 class CallSites {
 public:

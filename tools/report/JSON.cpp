@@ -122,7 +122,7 @@ void Writer::writeReasons() {
   MapVector<StringRef, std::pair<uint64_t, uint64_t>> Sums;
   for (const Call &C : R.Remaining) {
     ++Sums[C.Reason].first;
-    Sums[C.Reason].second += C.Count;
+    Sums[C.Reason].second = SaturatingAdd(Sums[C.Reason].second, C.Count);
   }
   objects("reasons", Sums, [&](const auto &Entry) {
     Advice A = adviceFor(Entry.first);

@@ -119,14 +119,34 @@ static std::string withoutProse(StringRef Text) {
   return Kept;
 }
 
+/// Cuts the hotness out of \p Text, as LLVM's parser reads it in 32 bits. One
+/// that is not a plain number is left to that parser.
+static std::optional<uint64_t> takeHotness(std::string &Text) {
+  constexpr StringLiteral Key = "\nHotness:";
+  size_t Start = Text.find(Key);
+  if (Start == std::string::npos)
+    return std::nullopt;
+  StringRef Value =
+      StringRef(Text).substr(Start + Key.size()).split('\n').first;
+  uint64_t Hotness = 0;
+  if (Value.trim().getAsInteger(10, Hotness))
+    return std::nullopt;
+  Text.erase(Start, Key.size() + Value.size());
+  return Hotness;
+}
+
 void Document::parse() {
   if (!isComplete(Text))
     return;
-  Text = Strings.emplace_front(withoutProse(Text.rtrim().drop_back(3)));
+  std::string Kept = withoutProse(Text.rtrim().drop_back(3));
+  std::optional<uint64_t> Hotness = takeHotness(Kept);
+  Text = Strings.emplace_front(std::move(Kept));
   auto Parser = cantFail(createRemarkParser(remarks::Format::YAML, Text));
   Parsed = expectedToOptional(Parser->next()).value_or(nullptr);
   if (!Parsed)
     return;
+  if (Hotness)
+    Parsed->Hotness = Hotness;
   unquote(Parsed->FunctionName);
   if (Parsed->Loc)
     unquote(Parsed->Loc->SourceFilePath);

@@ -1,8 +1,9 @@
 //===- RemarkFiles.h - Finds and reads saved remarks ------------*- C++ -*-===//
 //
 // A thin layer over LLVM's parsers. The one for YAML gives up on a file at its
-// first fault, leaves quoted strings escaped, and is slow. So it is handed one
-// wanted remark at a time, on all processors, and its strings are mended.
+// first fault, leaves quoted strings escaped, refuses a hotness past 32 bits,
+// and is slow. So it is handed one wanted remark at a time, on all processors,
+// and its strings are mended.
 //
 //===----------------------------------------------------------------------===//
 

@@ -35,3 +35,22 @@ endfunction()
 add_fuzzer(summary SummaryFuzzer.cpp
   INSTRUMENT plugin/profile/Summary.cpp
   LIBRARIES LinktuneProfile)
+add_fuzzer(profile ProfileFuzzer.cpp
+  INSTRUMENT
+    plugin/profile/BinaryProfile.cpp
+    plugin/profile/SampleProfile.cpp
+    plugin/profile/Scale.cpp
+    plugin/profile/Slice.cpp
+    plugin/profile/TextProfile.cpp
+  LIBRARIES LinktuneProfile)
+add_fuzzer(remarks RemarksFuzzer.cpp
+  INSTRUMENT
+    tools/report/Builder.cpp
+    tools/report/CallSites.cpp
+    tools/report/JSON.cpp
+    tools/report/RemarkFiles.cpp
+    tools/report/Text.cpp
+    tools/report/Weights.cpp
+    tools/report/Wording.cpp
+  LIBRARIES LinktuneReport)
+add_fuzzer(command CommandFuzzer.cpp INSTRUMENT lto/LinkerCommand.cpp)

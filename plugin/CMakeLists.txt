@@ -65,6 +65,7 @@ add_library(LinktuneAnalysis STATIC
   analysis/weights/Marks.cpp
   analysis/weights/OddsByCondition.cpp
   analysis/weights/OddsByDestination.cpp
+  analysis/weights/OddsByPlace.cpp
   analysis/weights/Rewrite.cpp
   analysis/weights/Snapshot.cpp
   analysis/weights/Worlds.cpp)

@@ -9,6 +9,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include <cmath>
+#include <numeric>
 
 using namespace llvm;
 using namespace linktune;
@@ -20,27 +21,78 @@ static constexpr double Tolerance = 0.05;
 /// No world is scaled to zero, from which it could not come back.
 static constexpr double LeastChance = 1e-12;
 
-/// Scales the worlds in \p Among to the odds of \p Choice, keeping their sum.
-/// Returns how far from those odds they were.
+/// The mass of each outcome of \p Choice in the worlds of \p Among.
+static Chances tally(ArrayRef<double> Mass, const KnownChoice &Choice,
+                     const SmallBitVector &Among) {
+  Chances Sums(Choice.Odds.size());
+  for (unsigned World : Among.set_bits())
+    Sums[Choice.In[World]] += Mass[World];
+  return Sums;
+}
+
+static double sum(ArrayRef<double> Values) {
+  return std::accumulate(Values.begin(), Values.end(), 0.0);
+}
+
+/// Scales the worlds in \p Among so that \p Choice has \p Odds there, keeping
+/// their sum. Returns how far from those odds they were.
 static double fit(MutableArrayRef<double> Mass, const KnownChoice &Choice,
-                  const SmallBitVector &Among) {
-  Chances Now(Choice.Odds.size());
-  double Total = 0;
-  for (unsigned World : Among.set_bits()) {
-    Now[Choice.In[World]] += Mass[World];
-    Total += Mass[World];
-  }
+                  const Chances &Odds, const SmallBitVector &Among) {
+  Chances Now = tally(Mass, Choice, Among);
+  double Total = sum(Now);
   if (Total == 0)
     return 0;
   for (unsigned World : Among.set_bits()) {
     unsigned Outcome = Choice.In[World];
-    Mass[World] *=
-        std::max(Choice.Odds[Outcome], LeastChance) * Total / Now[Outcome];
+    if (Now[Outcome] > 0)
+      Mass[World] *=
+          std::max(Odds[Outcome], LeastChance) * Total / Now[Outcome];
   }
   double Error = 0;
-  for (auto [Has, Wants] : zip(Now, Choice.Odds))
+  for (auto [Has, Wants] : zip(Now, Odds))
     Error = std::max(Error, std::abs(Has / Total - Wants));
   return Error;
+}
+
+/// Fits \p Mass to all of \p Known, starting from the \p Usual odds of each in
+/// every world. Returns whether that can be done.
+static bool fitAll(MutableArrayRef<double> Mass, ArrayRef<KnownChoice> Known,
+                   ArrayRef<Chances> Usual) {
+  std::fill(Mass.begin(), Mass.end(), 1.0 / Mass.size());
+  SmallBitVector Everywhere(Mass.size(), true);
+  for (auto [Choice, Odds] : zip(Known, Usual))
+    fit(Mass, Choice, Odds, Everywhere);
+
+  double Error = 1;
+  for (unsigned Sweep = 0; Sweep < MaxSweeps && Error > Converged; ++Sweep) {
+    Error = 0;
+    for (const KnownChoice &Choice : Known)
+      Error = std::max(Error, fit(Mass, Choice, Choice.Odds, Choice.Reached));
+  }
+  return Error <= Tolerance;
+}
+
+/// Where one choice is known in several places, but not in all, its \p Usual
+/// odds become those of these places together. Returns whether there is one.
+static bool poolPlaces(ArrayRef<double> Mass, ArrayRef<KnownChoice> Known,
+                       MutableArrayRef<Chances> Usual) {
+  bool Pooled = false;
+  for (auto [Choice, Odds] : zip(Known, Usual)) {
+    SmallBitVector Places = Choice.Reached;
+    if (Places.all())
+      continue;
+    for (const KnownChoice &Other : Known)
+      if (Other.In == Choice.In)
+        Places |= Other.Reached;
+    Chances Sums = tally(Mass, Choice, Places);
+    double Total = sum(Sums);
+    if (Places == Choice.Reached || Places.all() || Total == 0)
+      continue;
+    for (auto [Chance, Sum] : zip(Odds, Sums))
+      Chance = Sum / Total;
+    Pooled = true;
+  }
+  return Pooled;
 }
 
 /// The mass of the worlds in which the known choices leave \p Asked open.
@@ -65,18 +117,12 @@ static double doubt(ArrayRef<KnownChoice> Known, const Outcomes &Asked,
 
 Deduction linktune::deduceOdds(ArrayRef<KnownChoice> Known,
                                const Outcomes &Asked, unsigned NumOutcomes) {
-  SmallVector<double, 8> Mass(Asked.size(), 1.0 / Asked.size());
-  SmallBitVector Everywhere(Asked.size(), true);
+  SmallVector<double, 8> Mass(Asked.size());
+  SmallVector<Chances, 4> Usual;
   for (const KnownChoice &Choice : Known)
-    fit(Mass, Choice, Everywhere);
-
-  double Error = 1;
-  for (unsigned Sweep = 0; Sweep < MaxSweeps && Error > Converged; ++Sweep) {
-    Error = 0;
-    for (const KnownChoice &Choice : Known)
-      Error = std::max(Error, fit(Mass, Choice, Choice.Reached));
-  }
-  if (Error > Tolerance)
+    Usual.push_back(Choice.Odds);
+  if (!fitAll(Mass, Known, Usual) ||
+      (poolPlaces(Mass, Known, Usual) && !fitAll(Mass, Known, Usual)))
     return {Deduction::Contradictory};
 
   double Total = 0;

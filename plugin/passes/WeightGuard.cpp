@@ -10,6 +10,7 @@
 #include "plugin/analysis/weights/Marks.h"
 #include "plugin/analysis/weights/OddsByCondition.h"
 #include "plugin/analysis/weights/OddsByDestination.h"
+#include "plugin/analysis/weights/OddsByPlace.h"
 #include "llvm/Analysis/LazyCallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -46,11 +47,7 @@ template <typename Unit> static Unit *unwrap(const Any *IR) {
 }
 
 std::unique_ptr<Snapshot> WeightGuard::take(Function &F) const {
-  auto Taken = std::make_unique<Snapshot>(F);
-  if (Does.Audit)
-    for (Site &S : Taken->sites())
-      S.Mark = markOn(*S.instruction());
-  return Taken;
+  return std::make_unique<Snapshot>(F, /*ReadMarks=*/Does.Audit);
 }
 
 void WeightGuard::beforePass(const Any &IR) {
@@ -106,19 +103,18 @@ void WeightGuard::review(std::unique_ptr<Snapshot> &Last, StringRef Pass,
                          bool IsFunctionPass) {
   if (!Last->function())
     return;
-  std::unique_ptr<Snapshot> Next = take(*Last->function());
-  if (any_of(Last->sites(), [](const Site &S) { return S.Weight || S.Mark; })) {
-    Rewrite Changes(*Last, *Next);
-    for (Site *Now : Changes.touched()) {
-      StringRef Suspect = Suspects.lookup(Now->instruction());
-      review(Changes, *Now, Suspect.empty() ? Pass : Suspect, IsFunctionPass);
-    }
-    // Passes drop metadata that they do not know from what they move.
-    if (Does.Audit)
-      for (Site &Now : Next->sites())
-        if (const Site *Fact = Changes.own(Now); Fact && !Now.Mark)
-          setMark(*Now.instruction(), Now.Mark = Fact->Mark);
+  auto Next =
+      std::make_unique<Snapshot>(*Last->function(), Does.Audit, Last.get());
+  Rewrite Changes(*Last, *Next);
+  for (Site *Now : Changes.touched()) {
+    StringRef Suspect = Suspects.lookup(Now->instruction());
+    review(Changes, *Now, Suspect.empty() ? Pass : Suspect, IsFunctionPass);
   }
+  // Passes drop metadata that they do not know from what they move.
+  if (Does.Audit)
+    for (auto [Now, Was] : Next->changes())
+      if (Was && !Now->Mark)
+        setMark(*Now->instruction(), Now->Mark = Was->Mark);
   Last = std::move(Next);
 }
 
@@ -139,7 +135,11 @@ static std::optional<FoundOdds> judge(Rewrite &Changes, const Site &Now) {
   if (Now.Weight && Own && !Now.Weight.areCopyOf(Own->Weight))
     return std::nullopt;
 
-  std::optional<FoundOdds> Found = oddsByCondition(Changes, Now);
+  std::optional<FoundOdds> Found = oddsByPlace(Changes, Now);
+  if (Found && Found->Odds.empty() && !Now.Weight)
+    return std::nullopt;
+  if (!Found)
+    Found = oddsByCondition(Changes, Now);
   if (!Found) {
     std::optional<TracedOdds> Traced = oddsByDestination(Changes, Now);
     if (Traced && (Now.Weight ? Traced->IsCertain : !Traced->IsUnknowable))

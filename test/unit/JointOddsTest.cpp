@@ -49,6 +49,21 @@ TEST(JointOdds, OddsHoldOnlyWhereAChoiceIsReached) {
   EXPECT_NEAR(Found.Odds[1], 0.18, 1e-6);
 }
 
+TEST(JointOdds, PlacesArePooledWhereNoneIsReached) {
+  // if (a) { if (b) use(c); else use(c); }, with a as the highest bit.
+  Outcomes A = {0, 0, 0, 0, 1, 1, 1, 1}, B = {0, 0, 1, 1, 0, 0, 1, 1},
+           C = {0, 1, 0, 1, 0, 1, 0, 1};
+  KnownChoice Then = {C, SmallBitVector(C.size()), {0.9, 0.1}};
+  KnownChoice Else = {C, SmallBitVector(C.size()), {0.1, 0.9}};
+  Then.Reached.set(0, 2);
+  Else.Reached.set(2, 4);
+  Deduction Found = deduceOdds(
+      {everywhere(A, {0.5, 0.5}), everywhere(B, {0.75, 0.25}), Then, Else}, C,
+      2);
+  ASSERT_EQ(Found.Status, Deduction::Settled);
+  EXPECT_NEAR(Found.Odds[0], 0.7, 1e-6);
+}
+
 TEST(JointOdds, WhatIsUnknownMustBeRare) {
   Outcomes First = {0, 0, 1, 1}, Both = {0, 1, 1, 1};
   EXPECT_EQ(deduceOdds({everywhere(First, {0.5, 0.5})}, Both, 2).Status,

@@ -39,6 +39,12 @@ public:
   explicit operator bool() const { return Node; }
   bool operator!=(const Weights &Other) const { return Node != Other.Node; }
 
+  /// Whether \p Choice, which had these weights, still does.
+  bool areOn(const llvm::Instruction &Choice) const {
+    return Choice.getMetadata(llvm::LLVMContext::MD_prof) == Node ||
+           (!Node && !Weights(Choice));
+  }
+
   llvm::SmallVector<uint32_t, 2> values() const;
   /// Empty if there are no weights, or if all are zero.
   Chances odds() const;

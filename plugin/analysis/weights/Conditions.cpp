@@ -1,7 +1,7 @@
 //===- Conditions.cpp - What choices test, kept apart from the IR ---------===//
 
 #include "plugin/analysis/weights/Conditions.h"
-#include "plugin/analysis/weights/Choice.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -84,139 +84,141 @@ static Value *unmask(Value *V, const APInt &C, bool Equal,
   return Inner;
 }
 
-Formula &Conditions::constant(bool Value) {
-  return make(Value ? Formula::Kind::True : Formula::Kind::False);
-}
-
-Formula &Conditions::ifThenElse(Formula &If, Formula &Then, Formula &Else) {
-  Formula &F = make(Formula::Kind::IfThenElse);
-  F.Operands[0] = &If;
-  F.Operands[1] = &Then;
-  F.Operands[2] = &Else;
-  return F;
-}
-
-Formula &Conditions::inverse(Formula &F) {
-  return ifThenElse(F, constant(false), constant(true));
-}
-
-Formula &Conditions::describeTest(Value *V) {
-  Formula &F = make(Formula::Kind::Test);
-  F.setValPtr(V);
-  Test &T = F.TheTest;
-  auto *Compare = dyn_cast<CmpInst>(V);
-  if (!Compare) {
-    T.Ranges.emplace_back(APInt(/*numBits=*/1, /*val=*/1));
-    T.Left = V;
-    return F;
-  }
-
-  CmpInst::Predicate Predicate = F.Predicate = Compare->getPredicate();
-  Value *Left = Compare->getOperand(0), *Right = Compare->getOperand(1);
+static Test testOf(CmpInst &Compare) {
+  CmpInst::Predicate Predicate = Compare.getPredicate();
+  Value *Left = Compare.getOperand(0), *Right = Compare.getOperand(1);
   if (isa<ConstantInt>(Left)) {
     std::swap(Left, Right);
     Predicate = CmpInst::getSwappedPredicate(Predicate);
   }
-  if (auto *C = dyn_cast<ConstantInt>(Right)) {
-    T.Ranges.push_back(
-        ConstantRange::makeExactICmpRegion(Predicate, C->getValue()));
-    if (ICmpInst::isEquality(Predicate))
-      Left =
-          unmask(Left, C->getValue(), Predicate == CmpInst::ICMP_EQ, T.Ranges);
-    T.Left = peel(Left, T.Ranges);
+  auto *C = dyn_cast<ConstantInt>(Right);
+  if (!C)
+    return {Left, Right, Predicate, {}};
+  Test T;
+  T.Ranges.push_back(
+      ConstantRange::makeExactICmpRegion(Predicate, C->getValue()));
+  if (ICmpInst::isEquality(Predicate))
+    Left = unmask(Left, C->getValue(), Predicate == CmpInst::ICMP_EQ, T.Ranges);
+  T.Left = peel(Left, T.Ranges);
+  return T;
+}
+
+static Test testOf(Value *Subject) {
+  if (auto *Compare = dyn_cast<CmpInst>(Subject))
+    return testOf(*Compare);
+  Test T;
+  if (auto *Switch = dyn_cast<SwitchInst>(Subject)) {
+    T.Ranges.reserve(Switch->getNumCases());
+    for (const auto &Case : Switch->cases())
+      T.Ranges.emplace_back(Case.getCaseValue()->getValue());
+    Subject = Switch->getCondition();
   } else {
-    T.Relation = Predicate;
-    T.Left = Left;
-    T.Right = Right;
+    T.Ranges.emplace_back(APInt(/*numBits=*/1, /*val=*/1));
   }
-  return F;
+  T.Left = peel(Subject, T.Ranges);
+  return T;
 }
 
-Formula &Conditions::describeBoolean(Value *V, unsigned Depth) {
-  if (auto *C = dyn_cast<ConstantInt>(V))
-    return constant(C->isOne());
-  auto *I = dyn_cast<Instruction>(V);
-  if (!I || Depth == MaxDepth)
-    return describeTest(V);
+static CmpInst::Predicate predicateOf(Value *V) {
+  auto *Compare = dyn_cast_or_null<CmpInst>(V);
+  return Compare ? Compare->getPredicate() : CmpInst::BAD_ICMP_PREDICATE;
+}
 
-  auto Operand = [&](unsigned N) -> Formula & {
-    return describeBoolean(I->getOperand(N), Depth + 1);
-  };
-  if (copiedFrom(I))
-    return Operand(0);
-  Formula *Logic = nullptr;
-  switch (I->getOpcode()) {
+/// Moves \p Subject past any copies, and says what is there.
+static Formula::Kind classify(Value *&Subject, unsigned &Depth) {
+  for (; Depth < MaxDepth && copiedFrom(Subject); ++Depth)
+    Subject = copiedFrom(Subject);
+  if (auto *C = dyn_cast<ConstantInt>(Subject))
+    return C->isOne() ? Formula::Kind::True : Formula::Kind::False;
+  auto *I = dyn_cast<Instruction>(Subject);
+  switch (I && Depth < MaxDepth ? I->getOpcode() : 0) {
   case Instruction::And:
-    Logic = &ifThenElse(Operand(0), Operand(1), constant(false));
-    break;
+    return Formula::Kind::And;
   case Instruction::Or:
-    Logic = &ifThenElse(Operand(0), constant(true), Operand(1));
-    break;
+    return Formula::Kind::Or;
+  case Instruction::Xor:
+    return Formula::Kind::Xor;
   case Instruction::Select:
-    Logic = &ifThenElse(Operand(0), Operand(1), Operand(2));
-    break;
-  case Instruction::Xor: {
-    Formula &Second = Operand(1);
-    Logic = &ifThenElse(Operand(0), inverse(Second), Second);
-    break;
-  }
+    return Formula::Kind::Select;
   default:
-    return describeTest(V);
+    return Formula::Kind::Test;
   }
-  Logic->setValPtr(V);
-  return *Logic;
 }
 
-Formula &Conditions::describe(Instruction &Choice) {
-  auto *Switch = dyn_cast<SwitchInst>(&Choice);
-  if (!Switch)
-    return describeBoolean(conditionOf(Choice));
-  Formula &F = make(Formula::Kind::Test);
-  Test &T = F.TheTest;
-  T.Ranges.reserve(Switch->getNumCases());
-  for (const auto &Case : Switch->cases())
-    T.Ranges.emplace_back(Case.getCaseValue()->getValue());
-  T.Left = peel(Switch->getCondition(), T.Ranges);
-  return F;
+Formula::Formula(Value *Subject, unsigned Depth) : K(classify(Subject, Depth)) {
+  if (K == Kind::False || K == Kind::True)
+    return;
+  setValPtr(Subject);
+  if (K == Kind::Test) {
+    Predicate = predicateOf(Subject);
+    TheTest = testOf(Subject);
+    Left = TheTest.Left;
+    Right = TheTest.Right;
+    return;
+  }
+  auto *Logic = cast<Instruction>(Subject);
+  Operands.reserve(Logic->getNumOperands());
+  for (Value *Operand : Logic->operands())
+    Operands.emplace_back(Operand, Depth + 1);
+}
+
+bool Formula::describes(Value *Subject, unsigned Depth) const {
+  if (classify(Subject, Depth) != K)
+    return false;
+  if (K == Kind::False || K == Kind::True)
+    return true;
+  if (Subject != getValPtr())
+    return false;
+  if (K != Kind::Test)
+    return all_of(enumerate(Operands), [&](auto Operand) {
+      return Operand.value().describes(
+          cast<User>(Subject)->getOperand(Operand.index()), Depth + 1);
+    });
+  Test Now = testOf(Subject);
+  return Predicate == predicateOf(Subject) && Left == Now.Left &&
+         Right == Now.Right && TheTest.Left == Now.Left &&
+         TheTest.Right == Now.Right && TheTest.Ranges == Now.Ranges;
+}
+
+bool Formula::isSameAs(const Formula &Other) const {
+  return K == Other.K && !Successor && Left == Other.Left &&
+         Right == Other.Right && TheTest.Relation == Other.TheTest.Relation &&
+         TheTest.Ranges == Other.TheTest.Ranges &&
+         all_of_zip(Operands, Other.Operands, std::mem_fn(&Formula::isSameAs));
 }
 
 // The replacement is described at once, as InstCombine may invert it next.
 void Formula::allUsesReplacedWith(Value *New) {
-  auto *Compare = dyn_cast<CmpInst>(getValPtr());
+  Value *Old = getValPtr();
   setValPtr(nullptr);
   // InstCombine may replace logic with its inverse, and then mend the users.
-  if (K == Kind::IfThenElse && !isa<CmpInst>(New))
+  if (K != Kind::Test && !isa<CmpInst>(New))
     return;
-  if (!Compare || Compare->getPredicate() == Predicate)
-    Successor = &Owner.describeBoolean(New);
-  else if (Compare->getInversePredicate() == Predicate)
-    Successor = &Owner.inverse(Owner.describeBoolean(New));
+  CmpInst::Predicate Now = predicateOf(Old);
+  if (Now != Predicate && CmpInst::getInversePredicate(Now) != Predicate)
+    return;
+  Successor = std::make_unique<Formula>(New);
+  Successor->Inverted = Now != Predicate;
 }
 
-Formula &Formula::current() {
-  if (Successor)
-    return Successor->current();
+void Formula::update() {
+  while (std::unique_ptr<Formula> Next = std::move(Successor)) {
+    Next->Inverted ^= Inverted;
+    *this = std::move(*Next);
+  }
+  for (Formula &Operand : Operands)
+    Operand.update();
   if (K != Kind::Test)
-    return *this;
+    return;
 
   // A compare that kept its predicate means what it did, whatever its operands.
   auto *Compare = dyn_cast_or_null<CmpInst>(getValPtr());
-  setValPtr(nullptr);
-  if (Compare && Compare->getPredicate() == Predicate)
-    TheTest = Owner.describeTest(Compare).TheTest;
-  else if (TheTest.Left && !TheTest.isRelation())
-    TheTest.Left = peel(TheTest.Left, TheTest.Ranges);
-  return *this;
-}
-
-bool Formula::isSameAs(const Formula &Other) const {
-  if (K != Other.K || Successor)
-    return false;
-  if (K == Kind::IfThenElse)
-    return all_of(seq(3), [&](unsigned I) {
-      return operand(I).isSameAs(Other.operand(I));
-    });
-  const Test &A = TheTest, &B = Other.TheTest;
-  return A.Left == B.Left && A.Right == B.Right && A.Relation == B.Relation &&
-         A.Ranges == B.Ranges;
+  if (Compare && Compare->getPredicate() == Predicate) {
+    TheTest = testOf(*Compare);
+    return;
+  }
+  TheTest.Left = Left;
+  TheTest.Right = Right;
+  if (Left && !TheTest.isRelation())
+    TheTest.Left = peel(Left, TheTest.Ranges);
 }

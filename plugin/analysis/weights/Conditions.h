@@ -5,9 +5,9 @@
 // meant, as a formula over tests of values:
 //
 //   %a = add i32 %x, -10
-//   %b = icmp ult i32 %a, 3              if (%x in [10, 13))
-//   %c = fcmp olt float %u, %v             then (%u olt %v)
-//   %d = select i1 %b, i1 %c, i1 false     else false
+//   %b = icmp ult i32 %a, 3
+//   %c = fcmp olt float %u, %v
+//   %d = and i1 %b, %c             (%x in [10, 13)) and (%u olt %v)
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,7 +17,8 @@
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/ValueHandle.h"
-#include <deque>
+#include <memory>
+#include <vector>
 
 namespace linktune {
 
@@ -25,7 +26,7 @@ namespace linktune {
 /// Its outcome is 1 plus the index of the range that holds, or 1 if the
 /// relation does; otherwise 0.
 struct Test {
-  llvm::WeakTrackingVH Left, Right;
+  llvm::Value *Left = nullptr, *Right = nullptr;
   /// BAD_ICMP_PREDICATE for a test against ranges.
   llvm::CmpInst::Predicate Relation = llvm::CmpInst::BAD_ICMP_PREDICATE;
   llvm::SmallVector<llvm::ConstantRange, 1> Ranges;
@@ -37,54 +38,41 @@ struct Test {
   bool isOrphan() const { return !Left || (isRelation() && !Right); }
 };
 
-class Conditions;
-
-/// A constant, a test, or an if-then-else of three formulas.
+/// A constant, a test, or logic over other formulas.
 class Formula final : llvm::CallbackVH {
 public:
-  enum class Kind : uint8_t { False, True, Test, IfThenElse };
+  enum class Kind : uint8_t { False, True, Test, And, Or, Xor, Select };
 
-  Formula(Conditions &Owner, Kind K) : Owner(Owner), K(K) {}
+  /// \p Subject is a boolean, or a switch to stand for the test that it makes.
+  explicit Formula(llvm::Value *Subject, unsigned Depth = 0);
+
+  /// Whether a formula made of \p Subject now would be no different.
+  bool describes(llvm::Value *Subject, unsigned Depth = 0) const;
+  /// Whether \p Other, made later, has this form, given what was replaced.
+  bool isSameAs(const Formula &Other) const;
+  /// Restates this in the values that the IR has now. Unless it still describes
+  /// its subject, that must be done before it is read.
+  void update();
 
   Kind kind() const { return K; }
+  /// Whether it is the opposite of what the rest says.
+  bool isInverted() const { return Inverted; }
   const Test &test() const { return TheTest; }
-  Formula &operand(unsigned I) const { return *Operands[I]; }
-
-  /// This formula in terms of the values that the IR has now.
-  Formula &current();
-  /// Whether \p Other, described later, has the very same form.
-  bool isSameAs(const Formula &Other) const;
+  llvm::ArrayRef<Formula> operands() const { return Operands; }
 
 private:
-  friend Conditions;
   void allUsesReplacedWith(llvm::Value *New) override;
 
-  Conditions &Owner;
   Kind K;
+  bool Inverted = false;
   /// The predicate that the compare behind a test had.
   llvm::CmpInst::Predicate Predicate = llvm::CmpInst::BAD_ICMP_PREDICATE;
-  Test TheTest;
-  Formula *Operands[3] = {};
+  /// What the values in the test have become.
+  llvm::WeakTrackingVH Left, Right;
   /// A later form of the same condition.
-  Formula *Successor = nullptr;
-};
-
-/// Makes and owns formulas.
-class Conditions {
-public:
-  /// The condition of a select, a conditional branch or a switch.
-  Formula &describe(llvm::Instruction &Choice);
-
-private:
-  friend Formula;
-  Formula &make(Formula::Kind K) { return Formulas.emplace_back(*this, K); }
-  Formula &constant(bool Value);
-  Formula &ifThenElse(Formula &If, Formula &Then, Formula &Else);
-  Formula &inverse(Formula &F);
-  Formula &describeBoolean(llvm::Value *V, unsigned Depth = 0);
-  Formula &describeTest(llvm::Value *V);
-
-  std::deque<Formula> Formulas;
+  std::unique_ptr<Formula> Successor;
+  Test TheTest;
+  std::vector<Formula> Operands;
 };
 
 } // namespace linktune

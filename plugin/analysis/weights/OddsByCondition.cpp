@@ -57,15 +57,15 @@ void Evidence::add(const Site &Fact, ArrayRef<Rewrite::Relative> Relatives) {
   unsigned Levels = 0;
   const Site *Parent = Pass.parent(Fact);
   // The like of it on the other side of a branch may have gone the same way.
-  for (auto [Twin, Distance] : Relatives) {
-    const Instruction *I = Twin->instruction();
-    if (Parent && (!I || I->getParent() == Now.block()) && Twin->Weight &&
-        Twin->BlockWas != Fact.BlockWas && Pass.parent(*Twin) == Parent &&
-        Rewrite::hasMoved(Fact, Now)) {
-      lift(*Twin, 1);
-      Levels = 1;
+  if (Parent && Fact.hasMovedTo(Now))
+    for (auto [Twin, Distance] : Relatives) {
+      const Instruction *I = Twin->instruction();
+      if ((!I || I->getParent() == Now.block()) && Twin->Weight &&
+          Twin->BlockWas != Fact.BlockWas && Pass.parent(*Twin) == Parent) {
+        lift(*Twin, 1);
+        Levels = 1;
+      }
     }
-  }
   const Site *Above = Parent;
   for (unsigned Level = 1; Above && Level <= MaxLift; ++Level) {
     if (Above->block() == Now.block())
@@ -80,7 +80,7 @@ SmallBitVector Evidence::reached(const Site &Fact, const Worlds &All) const {
   const Site *Child = &Fact;
   for (unsigned Level = 0; Level < MaxLift && Under.lookup(Child); ++Level) {
     const Site &Parent = *Under.lookup(Child);
-    Outcomes Taken = All.outcomes(*Parent.Condition, Parent.isSwitch());
+    Outcomes Taken = All.outcomes(Parent.Condition, Parent.isSwitch());
     for (auto [World, Outcome] : enumerate(Taken))
       if (Parent.Destinations[Outcome].Was != Child->BlockWas)
         Reached.reset(World);
@@ -90,9 +90,9 @@ SmallBitVector Evidence::reached(const Site &Fact, const Worlds &All) const {
 }
 
 Deduction Evidence::deduce() const {
-  SmallVector<Formula *, 4> Formulas = {Now.Condition};
+  SmallVector<const Formula *, 4> Formulas = {&Now.Condition};
   for (const Site *Fact : make_first_range(Under))
-    Formulas.push_back(Fact->Condition);
+    Formulas.push_back(&Fact->Condition);
   std::optional<Worlds> All = Worlds::of(Formulas);
   if (!All)
     return {Deduction::Contradictory};
@@ -101,9 +101,9 @@ Deduction Evidence::deduce() const {
   SmallVector<KnownChoice, 4> Known;
   for (const Site *Fact : reverse(make_first_range(Under)))
     if (Chances Odds = Fact->Weight.odds(); !Odds.empty())
-      Known.push_back({All->outcomes(*Fact->Condition, Fact->isSwitch()),
+      Known.push_back({All->outcomes(Fact->Condition, Fact->isSwitch()),
                        reached(*Fact, *All), std::move(Odds)});
-  return deduceOdds(Known, All->outcomes(*Now.Condition, Now.isSwitch()),
+  return deduceOdds(Known, All->outcomes(Now.Condition, Now.isSwitch()),
                     Now.Destinations.size());
 }
 

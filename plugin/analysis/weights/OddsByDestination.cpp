@@ -1,6 +1,7 @@
 //===- OddsByDestination.cpp - Odds from where a choice leads -------------===//
 
 #include "plugin/analysis/weights/OddsByDestination.h"
+#include "plugin/analysis/weights/Worlds.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -14,6 +15,7 @@ struct Tracer {
   void pour(const Site &Fact, double Flow, bool Guessing);
   std::optional<unsigned> outcomeAt(const Value *Destination) const;
   bool hasAbsorbed(const Site &Inner) const;
+  bool canPlaceAstray() const;
 
   Rewrite &Pass;
   const Site &Now;
@@ -23,7 +25,8 @@ struct Tracer {
   double Guessed = 0;
   bool PassedSwitch = false;
   SmallVector<Weights, 2> Sources = {};
-  unsigned NumAbsorbed = 0;
+  unsigned NumAbsorbed = 0, NumTests = 0;
+  SmallPtrSet<const void *, 2> Unrecognised = {};
 };
 } // namespace
 
@@ -41,8 +44,26 @@ bool Tracer::hasAbsorbed(const Site &Inner) const {
          (!Inner.block() || Inner.block() == Now.block());
 }
 
+static unsigned numTests(const Site &S) {
+  unsigned Count = 0;
+  forEachTest(S.Condition, [&](const Test &) { ++Count; });
+  return Count;
+}
+
+/// Whether all the flow that went astray now takes the outcome that no other
+/// flow reached.
+bool Tracer::canPlaceAstray() const {
+  // The cases of a switch that became a table share their blocks with others.
+  if (!Arrived[0] == !Arrived[1] || !Astray || PassedSwitch)
+    return false;
+  // A test that came out of an arm, as from `sext i1`, divides that arm's flow.
+  return numTests(Now) <= NumTests &&
+         (!Now.isSelect() || Unrecognised.size() == 1);
+}
+
 void Tracer::pour(const Site &Fact, double Flow, bool Guessing) {
   PassedSwitch |= Fact.isSwitch();
+  NumTests += numTests(Fact);
   Chances Odds = Fact.Weight.odds();
   if (!Odds.empty()) {
     Sources.push_back(Fact.Weight);
@@ -59,6 +80,8 @@ void Tracer::pour(const Site &Fact, double Flow, bool Guessing) {
       continue;
     }
     std::optional<unsigned> Outcome = outcomeAt(To.Now);
+    if (!Outcome)
+      Unrecognised.insert(To.Was);
     std::optional<double> &Sum = Outcome ? Arrived[*Outcome] : Astray;
     Sum = Sum.value_or(0) + Flow * Chance;
   }
@@ -76,8 +99,7 @@ std::optional<TracedOdds> linktune::oddsByDestination(Rewrite &Pass,
   auto &[First, Second] = T.Arrived;
   TracedOdds Result;
   Result.IsCertain = First && Second && !T.Astray;
-  // The cases of a switch that became a table share their blocks with others.
-  if (!Result.IsCertain && (!First == !Second || !T.Astray || T.PassedSwitch))
+  if (!Result.IsCertain && !T.canPlaceAstray())
     return std::nullopt;
   Result.IsUnknowable = T.Guessed > NegligibleDoubt;
   if (!Result.IsUnknowable)

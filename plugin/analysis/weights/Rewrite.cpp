@@ -25,19 +25,16 @@ enum Distance : unsigned {
 
 bool Rewrite::Relative::isInPlace() const { return Distance < Dominating; }
 
-Rewrite::Rewrite(Snapshot &Before, Snapshot &After) : Before(Before) {
-  Own.reserve(Before.sites().size());
-  for (const Site &Fact : Before.sites())
-    if (const Instruction *I = Fact.instruction())
-      Own[I] = &Fact;
-
-  for (Site &Now : After.sites()) {
-    const Site *Fact = own(Now);
-    if (Fact && !Fact->Condition->isSameAs(*Now.Condition))
+Rewrite::Rewrite(Snapshot &Before, const Snapshot &After) : Before(Before) {
+  for (auto [Now, Fact] : After.changes()) {
+    bool IsRetested = Fact && !Fact->Condition.isSameAs(Now->Condition);
+    if (IsRetested)
       Retested.insert(Fact);
-    if (!Fact || Retested.contains(Fact) || Fact->Weight != Now.Weight ||
-        (Fact->Weight && Fact->isSelect() && hasMoved(*Fact, Now)))
-      Touched.push_back(&Now);
+    if (!Fact || IsRetested || Fact->Weight != Now->Weight ||
+        (Fact->Weight && Fact->isSelect() && Fact->hasMovedTo(*Now))) {
+      Touched.push_back(Now);
+      Own[Now] = Fact;
+    }
   }
 }
 
@@ -47,10 +44,17 @@ bool Rewrite::isConsumed(const Site &Fact) const {
          (Fact.isSelect() && !I->hasNUsesOrMore(Fact.NumUses));
 }
 
+/// What has taken the uses of a select, or the block of a terminator.
+static const Value *placeOf(const Site &S) {
+  return S.isSelect() ? static_cast<Value *>(S.Replacement) : S.block();
+}
+
 void Rewrite::indexPlaces() {
   if (std::exchange(PlacesIndexed, true))
     return;
-  for (const Site &Fact : Before.sites()) {
+  At.reserve(Before.sites().size());
+  LeadingTo.reserve(2 * Before.sites().size());
+  for (const Site &Fact : make_pointee_range(Before.sites())) {
     At[Fact.isSelect() ? Fact.SelfWas : Fact.BlockWas] = &Fact;
     if (Fact.isSelect())
       continue;
@@ -60,12 +64,10 @@ void Rewrite::indexPlaces() {
         It->second = nullptr;
     }
   }
-  // Of several terminators whose blocks became one, the first is kept.
-  for (const Site &Fact : Before.sites()) {
+  for (const Site &Fact : Before.outdated()) {
     if (Fact.instruction())
       continue;
-    ReplacedBy.try_emplace(Fact.isSelect() ? Fact.Replacement : Fact.Block,
-                           &Fact);
+    ReplacedBy[placeOf(Fact)].push_back(&Fact);
     if (Fact.Location && Fact.Location->getLine())
       DeletedAt.try_emplace(Fact.Location, &Fact);
   }
@@ -84,8 +86,15 @@ const Site *Rewrite::parent(const Site &Fact) {
 const Site *Rewrite::predecessor(const Site &Now) {
   if (const Site *Fact = own(Now))
     return Fact;
+  // Of several terminators whose blocks became one, the first is kept.
+  ArrayRef<const Site *> Facts = replacedBy(Now);
+  return Facts.empty() ? nullptr : Facts.front();
+}
+
+ArrayRef<const Site *> Rewrite::replacedBy(const Site &Now) {
   indexPlaces();
-  return ReplacedBy.lookup(Now.isSelect() ? Now.Replacement : Now.Block);
+  auto It = ReplacedBy.find(placeOf(Now));
+  return It == ReplacedBy.end() ? ArrayRef<const Site *>() : It->second;
 }
 
 const Site *Rewrite::origin(const Site &Now) {
@@ -100,7 +109,7 @@ const Site *Rewrite::origin(const Site &Now) {
 }
 
 void Rewrite::forEachTopic(const Site &S, function_ref<void(Topic)> Visit) {
-  forEachTest(*S.Condition, [&](const Test &T) {
+  forEachTest(S.Condition, [&](const Test &T) {
     const void *Left = T.Left, *Right = T.Right;
     if (T.isOrphan())
       return;
@@ -121,12 +130,23 @@ void Rewrite::indexTopics() {
         (List.empty() || List.back() != &Fact))
       List.push_back(&Fact);
   };
-  for (const Site &Fact : Before.sites())
-    forEachTopic(Fact, [&](Topic T) {
-      Add(ByTopic[{T, nullptr}], Fact);
-      if (Fact.block())
-        Add(ByTopic[{T, Fact.block()}], Fact);
+  SmallPtrSet<const Value *, 16> Tested;
+  for (const Site *Now : Touched)
+    forEachTest(Now->Condition, [&](const Test &T) { Tested.insert(T.Left); });
+  for (Site &Fact : Before.outdated())
+    Fact.Condition.update();
+  for (const Site *Fact : Before.sites()) {
+    bool IsRelevant = false;
+    forEachTest(Fact->Condition, [&](const Test &T) {
+      IsRelevant |= Tested.contains(T.Left) || Tested.contains(T.Right);
     });
+    if (IsRelevant)
+      forEachTopic(*Fact, [&](Topic T) {
+        Add(ByTopic[{T, nullptr}], *Fact);
+        if (Fact->block())
+          Add(ByTopic[{T, Fact->block()}], *Fact);
+      });
+  }
 }
 
 std::optional<unsigned> Rewrite::distance(const Site &Fact, const Site &Now) {
@@ -150,14 +170,21 @@ std::optional<unsigned> Rewrite::distance(const Site &Fact, const Site &Now) {
 
   if (!Dominators)
     Dominators.emplace(*Before.function());
-  const DomTreeNode *Above = Dominators->getNode(Fact.block());
+  const DomTreeNode *There = Dominators->getNode(Fact.block());
   const DomTreeNode *Here = Dominators->getNode(Now.block());
-  if (!Above || !Here || !Dominators->dominates(Above, Here))
+  if (!There || !Here)
     return Elsewhere;
   // Below a branch, its own odds no longer hold.
-  if (!Fact.isSelect())
-    return std::nullopt;
-  return Dominating + Here->getLevel() - Above->getLevel();
+  if (Dominators->dominates(There, Here))
+    return Fact.isSelect() ? std::optional(Dominating + Here->getLevel() -
+                                           There->getLevel())
+                           : std::nullopt;
+  // Code is hoisted, or moves through a phi. It does not cross to another arm.
+  if (Dominators->dominates(Here, There) ||
+      Fact.block()->getSingleSuccessor() == Now.block() ||
+      Now.block()->getSingleSuccessor() == Fact.block())
+    return Elsewhere;
+  return std::nullopt;
 }
 
 SmallVector<Rewrite::Relative, 4> Rewrite::relatives(const Site &Now) {
@@ -176,10 +203,10 @@ SmallVector<Rewrite::Relative, 4> Rewrite::relatives(const Site &Now) {
   SmallVector<Relative, 4> Found;
   for (const Site *Fact : Facts)
     if (std::optional<unsigned> Distance = distance(*Fact, Now))
-      Found.push_back({Fact, *Distance});
-  // Facts lie in one array, in the order of the function.
-  sort(Found, [](const Relative &A, const Relative &B) {
-    return std::tie(A.Distance, A.Fact) < std::tie(B.Distance, B.Fact);
-  });
+      Found.insert(partition_point(Found,
+                                   [&](const Relative &R) {
+                                     return R.Distance <= *Distance;
+                                   }),
+                   {Fact, *Distance});
   return Found;
 }

@@ -23,26 +23,22 @@ struct FoundOdds {
 
 class Rewrite {
 public:
-  Rewrite(Snapshot &Before, Snapshot &After);
+  Rewrite(Snapshot &Before, const Snapshot &After);
 
   /// The sites that are new, test something else, or have other weights, and
   /// the selects that have moved.
   llvm::ArrayRef<Site *> touched() const { return Touched; }
 
-  /// The fact about the same instruction as \p Now, or null.
-  const Site *own(const Site &Now) const {
-    return Own.lookup(Now.instruction());
-  }
+  /// The fact about the same instruction as \p Now, which is touched, or null.
+  const Site *own(const Site &Now) const { return Own.lookup(&Now); }
   /// That, or the fact about the instruction in whose place \p Now stands.
   const Site *predecessor(const Site &Now);
   /// The fact that \p Now is likeliest to have been made from, or null.
   const Site *origin(const Site &Now);
 
-  /// Whether \p Now is in another block than \p Fact was.
-  static bool hasMoved(const Site &Fact, const Site &Now) {
-    // The block may have been merged into another, or its address used again.
-    return Fact.BlockWas != Now.BlockWas || Fact.block() != Now.block();
-  }
+  /// The facts about all deleted choices in whose place \p Now stands.
+  llvm::ArrayRef<const Site *> replacedBy(const Site &Now);
+
   /// Whether the pass deleted \p Fact, changed its test, or took a use from it.
   bool isConsumed(const Site &Fact) const;
 
@@ -74,15 +70,16 @@ private:
 
   Snapshot &Before;
   llvm::SmallVector<Site *> Touched;
-  llvm::DenseMap<const llvm::Instruction *, const Site *> Own;
+  llvm::DenseMap<const Site *, const Site *> Own;
   llvm::SmallPtrSet<const Site *, 8> Retested;
 
   // Most passes touch nothing, so these are filled when first needed.
   bool PlacesIndexed = false, TopicsIndexed = false;
   llvm::DenseMap<const void *, const Site *> At, LeadingTo;
-  llvm::DenseMap<const llvm::Value *, const Site *> ReplacedBy;
+  llvm::DenseMap<const llvm::Value *, FactList> ReplacedBy;
   llvm::DenseMap<const llvm::DILocation *, const Site *> DeletedAt;
-  /// By topic and block. With no block, those of the whole function.
+  /// The facts on values that touched sites test, by topic and block. With no
+  /// block, those of the whole function.
   llvm::DenseMap<std::pair<Topic, const void *>, FactList> ByTopic;
   std::optional<llvm::DominatorTree> Dominators;
 };

@@ -14,13 +14,12 @@ static constexpr std::pair<int, int> IntegerOrders[] = {
 /// Equal, greater, less and unordered: the bits of a floating-point predicate.
 static constexpr unsigned NumFloatOrders = 4;
 
-void linktune::forEachTest(Formula &F, function_ref<void(const Test &)> Visit) {
-  Formula &Now = F.current();
-  if (Now.kind() == Formula::Kind::Test)
-    Visit(Now.test());
-  else if (Now.kind() == Formula::Kind::IfThenElse)
-    for (unsigned I : seq(3))
-      forEachTest(Now.operand(I), Visit);
+void linktune::forEachTest(const Formula &F,
+                           function_ref<void(const Test &)> Visit) {
+  if (F.kind() == Formula::Kind::Test)
+    Visit(F.test());
+  for (const Formula &Operand : F.operands())
+    forEachTest(Operand, Visit);
 }
 
 static bool shareVariable(const Test &A, const Test &B) {
@@ -37,9 +36,14 @@ unsigned Worlds::variableOf(const Test &T) const {
          Variables.begin();
 }
 
-std::optional<Worlds> Worlds::of(ArrayRef<Formula *> Formulas) {
+std::optional<Worlds> Worlds::of(ArrayRef<const Formula *> Formulas) {
+  // A huge switch may be a fact about every other choice in its function.
+  if (any_of(Formulas, [](const Formula *F) {
+        return F->test().Ranges.size() > MaxWorlds;
+      }))
+    return std::nullopt;
   Worlds W;
-  for (Formula *F : Formulas)
+  for (const Formula *F : Formulas)
     forEachTest(*F, [&](const Test &T) {
       unsigned Index = W.variableOf(T);
       if (Index == W.Variables.size())
@@ -95,20 +99,39 @@ Outcomes Worlds::evaluate(const Test &T) const {
   return ByWorld;
 }
 
-Outcomes Worlds::evaluate(Formula &F) const {
-  Formula &Now = F.current();
-  if (Now.kind() == Formula::Kind::Test)
-    return evaluate(Now.test());
-  if (Now.kind() != Formula::Kind::IfThenElse)
-    return Outcomes(Size, Now.kind() == Formula::Kind::True);
-  Outcomes Result = evaluate(Now.operand(0));
-  Outcomes Then = evaluate(Now.operand(1)), Else = evaluate(Now.operand(2));
-  for (auto [R, T, E] : zip(Result, Then, Else))
-    R = R ? T : E;
+Outcomes Worlds::evaluate(const Formula &F) const {
+  SmallVector<Outcomes, 3> In;
+  for (const Formula &Operand : F.operands())
+    In.push_back(evaluate(Operand));
+  if (F.kind() == Formula::Kind::Test)
+    In.push_back(evaluate(F.test()));
+
+  auto OutcomeIn = [&](unsigned World) -> unsigned {
+    switch (F.kind()) {
+    case Formula::Kind::False:
+      return 0;
+    case Formula::Kind::True:
+      return 1;
+    case Formula::Kind::Test:
+      return In[0][World];
+    case Formula::Kind::And:
+      return In[0][World] & In[1][World];
+    case Formula::Kind::Or:
+      return In[0][World] | In[1][World];
+    case Formula::Kind::Xor:
+      return In[0][World] ^ In[1][World];
+    case Formula::Kind::Select:
+      return In[In[0][World] ? 1 : 2][World];
+    }
+    llvm_unreachable("unknown kind of formula");
+  };
+  Outcomes Result;
+  for (unsigned World : seq(Size))
+    Result.push_back(OutcomeIn(World) ^ unsigned(F.isInverted()));
   return Result;
 }
 
-Outcomes Worlds::outcomes(Formula &F, bool IsSwitch) const {
+Outcomes Worlds::outcomes(const Formula &F, bool IsSwitch) const {
   Outcomes Result = evaluate(F);
   // The weight for true comes first.
   if (!IsSwitch)

@@ -14,18 +14,18 @@
 
 namespace linktune {
 
-/// Calls \p Visit on each test in the current form of \p F.
-void forEachTest(Formula &F, llvm::function_ref<void(const Test &)> Visit);
+void forEachTest(const Formula &F,
+                 llvm::function_ref<void(const Test &)> Visit);
 
 class Worlds {
 public:
   /// Nothing if there would be too many.
-  static std::optional<Worlds> of(llvm::ArrayRef<Formula *> Formulas);
+  static std::optional<Worlds> of(llvm::ArrayRef<const Formula *> Formulas);
 
   unsigned size() const { return Size; }
 
   /// The outcome in each world of a choice on one of the formulas.
-  Outcomes outcomes(Formula &F, bool IsSwitch) const;
+  Outcomes outcomes(const Formula &F, bool IsSwitch) const;
 
 private:
   struct Variable {
@@ -38,7 +38,7 @@ private:
 
   unsigned variableOf(const Test &T) const;
   Outcomes evaluate(const Test &T) const;
-  Outcomes evaluate(Formula &F) const;
+  Outcomes evaluate(const Formula &F) const;
 
   llvm::SmallVector<Variable, 4> Variables;
   unsigned Size = 1;

@@ -95,7 +95,7 @@ class Function:
             self.plain, self.nested, self.nested, self.signed, self.operands,
             self.casts, self.negation, self.minimum, self.load, self.slots,
             self.diamond, self.diamond, self.chain, self.table, self.dispatch,
-            self.twins)(depth - 1)
+            self.twins, self.alike)(depth - 1)
 
     def plain(self, depth):
         return self.select(self.value(depth), self.value(depth))
@@ -194,6 +194,13 @@ class Function:
             return lambda: self.emit(
                 f"select i1 {inner}, i32 %v0, i32 {arm}")
         return self.branch(outer, body("%v1"), body(self.pick("%v1", "%v2")))
+
+    def alike(self, _):
+        """Selects that differ only in their conditions, and can be sunk."""
+        def body():
+            self.call()
+            return self.emit(f"select i1 {self.condition()}, i32 %v0, i32 %v1")
+        return self.branch(self.condition(), body, body)
 
     def switch(self, subject, cases, bodies):
         text = "".join(f" i32 {case}, {{}}" for case in cases)

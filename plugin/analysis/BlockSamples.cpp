@@ -2,6 +2,7 @@
 
 #include "plugin/analysis/BlockSamples.h"
 #include "plugin/flow/Inference.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -12,6 +13,13 @@ using namespace linktune;
 static bool makesCode(const Instruction &I) {
   return !isa<PHINode, BranchInst, AssumeInst>(I) &&
          !I.isLifetimeStartOrEnd() && !I.isDebugOrPseudoInst();
+}
+
+/// The prologue, which IR does not have yet, has the line of the opening brace.
+/// So does much of what the compiler adds to a coroutine.
+static bool sharesWithPrologue(const DILocation &Loc) {
+  return !Loc.getInlinedAt() && !Loc.getBaseDiscriminator() &&
+         Loc.getLine() == Loc.getScope()->getSubprogram()->getScopeLine();
 }
 
 Flow linktune::inferCounts(const ControlFlow &CFG, LineSamples &Samples) {
@@ -26,8 +34,9 @@ Flow linktune::inferCounts(const ControlFlow &CFG, LineSamples &Samples) {
         continue;
       auto [It, IsNew] = Numbers.try_emplace(Line->Id, Lines.size());
       if (IsNew)
-        Lines.push_back({Line->Count, {Node}});
-      else if (Lines[It->second].Nodes.back() != Node)
+        Lines.push_back(
+            {Line->Count, {sharesWithPrologue(*I.getDebugLoc()) ? 0 : Node}});
+      if (Lines[It->second].Nodes.back() != Node)
         Lines[It->second].Nodes.push_back(Node);
     }
   }

@@ -19,7 +19,7 @@ StringRef linktune::profileName(const Function &F) {
   // ThinLTO imports an alias as a copy of its function, under the alias's name.
   if (F.hasAvailableExternallyLinkage() && F.getSubprogram())
     return profileName(*F.getSubprogram());
-  return sampleprof::FunctionSamples::getCanonicalFnName(F);
+  return sampleprof::FunctionSamples::getCanonicalFnName(F.getName());
 }
 
 RemarkKey linktune::sourceFunctionKey(const DISubprogram &Source) {

@@ -87,6 +87,9 @@ void SamplesPass::prepare(Module &M) const {
     // Even without line tables: LLVM inlines only between functions that agree
     // on this attribute.
     F.addFnAttr("use-sample-profile");
+    // Or the loader would take f.resume and f.omp_outlined for f.
+    if (Profile.isPlain())
+      F.addFnAttr("sample-profile-suffix-elision-policy", "selected");
 
     if (!F.getSubprogram()) {
       if (!isCompilerHelper(F))

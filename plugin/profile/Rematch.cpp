@@ -50,6 +50,7 @@ private:
   const Present &present(StringRef Name) const {
     return Module.Functions.find(Name)->second;
   }
+  const Recorded *recordOf(StringRef Name) const;
   bool isNew(StringRef Name) const;
   bool isGone(const Recorded &Then) const;
   bool isNamesake(StringRef Name, const Recorded &Then) const;
@@ -76,6 +77,19 @@ private:
   DenseMap<StringRef, StringRef> FormerFiles;
 };
 } // namespace
+
+/// The record under \p Name, or under that of the function that it is part of.
+const Recorded *Matcher::recordOf(StringRef Name) const {
+  if (const Recorded *Own = Records.find(Name))
+    return Own;
+  if (StringRef Source = present(Name).Source; !Source.empty())
+    return Records.find(Source);
+  std::optional<Offshoot> Part = asOffshoot(Name);
+  const Recorded *Parent = Part ? Records.find(Part->Parent) : nullptr;
+  return Parent && Parent->Offshoots.empty() && !Profile.neverRan(Name)
+             ? Parent
+             : nullptr;
+}
 
 bool Matcher::isNew(StringRef Name) const {
   return Module.Functions.contains(Name) && !Result.Functions.contains(Name) &&
@@ -135,8 +149,7 @@ void Matcher::pair(StringRef Name, const Recorded &Then) {
   std::vector<LineMarks> Marks = present(Name).marks();
   Alignment Aligned = alignLines(Then.Marks, Marks);
   Counterpart C = {&Then, DenseMap<int32_t, int32_t>(), Aligned.Moved,
-                   Then.Name != Name && Then.Name != stemOf(Name) &&
-                       Then.Name != present(Name).Source};
+                   Then.Name != stemOf(Name) && &Then != recordOf(Name)};
   for (auto [Old, Index] : zip(Then.Marks, Aligned.Now))
     if (Index != Alignment::None)
       C.Lines[Old.Offset] = Marks[Index].Offset;
@@ -277,10 +290,8 @@ void Matcher::pairRegions() {
 
 Rematching Matcher::run() && {
   pairRegions();
-  for (const auto &[Name, Now] : Module.Functions) {
-    const Recorded *Then = Records.find(Name);
-    if (!Then && !Now.Source.empty())
-      Then = Records.find(Now.Source);
+  for (StringRef Name : make_first_range(Module.Functions)) {
+    const Recorded *Then = recordOf(Name);
     if (!Then || Then->Marks.empty() || isRegion(Name))
       continue;
     if (isNamesake(Name, *Then))

@@ -9,7 +9,8 @@ from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 
-from . import columns, debian, remarks, report, timing, weights
+from . import (columns, debian, remarks, report, service, service_overlap,
+               timing, weights)
 from .columns import BASELINE, Column
 from .process import ROOT, BenchError, run, say
 from .program import Build, Program, Settings
@@ -62,6 +63,10 @@ def _parse_arguments() -> argparse.Namespace:
              "generated IR")
     add("--report", action="store_true",
         help="instead, time `linktune report` on a million remarks")
+    add("--service", type=float, nargs="+", metavar="PCT",
+        help="instead, record a loaded server with --pid at these overheads")
+    add("--service-overlap", action="store_true",
+        help="instead, find the overlap with --pid, and for x86-64-v3 builds")
     add("--weights", type=_list_of(weights.BUILDS), nargs="?",
         const=list(weights.BUILDS), default=[], metavar="X,Y",
         help="instead, audit the branch weights of these builds, from "
@@ -211,6 +216,10 @@ def main() -> int:
             _micro(args.llvm)
         elif args.report:
             remarks.time_report(_linktune(args))
+        elif args.service:
+            service.measure(*_prepare(args), args.service)
+        elif args.service_overlap:
+            service_overlap.measure(*_prepare(args), args.programs)
         elif args.weights or args.guard_cost:
             _weights(args)
         else:

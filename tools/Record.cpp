@@ -1,6 +1,7 @@
 //===- Record.cpp - linktune record ---------------------------------------===//
 //
-// Runs a command, and writes a sample profile of it. See docs/recording.md.
+// Writes a sample profile of a command, or of a process that is running. See
+// docs/recording.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,9 +20,10 @@ using namespace linktune;
 
 static Expected<int> run();
 
-static Command Record("record",
-                      "Run the command after --, and write a profile of it",
-                      run);
+static Command
+    Record("record",
+           "Write a profile of the command after --, or of a running process",
+           run);
 
 static cl::opt<std::string> Output("o", cl::sub(Record), cl::Required,
                                    cl::value_desc("file"),
@@ -32,10 +34,17 @@ static cl::opt<ProfileFormat> Format(
     cl::values(clEnumValN(ProfileFormat::Binary, "extbinary",
                           "LLVM's extensible binary format (the default)"),
                clEnumValN(ProfileFormat::Text, "text", "LLVM's text format")));
+static cl::opt<int>
+    Pid("pid", cl::sub(Record), cl::value_desc("n"),
+        cl::desc("Record this running process and its descendants"));
+static cl::opt<double> Seconds(
+    "duration", cl::sub(Record), cl::value_desc("seconds"),
+    cl::desc(
+        "How long to record with --pid (default: until Ctrl-C or its exit)"));
 static cl::opt<double>
     Overhead("overhead", cl::sub(Record), cl::value_desc("percent"),
              cl::desc("How much to slow the program down (default: 3%, and "
-                      "1.5 s more at the start)"));
+                      "1.5 s more at the start; 2% with --pid)"));
 static cl::opt<std::string>
     SaveCounts("save-counts", cl::sub(Record), cl::value_desc("file"),
                cl::desc("Also write the executable's counts by address, as "
@@ -50,11 +59,36 @@ static cl::opt<unsigned> BurstBlocks("burst-blocks", cl::sub(Record),
 static cl::list<std::string> Misplaced(cl::Positional, cl::sub(Record),
                                        cl::desc("-- <command>..."));
 
+static Error checkTarget() {
+  bool HasCommand = !Command::trailingArguments().empty();
+  if (!Pid.getNumOccurrences()) {
+    if (!Misplaced.empty() || !HasCommand)
+      return createStringError(
+          "the command to record goes after --, as in `linktune record -o "
+          "app.prof -- ./app input`. For one that is running, give --pid.");
+    if (Seconds.getNumOccurrences())
+      return createStringError("--duration goes with --pid. To limit a "
+                               "command, put `timeout` before `linktune`.");
+    return Error::success();
+  }
+  if (HasCommand || !Misplaced.empty())
+    return createStringError("give either --pid or a command, not both");
+  if (Pid <= 0)
+    return createStringError("--pid must be the number of a process");
+  if (Seconds.getNumOccurrences() && !(Seconds > 0))
+    return createStringError("--duration must be a positive number of seconds");
+  return Error::success();
+}
+
 static Expected<RecordOptions> readOptions() {
-  if (!Misplaced.empty() || Command::trailingArguments().empty())
-    return createStringError("the command to record goes after --, as in "
-                             "`linktune record -o app.prof -- ./app input`");
+  if (Error E = checkTarget())
+    return E;
   RecordOptions Options;
+  if (Pid) {
+    Options.IsLive = true;
+    Options.Overhead = 0.02;
+    Options.Allowance = 0;
+  }
   if (Overhead.getNumOccurrences()) {
     if (!(Overhead >= 0.01 && Overhead <= 1000))
       return createStringError(
@@ -91,7 +125,8 @@ static Error checkWritable(StringRef Path) {
 static StringRef mainExecutable(const Recording &R, const Profile &Result) {
   ArrayRef<BinaryCoverage> Coverage = Result.coverage();
   auto Rank = [&](const BinaryCoverage &B) {
-    return std::pair(B.InProfile && B.Path == R.Executable, B.InProfile);
+    return std::pair(B.InProfile && R.Files.nameOf(B.Path) == R.Executable,
+                     B.InProfile);
   };
   return max_element(Coverage,
                      [&](auto &A, auto &B) { return Rank(A) < Rank(B); })
@@ -100,20 +135,23 @@ static StringRef mainExecutable(const Recording &R, const Profile &Result) {
 
 static Error writeResults(Recording &R) {
   auto [Edges, Gathered] = R.Bursts.finish();
+  if (R.ServiceExited)
+    errs() << "linktune: process " << Pid << " has exited\n";
   if (!R.Obstacle.empty())
     WithColor::warning(errs(), "linktune")
         << "part of the run was not recorded: " << R.Obstacle << '\n';
-  Profile Result(R.Binaries, Edges, Gathered.isPlentiful());
+  BinaryTable &Binaries = R.Files.table();
+  Profile Result(Binaries, Edges, Gathered.isPlentiful());
   if (!Result.functionCount())
-    return explainEmptyProfile(Result);
+    return explainEmptyProfile(Result, R.Files, /*IsLive=*/Pid != 0);
   if (Error E = Result.write(Output, Format))
     return E;
   if (SaveCounts.getNumOccurrences())
     if (Error E =
-            writeRangeFile(SaveCounts, R.Binaries,
-                           R.Binaries.add(mainExecutable(R, Result)), Edges))
+            writeRangeFile(SaveCounts, Binaries,
+                           Binaries.add(mainExecutable(R, Result)), Edges))
       return E;
-  printVerdict(Output, Result, Gathered);
+  printVerdict(Output, Result, R.Files, Gathered);
   return Error::success();
 }
 
@@ -133,9 +171,11 @@ static Expected<int> run() {
     return E;
 
   ProgressLine Progress;
+  auto Tick = [&](const Tally &Gathered) { Progress.update(Gathered); };
+  double Limit = Seconds.getNumOccurrences() ? Seconds : HUGE_VAL;
   Expected<Recording> R =
-      record(Command::trailingArguments(), *Options,
-             [&](const Tally &Gathered) { Progress.update(Gathered); });
+      Pid ? record(Pid, Limit, *Options, Tick)
+          : record(Command::trailingArguments(), *Options, Tick);
   Progress.erase();
   if (!R) {
     // The statuses that a shell gives.

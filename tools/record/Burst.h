@@ -22,8 +22,10 @@ enum class Ending : uint8_t {
   SystemCall,
   /// The thread spins until another does something.
   Waiting,
-  /// It needs too many pages, or too much new code, for one pause.
+  /// It needs too many pages, or too much new code.
   Limit,
+  /// The thread has been paused for as long as it may be.
+  Time,
   /// An instruction that cannot be run ahead.
   Unsupported,
   /// A bad address, a division by zero, or the like.

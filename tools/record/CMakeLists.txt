@@ -1,4 +1,5 @@
-add_library(LinktuneRecord STATIC Burst.cpp Pacer.cpp Report.cpp Tally.cpp)
+add_library(LinktuneRecord STATIC
+  Burst.cpp CodeFiles.cpp Pacer.cpp Report.cpp Tally.cpp)
 target_link_libraries(LinktuneRecord PUBLIC LinktuneConvert)
 set_property(GLOBAL APPEND PROPERTY LINKTUNE_TESTED_LIBRARIES LinktuneRecord)
 

@@ -11,6 +11,9 @@ namespace linktune {
 /// sandbox. The error says what is wrong and how to put it right.
 llvm::Error checkRecorder();
 
+/// Whether this user may trace more than the recorder's own descendants.
+bool mayTraceStrangers();
+
 } // namespace linktune
 
 #endif // LINKTUNE_TOOLS_RECORD_READINESS_H

@@ -1,4 +1,4 @@
-//===- Recorder.h - Runs a command and looks ahead in it --------*- C++ -*-===//
+//===- Recorder.h - Looks ahead in a command or a process -------*- C++ -*-===//
 //
 // What a platform provides in order to record. All that is particular to one
 // lives in its folder; Unsupported.cpp stands in for the platforms without.
@@ -8,8 +8,10 @@
 #ifndef LINKTUNE_TOOLS_RECORD_RECORDER_H
 #define LINKTUNE_TOOLS_RECORD_RECORDER_H
 
+#include "tools/record/CodeFiles.h"
 #include "tools/record/Tally.h"
 #include "llvm/Support/Error.h"
+#include <cmath>
 
 namespace linktune {
 
@@ -21,19 +23,27 @@ struct RecordOptions {
   size_t BurstBlocks = 100000;
   /// How many bursts to keep, or zero for all.
   size_t KeptBursts = 0;
+  /// Whether the program was running already, and others may be waiting on it.
+  bool IsLive = false;
+
+  /// The seconds of pause, all stops together, after which a burst ends.
+  double maxPause() const { return IsLive ? 0.002 : HUGE_VAL; }
 };
 
 struct Recording {
-  explicit Recording(size_t KeptBursts) : Bursts(KeptBursts) {}
+  explicit Recording(const RecordOptions &Options)
+      : Files(/*HoldAll=*/Options.IsLive), Bursts(Options.KeptBursts) {}
 
-  BinaryTable Binaries;
+  CodeFiles Files;
   Tally Bursts;
   /// The file that the command started as.
   std::string Executable;
   /// Why some thread could not be recorded, if one could not.
   std::string Obstacle;
-  /// How the program ended: with an exit code, or else by a signal.
+  /// How the command ended: with an exit code, or else by a signal.
   int ExitCode = 0, Signal = 0;
+  /// Whether the recording of a running process ended because the process did.
+  bool ServiceExited = false;
 };
 
 /// The command could not be started.
@@ -48,6 +58,12 @@ public:
 
 /// Runs \p Command to its end. \p Tick is called often while it runs.
 llvm::Expected<Recording> record(llvm::ArrayRef<const char *> Command,
+                                 const RecordOptions &Options,
+                                 llvm::function_ref<void(const Tally &)> Tick);
+
+/// Records the process \p Pid and its descendants for \p Seconds, which may be
+/// infinite, or until it exits or the user interrupts.
+llvm::Expected<Recording> record(int Pid, double Seconds,
                                  const RecordOptions &Options,
                                  llvm::function_ref<void(const Tally &)> Tick);
 

@@ -3,6 +3,7 @@
 #include "tools/record/Report.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
+#include <poll.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -13,11 +14,14 @@ static constexpr StringLiteral CompileAdvice =
     "Compile with the flags of `linktune config --cflags`, and record the "
     "program before it is stripped.";
 
-/// Not in the background, nor while the program draws its own screen.
+/// Not in the background, nor while the program draws its own screen, nor after
+/// Ctrl-S, when a write would keep an attached thread waiting too.
 static bool ownsTerminal() {
   termios Mode;
+  pollfd Terminal = {STDERR_FILENO, POLLOUT, 0};
   return tcgetpgrp(STDERR_FILENO) == getpgrp() &&
-         !tcgetattr(STDERR_FILENO, &Mode) && Mode.c_lflag & ICANON;
+         !tcgetattr(STDERR_FILENO, &Mode) && Mode.c_lflag & ICANON &&
+         poll(&Terminal, 1, /*timeout=*/0) > 0;
 }
 
 void ProgressLine::update(const Tally &Bursts) {
@@ -41,11 +45,14 @@ void ProgressLine::erase() {
 
 static raw_ostream &say() { return errs() << "linktune: "; }
 
-static std::string describe(const BinaryCoverage &B) {
-  return (B.Path.empty() ? "code that has no file" : B.Path) + ": " + B.Reason;
+static std::string describe(const BinaryCoverage &B, const CodeFiles &Files) {
+  StringRef Name =
+      B.Path.empty() ? "code that has no file" : Files.nameOf(B.Path);
+  return (Name + ": " + B.Reason).str();
 }
 
-static void printPassedOver(ArrayRef<BinaryCoverage> Coverage) {
+static void printPassedOver(ArrayRef<BinaryCoverage> Coverage,
+                            const CodeFiles &Files) {
   double All = 0, InProfile = 0;
   for (const BinaryCoverage &B : Coverage) {
     All += B.Executed;
@@ -54,7 +61,7 @@ static void printPassedOver(ArrayRef<BinaryCoverage> Coverage) {
   for (const BinaryCoverage &B : Coverage)
     if (double Share = (B.Executed - B.InProfile) / All; Share >= 0.01)
       say() << formatv("passed over {0:P0} of the blocks, in {1}\n", Share,
-                       describe(B));
+                       describe(B, Files));
   if (InProfile < All / 2)
     WithColor::warning(errs(), "linktune")
         << "most of what ran is not in the profile. If it is your code: "
@@ -66,6 +73,7 @@ static void printEarlyEndings(const Evidence &Gathered) {
       {Ending::SystemCall, "at a system call"},
       {Ending::Waiting, "waiting for another thread"},
       {Ending::Limit, "at the limit on memory"},
+      {Ending::Time, "at the limit on a pause"},
       {Ending::Unsupported, "at an unsupported instruction"},
       {Ending::Fault, "at a fault"}};
   std::string List;
@@ -77,12 +85,12 @@ static void printEarlyEndings(const Evidence &Gathered) {
 }
 
 void linktune::printVerdict(StringRef Path, const Profile &Written,
-                            const Evidence &Gathered) {
+                            const CodeFiles &Files, const Evidence &Gathered) {
   say() << formatv("wrote {0}: {1:N} functions, from {2:N} blocks in {3:N} "
                    "bursts\n",
                    Path, Written.functionCount(), Gathered.Blocks,
                    Gathered.Bursts);
-  printPassedOver(Written.coverage());
+  printPassedOver(Written.coverage(), Files);
   printEarlyEndings(Gathered);
   if (Gathered.isEnough())
     say() << formatv("this is enough: it covers about {0:P1} of what the "
@@ -95,7 +103,12 @@ void linktune::printVerdict(StringRef Path, const Profile &Written,
            "--sample`.\n";
 }
 
-Error linktune::explainEmptyProfile(const Profile &Empty) {
+Error linktune::explainEmptyProfile(const Profile &Empty,
+                                    const CodeFiles &Files, bool IsLive) {
+  if (Empty.coverage().empty() && IsLive)
+    return createStringError(
+        "no profile was written, because the process was never found running "
+        "its own code. Record it under load, and for longer.");
   if (Empty.coverage().empty())
     return createStringError(
         "no profile was written, because the program ran too briefly to be "
@@ -104,6 +117,6 @@ Error linktune::explainEmptyProfile(const Profile &Empty) {
       "no profile was written, because none of the code that was seen to run "
       "can be traced to its source:\n";
   for (const BinaryCoverage &B : Empty.coverage().take_front(5))
-    Message += "  " + describe(B) + "\n";
+    Message += "  " + describe(B, Files) + "\n";
   return createStringError(Message + CompileAdvice);
 }

@@ -9,6 +9,7 @@
 #define LINKTUNE_TOOLS_RECORD_REPORT_H
 
 #include "tools/convert/Profile.h"
+#include "tools/record/CodeFiles.h"
 #include "tools/record/Tally.h"
 #include <chrono>
 
@@ -28,10 +29,11 @@ private:
 
 /// Says how much the profile at \p Path holds, and whether that is enough.
 void printVerdict(llvm::StringRef Path, const Profile &Written,
-                  const Evidence &Gathered);
+                  const CodeFiles &Files, const Evidence &Gathered);
 
 /// Says why a recording gave a profile with no functions, and what to do.
-llvm::Error explainEmptyProfile(const Profile &Empty);
+llvm::Error explainEmptyProfile(const Profile &Empty, const CodeFiles &Files,
+                                bool IsLive);
 
 } // namespace linktune
 

@@ -12,8 +12,15 @@ Error linktune::checkRecorder() {
       "A profile recorded there can be used to link here.");
 }
 
+bool linktune::mayTraceStrangers() { return false; }
+
 Expected<Recording> linktune::record(ArrayRef<const char *>,
                                      const RecordOptions &,
+                                     function_ref<void(const Tally &)>) {
+  return checkRecorder();
+}
+
+Expected<Recording> linktune::record(int, double, const RecordOptions &,
                                      function_ref<void(const Tally &)>) {
   return checkRecorder();
 }

@@ -1,11 +1,13 @@
 find_path(ZYDIS_INCLUDE_DIR Zydis/Zydis.h REQUIRED)
 find_library(ZYDIS_LIBRARY Zydis REQUIRED)
+find_package(Threads REQUIRED)
 
 target_sources(LinktuneRecord PRIVATE
-  CodeReader.cpp Instruction.cpp Job.cpp Mappings.cpp Mirror.cpp Readiness.cpp
-  Recorder.cpp Sampler.cpp Sandbox.cpp Threads.cpp Tracee.cpp Translator.cpp)
+  CodeReader.cpp Instruction.cpp Job.cpp Mappings.cpp Mirror.cpp MirrorPool.cpp
+  Readiness.cpp Recorder.cpp Sampler.cpp Sandbox.cpp Service.cpp System.cpp
+  Threads.cpp Tracee.cpp Transfers.cpp Translator.cpp)
 target_include_directories(LinktuneRecord SYSTEM PRIVATE ${ZYDIS_INCLUDE_DIR})
-target_link_libraries(LinktuneRecord PRIVATE ${ZYDIS_LIBRARY})
+target_link_libraries(LinktuneRecord PRIVATE ${ZYDIS_LIBRARY} Threads::Threads)
 target_compile_definitions(LinktuneRecord PRIVATE
   LINKTUNE_SANDBOX="${LINKTUNE_LIBDIR}/linktune-sandbox")
 

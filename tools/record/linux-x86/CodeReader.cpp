@@ -15,8 +15,12 @@ std::vector<uint8_t> CodeReader::readPage(uint64_t Address,
   return Bytes;
 }
 
-bool CodeReader::update(std::vector<Mapping> Now) {
+void CodeReader::update(pid_t Thread, std::vector<Mapping> Now) {
+  Owner = Thread;
   Mappings = std::move(Now);
+}
+
+bool CodeReader::isCurrent() const {
   for (const auto &[Begin, S] : Sources) {
     const Mapping *M = findMapping(Mappings, Begin);
     if (!M || !M->Executable || !M->sameContents(S.Mapped) ||
@@ -30,6 +34,18 @@ bool CodeReader::update(std::vector<Mapping> Now) {
         return false;
   }
   return true;
+}
+
+unsigned CodeReader::numberOf(const Mapping &M) const {
+  return M.isFileCode() ? Files.add(M.Name, pathTo(Owner, M))
+                        : BinaryTable::NoFile;
+}
+
+bool CodeReader::hasSameFiles() const {
+  return all_of(make_second_range(Sources), [&](const Source &S) {
+    const Mapping *M = findMapping(Mappings, S.Mapped.Begin);
+    return M && numberOf(*M) == S.Binary;
+  });
 }
 
 void CodeReader::clear() {
@@ -48,7 +64,7 @@ ArrayRef<uint8_t> CodeReader::read(uint64_t Address) {
     Source &S = Entry->second;
     S.Mapped = *M;
     if (IsNew)
-      S.Binary = M->isFileCode() ? Binaries.add(M->Name) : BinaryTable::NoFile;
+      S.Binary = numberOf(*M);
     Page P = {readPage(Begin, *M),
               makeCodeAddress(S.Binary, Begin - M->Begin + M->Offset)};
     Known = Pages.emplace(Begin, std::move(P)).first;

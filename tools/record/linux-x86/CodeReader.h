@@ -8,7 +8,7 @@
 #ifndef LINKTUNE_TOOLS_RECORD_LINUX_X86_CODEREADER_H
 #define LINKTUNE_TOOLS_RECORD_LINUX_X86_CODEREADER_H
 
-#include "tools/convert/Counts.h"
+#include "tools/record/CodeFiles.h"
 #include "tools/record/linux-x86/Mappings.h"
 #include "tools/record/linux-x86/System.h"
 #include <map>
@@ -17,12 +17,19 @@ namespace linktune {
 
 class CodeReader {
 public:
-  CodeReader(const Descriptor &Memory, BinaryTable &Binaries)
-      : Memory(Memory), Binaries(Binaries) {}
+  CodeReader(const Descriptor &Memory, CodeFiles &Files)
+      : Memory(Memory), Files(Files) {}
 
-  /// Takes note of the process's present mappings. Returns false if code that
-  /// was read is gone or different, and its translations must go.
-  bool update(std::vector<Mapping> Now);
+  /// Takes note of the present mappings of the process of \p Thread.
+  void update(pid_t Thread, std::vector<Mapping> Now);
+
+  /// False if code that was read is gone or different, and its translations
+  /// must go.
+  bool isCurrent() const;
+
+  /// Whether the files that code was read from are those that another process
+  /// has at the same places. Inode numbers are reused, so they do not tell.
+  bool hasSameFiles() const;
 
   /// Forgets what was read.
   void clear();
@@ -48,10 +55,12 @@ private:
     unsigned Binary;
   };
 
+  unsigned numberOf(const Mapping &M) const;
   std::vector<uint8_t> readPage(uint64_t Address, const Mapping &M) const;
 
   const Descriptor &Memory;
-  BinaryTable &Binaries;
+  CodeFiles &Files;
+  pid_t Owner = 0;
   std::vector<Mapping> Mappings;
   std::map<uint64_t, Source> Sources;
   std::map<uint64_t, Page> Pages;

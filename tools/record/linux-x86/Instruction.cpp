@@ -29,8 +29,6 @@ Instruction::Kind Instruction::classify() const {
     return SystemCall;
   case ZYDIS_MNEMONIC_PAUSE:
     return Pause;
-  case ZYDIS_MNEMONIC_WRPKRU: // It could lock the sandbox out of its memory.
-    return Unsupported;
   default:
     break;
   }

@@ -17,16 +17,8 @@ static sigset_t allSignals() {
   return Set;
 }
 
-static sigset_t only(int Signal) {
-  sigset_t Set;
-  sigemptyset(&Set);
-  sigaddset(&Set, Signal);
-  return Set;
-}
-
-static bool takePending(sigset_t Set) {
-  timespec Now = {0, 0};
-  return sigtimedwait(&Set, nullptr, &Now) > 0;
+static bool takePending(const sigset_t &Set) {
+  return awaitSignal(Set, /*Seconds=*/0).si_signo;
 }
 
 Job::Job() {
@@ -68,7 +60,7 @@ Error Job::startWitness() {
   dup2(*Theirs, STDIN_FILENO);
   closefrom(STDIN_FILENO + 1);
   for (char Signal; read(STDIN_FILENO, &Signal, 1) == 1;) {
-    char Got = takePending(only(Signal));
+    char Got = takePending(signalSet({Signal}));
     send(STDIN_FILENO, &Got, 1, MSG_NOSIGNAL);
   }
   _exit(0);
@@ -154,25 +146,24 @@ void Job::passOn(const siginfo_t &Info) {
 void Job::suspendIfDue() {
   if (!Suspended || !SuspendSignal)
     return;
-  sigset_t Set = only(SuspendSignal);
-  raise(std::exchange(SuspendSignal, 0));
-  sigprocmask(SIG_UNBLOCK, &Set, nullptr);
-  sigprocmask(SIG_BLOCK, &Set, nullptr);
+  siginfo_t News = {};
+  waitid(P_PID, Pid, &News, WCONTINUED | WNOHANG);
+  if (News.si_pid)
+    Suspended = false;
+  else
+    suspendBy(std::exchange(SuspendSignal, 0));
 }
 
 void Job::wait(double Seconds) {
   suspendIfDue();
-  constexpr long Billion = 1000000000;
-  long Nanoseconds = std::max(Seconds, 0.0) * Billion;
-  timespec Timeout = {Nanoseconds / Billion, Nanoseconds % Billion};
-  sigset_t All = allSignals();
-  if (siginfo_t Info; sigtimedwait(&All, &Info, &Timeout) > 0)
+  siginfo_t Info = awaitSignal(allSignals(), Seconds);
+  if (Info.si_signo && !Status)
     passOn(Info);
 }
 
-void Job::collect(pid_t Child) {
+void Job::collect(pid_t Task) {
   int News;
-  if (waitpid(Child, &News, WNOHANG | WUNTRACED | WCONTINUED | __WALL) != Pid)
+  if (waitpid(Task, &News, WNOHANG | WUNTRACED | __WALL) != Pid)
     return;
   Suspended = WIFSTOPPED(News);
   if (WIFEXITED(News) || WIFSIGNALED(News))

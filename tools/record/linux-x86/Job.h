@@ -11,6 +11,7 @@
 #define LINKTUNE_TOOLS_RECORD_LINUX_X86_JOB_H
 
 #include "tools/record/linux-x86/System.h"
+#include "tools/record/linux-x86/Target.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <csignal>
 #include <optional>
@@ -18,30 +19,27 @@
 
 namespace linktune {
 
-class Job {
+class Job final : public Target {
 public:
   /// Blocks every signal for as long as the object lives.
   Job();
   Job(const Job &) = delete;
-  ~Job();
+  ~Job() override;
 
   /// Starts the program. \p Command is searched for as a shell would. Every
   /// open descriptor but standard error is left to the program alone.
   llvm::Error start(llvm::ArrayRef<const char *> Command);
 
-  /// Sleeps until a child has news, a signal has been passed on, or \p Seconds
-  /// have gone by.
-  void wait(double Seconds);
-
-  /// Collects the news that a child which is not attached has for its parent.
-  void collect(pid_t Child);
+  /// Passes on any signal that comes.
+  void wait(double Seconds) override;
+  void collect(pid_t Task) override;
+  bool isOver() const override { return Status.has_value(); }
 
   /// The program's wait status, once it has ended.
   std::optional<int> status() const { return Status; }
 
   /// The program, and those of its descendants that have lost their parents.
-  /// The recorder's sandboxes are among them too.
-  std::vector<pid_t> processes() const;
+  std::vector<pid_t> processes() const override;
 
   pid_t pid() const { return Pid; }
 

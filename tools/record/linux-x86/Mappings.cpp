@@ -1,7 +1,9 @@
 //===- Mappings.cpp - The layout of a process's memory --------------------===//
 
 #include "tools/record/linux-x86/Mappings.h"
+#include "tools/record/linux-x86/System.h"
 #include "llvm/ADT/StringExtras.h"
+#include <sys/stat.h>
 
 using namespace llvm;
 using namespace linktune;
@@ -41,6 +43,20 @@ const Mapping *linktune::findMapping(ArrayRef<Mapping> Mappings,
   const Mapping *M = partition_point(
       Mappings, [&](const Mapping &M) { return M.End <= Address; });
   return M != Mappings.end() && M->Begin <= Address ? M : nullptr;
+}
+
+std::string linktune::pathTo(pid_t Thread, const Mapping &M) {
+  // Only root may follow the first of these. The name is as the recorder sees
+  // it if the program is in a chroot.
+  std::string InRoot = procPath(Thread, "root" + M.Name);
+  for (const std::string &Path :
+       {procPath(Thread, "map_files/" + utohexstr(M.Begin, /*LowerCase=*/true) +
+                             "-" + utohexstr(M.End, /*LowerCase=*/true)),
+        procPath(Thread, "exe"), InRoot, M.Name})
+    if (struct stat File; !stat(Path.c_str(), &File) && File.st_ino == M.Inode)
+      return Path;
+  // Not every file system gives a file the same number in both places.
+  return InRoot;
 }
 
 /// Reading a device's registers can change its state.

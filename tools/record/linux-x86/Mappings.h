@@ -11,6 +11,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
+#include <sys/types.h>
 #include <vector>
 
 namespace linktune {
@@ -33,6 +34,10 @@ struct Mapping {
 std::vector<Mapping> parseMappings(llvm::StringRef Text);
 
 const Mapping *findMapping(llvm::ArrayRef<Mapping> Mappings, uint64_t Address);
+
+/// A path that for now leads to the file that \p Thread has at \p M, even if
+/// that was deleted, or is in another mount namespace.
+std::string pathTo(pid_t Thread, const Mapping &M);
 
 /// The memory that is safe to copy, and the room that the stack may grow into.
 std::vector<sandbox::Region> copyableRegions(llvm::ArrayRef<Mapping> Mappings);

@@ -12,24 +12,38 @@ static_assert(MaxBurstBlocks <= MaxTraceLength);
 
 /// Bounds the pause of a thread that roams over a large heap.
 constexpr uint64_t MaxFaultsPerPath = 1024;
+/// The sandbox has no clock, so it comes back for more after this many.
+constexpr uint64_t FaultsPerTurn = 32;
 
-Mirror::Mirror(Descriptor TheMemory, std::unique_ptr<Sandbox> TheBox,
-               BinaryTable &Binaries)
-    : Memory(std::move(TheMemory)), Box(std::move(TheBox)),
-      Code(Memory, Binaries), Copier(Box->arena(), Code) {}
+Mirror::Mirror(std::unique_ptr<Sandbox> TheBox, CodeFiles &Files)
+    : Box(std::move(TheBox)), Code(Memory, Files), Copier(Box->arena(), Code) {}
 
-Expected<std::unique_ptr<Mirror>> Mirror::create(const Tracee &Thread,
-                                                 BinaryTable &Binaries) {
-  // Yama would not let the sandbox open this, being no ancestor of the program.
-  std::string Name = "/proc/" + std::to_string(Thread.id()) + "/mem";
-  Descriptor Memory(open(Name.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!Memory)
-    return systemError("cannot read the program's memory");
-  Expected<std::unique_ptr<Sandbox>> Box = Sandbox::start(Memory);
+Expected<std::unique_ptr<Mirror>> Mirror::create(pid_t Thread,
+                                                 CodeFiles &Files) {
+  Expected<std::unique_ptr<Sandbox>> Box = Sandbox::create();
   if (!Box)
     return Box.takeError();
-  return std::unique_ptr<Mirror>(
-      new Mirror(std::move(Memory), std::move(*Box), Binaries));
+  std::unique_ptr<Mirror> M(new Mirror(std::move(*Box), Files));
+  if (Error E = M->turnTo(Thread))
+    return E;
+  return M;
+}
+
+Error Mirror::turnTo(pid_t Thread) {
+  // Yama would not let the sandbox open this, being no ancestor of the program.
+  std::string Name = procPath(Thread, "mem");
+  Descriptor Opened(open(Name.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!Opened)
+    return systemError("cannot read the program's memory");
+  Memory = std::move(Opened);
+  Broken = true;
+  if (Error E = Box->start(Memory))
+    return E;
+  Broken = false;
+  updateMappings(Thread);
+  if (!Code.hasSameFiles())
+    Copier.clear();
+  return Error::success();
 }
 
 bool Mirror::reflects(const Tracee &Thread) const {
@@ -44,15 +58,14 @@ bool Mirror::reflects(const Tracee &Thread) const {
          Ours == Theirs;
 }
 
-void Mirror::updateMappings(pid_t Id) {
-  std::vector<Mapping> Mappings = parseMappings(readProc(Id, "maps"));
+void Mirror::updateMappings(pid_t Thread) {
+  std::vector<Mapping> Mappings = parseMappings(readProc(Thread, "maps"));
   std::vector<Region> Regions = copyableRegions(Mappings);
   Arena &A = Box->arena();
   A.RegionCount = std::min(Regions.size(), MaxRegions);
   std::copy_n(Regions.begin(), A.RegionCount, A.Regions);
   A.ClockRegion = clockRegion(Mappings);
-  if (!Code.update(std::move(Mappings)) || Copier.isNearlyFull())
-    Copier.clear();
+  Code.update(Thread, std::move(Mappings));
 }
 
 void Mirror::updateClock() {
@@ -77,34 +90,52 @@ static void loadRegisters(Arena &A, const Tracee &Thread) {
   A.XSaveSize = Thread.readExtendedState(A.XSave);
 }
 
-Ending Mirror::run(uint64_t Address) {
-  const Arena &A = Box->arena();
+Ending Mirror::run(uint64_t Address, double Deadline) {
+  Arena &A = Box->arena();
+  uint64_t FaultsLeft = MaxFaultsPerPath;
   std::optional<Ending> Ends = Copier.enter(Address);
   while (!Ends) {
+    uint64_t Allowed = A.PagesAllowed = std::min(FaultsLeft, FaultsPerTurn);
     Broken = !Box->run();
     if (Broken)
       return Ending::Fault;
     if (A.FaultAddress == TraceEndAddress)
       return Ending::Complete;
-    if (A.FaultAddress && !A.PagesAllowed)
-      return Ending::Limit;
-    Ends = Copier.resume();
+    FaultsLeft -= Allowed - A.PagesAllowed;
+    if (!A.FaultAddress || A.PagesAllowed)
+      Ends = Copier.resume();
+    else if (!FaultsLeft)
+      Ends = Ending::Limit;
+    if (!Ends && now() > Deadline)
+      Ends = Ending::Time;
   }
   return *Ends;
 }
 
-Path Mirror::lookAhead(const Tracee &Thread, size_t MaxBlocks) {
-  Arena &A = Box->arena();
+Path Mirror::lookAhead(const Tracee &Thread, size_t MaxBlocks,
+                       double Deadline) {
+  if (Thread.callMayHaveMapped())
+    updateMappings(Thread.id());
+  Path P = follow(Thread, MaxBlocks, Deadline);
+  if (P.Ends != Ending::Fault || Broken)
+    return P;
+  // The memory may have been mapped since the mappings were read.
   updateMappings(Thread.id());
+  return follow(Thread, MaxBlocks, Deadline);
+}
+
+Path Mirror::follow(const Tracee &Thread, size_t MaxBlocks, double Deadline) {
+  Arena &A = Box->arena();
+  if (!Code.isCurrent() || Copier.isNearlyFull())
+    Copier.clear();
   updateClock();
   loadRegisters(A, Thread);
   if (!A.XSaveSize)
     return {{}, {}, Ending::Unsupported};
   A.NewSnapshot = true;
-  A.PagesAllowed = MaxFaultsPerPath;
   uint64_t Start = A.Cursor = TraceEndAddress - MaxBlocks * sizeof(uint32_t);
 
-  Ending Ends = run(Thread.registers().rip);
+  Ending Ends = run(Thread.registers().rip, Deadline);
   return {ArrayRef(A.Trace).take_back(MaxBlocks).take_front((A.Cursor - Start) /
                                                             sizeof(uint32_t)),
           Copier.blocks(), Ends};

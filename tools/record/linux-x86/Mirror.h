@@ -16,16 +16,24 @@ namespace linktune {
 
 class Mirror {
 public:
-  static llvm::Expected<std::unique_ptr<Mirror>> create(const Tracee &Thread,
-                                                        BinaryTable &Binaries);
+  /// Mirrors the process of \p Thread, which need not be stopped.
+  static llvm::Expected<std::unique_ptr<Mirror>> create(pid_t Thread,
+                                                        CodeFiles &Files);
+
+  /// Mirrors another process instead, and keeps the translations that fit it.
+  llvm::Error turnTo(pid_t Thread);
+
+  /// Reads the mappings. They can be thousands, so this is best done just
+  /// before \p Thread is stopped.
+  void updateMappings(pid_t Thread);
 
   /// Whether \p Thread, a thread of the same process number, still has the
   /// memory that is mirrored here. It does not after an exec.
   bool reflects(const Tracee &Thread) const;
 
-  /// Follows \p Thread for up to \p MaxBlocks. The path is valid until the next
-  /// call.
-  Path lookAhead(const Tracee &Thread, size_t MaxBlocks);
+  /// Follows \p Thread for up to \p MaxBlocks, and until now() has passed
+  /// \p Deadline. The path is valid until the next call.
+  Path lookAhead(const Tracee &Thread, size_t MaxBlocks, double Deadline);
 
   /// Where the thread will be after the system call that ended the last path.
   uint64_t addressAfterSystemCall() const {
@@ -35,11 +43,10 @@ public:
   pid_t sandboxPid() const { return Box->pid(); }
 
 private:
-  Mirror(Descriptor Memory, std::unique_ptr<Sandbox> Box,
-         BinaryTable &Binaries);
-  void updateMappings(pid_t Id);
+  Mirror(std::unique_ptr<Sandbox> Box, CodeFiles &Files);
   void updateClock();
-  Ending run(uint64_t Address);
+  Path follow(const Tracee &Thread, size_t MaxBlocks, double Deadline);
+  Ending run(uint64_t Address, double Deadline);
 
   Descriptor Memory;
   std::unique_ptr<Sandbox> Box;

@@ -7,6 +7,7 @@
 #include "tools/record/Readiness.h"
 #include "tools/record/linux-x86/Mirror.h"
 #include "tools/record/linux-x86/Threads.h"
+#include <cmath>
 #include <csignal>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -18,16 +19,14 @@ static Error explainRefusal(int Number) {
   StringRef Remedy =
       "A seccomp filter or a security module forbids it. In a container, "
       "allow it with `--cap-add=SYS_PTRACE`.";
-  auto Scope =
-      MemoryBuffer::getFileAsStream("/proc/sys/kernel/yama/ptrace_scope");
-  StringRef Level = Scope ? (*Scope)->getBuffer().trim() : "";
-  if (isTraced(getpid()))
+  unsigned Scope = yamaScope();
+  if (tracerOf(getpid()))
     Remedy = "Linktune is itself being traced. Run it outside the debugger or "
              "strace.";
-  else if (Level == "2")
+  else if (Scope == 2)
     Remedy = "Yama allows it to root alone. Record as root, or run `sudo "
              "sysctl kernel.yama.ptrace_scope=1`.";
-  else if (Level == "3")
+  else if (Scope == 3)
     Remedy = "Yama forbids it until the next boot. Set "
              "kernel.yama.ptrace_scope to 1 in /etc/sysctl.d, and restart.";
   return createStringError(
@@ -42,11 +41,12 @@ static Error lookAheadIn(pid_t Child) {
     return systemError("cannot wait for a traced process");
 
   Tracee Thread(Child, Stop.si_status);
-  BinaryTable Binaries;
-  Expected<std::unique_ptr<Mirror>> M = Mirror::create(Thread, Binaries);
+  CodeFiles Files;
+  Expected<std::unique_ptr<Mirror>> M = Mirror::create(Child, Files);
   if (!M)
     return M.takeError();
-  if ((*M)->lookAhead(Thread, /*MaxBlocks=*/4).Trace.empty())
+  if ((*M)->lookAhead(Thread, /*MaxBlocks=*/4, /*Deadline=*/HUGE_VAL)
+          .Trace.empty())
     return createStringError(
         "looking ahead does not work here; it needs a processor with XSAVE, "
         "and a real Linux kernel rather than an emulation of one");
@@ -70,3 +70,5 @@ Error linktune::checkRecorder() {
   waitpid(Child, nullptr, 0);
   return Result;
 }
+
+bool linktune::mayTraceStrangers() { return geteuid() == 0 || !yamaScope(); }

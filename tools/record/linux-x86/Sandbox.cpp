@@ -44,7 +44,7 @@ static Expected<pid_t> spawnSandbox(int Turn, int Memory, int ArenaFile) {
   return Pid;
 }
 
-Expected<std::unique_ptr<Sandbox>> Sandbox::start(const Descriptor &Memory) {
+Expected<std::unique_ptr<Sandbox>> Sandbox::create() {
   std::unique_ptr<Sandbox> S(new Sandbox);
   S->ArenaFile = Descriptor(memfd_create("linktune-arena", MFD_CLOEXEC));
   if (!S->ArenaFile || ftruncate(*S->ArenaFile, sizeof(Arena)))
@@ -54,32 +54,41 @@ Expected<std::unique_ptr<Sandbox>> Sandbox::start(const Descriptor &Memory) {
   if (Mapped == MAP_FAILED)
     return systemError("cannot map the sandbox's memory");
   S->Shared = static_cast<Arena *>(Mapped);
+  return S;
+}
 
+Error Sandbox::start(const Descriptor &Memory) {
+  stop();
   int Ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends))
     return systemError("cannot connect to the sandbox");
-  S->Turn = Descriptor(Ends[0]);
+  Turn = Descriptor(Ends[0]);
   // A turn is finite, but a page may be on a file system that has hung.
   timeval Patience = {10, 0};
-  setsockopt(*S->Turn, SOL_SOCKET, SO_RCVTIMEO, &Patience, sizeof(Patience));
+  setsockopt(*Turn, SOL_SOCKET, SO_RCVTIMEO, &Patience, sizeof(Patience));
 
-  if (Error E = spawnSandbox(*Descriptor(Ends[1]), *Memory, *S->ArenaFile)
-                    .moveInto(S->Pid))
+  if (Error E =
+          spawnSandbox(*Descriptor(Ends[1]), *Memory, *ArenaFile).moveInto(Pid))
     return E;
-  if (!S->awaitTurn())
+  if (!awaitTurn())
     return createStringError(
         "the sandbox for looking ahead could not set itself up; it needs "
         "Linux 4.17 or later, and a security policy that allows seccomp "
         "filters and executable shared memory");
-  return S;
+  return Error::success();
 }
 
-Sandbox::~Sandbox() {
+void Sandbox::stop() {
   // The caller may have reaped it, and then the number is no longer ours.
   if (Pid && waitpid(Pid, nullptr, WNOHANG) == 0) {
     kill(Pid, SIGKILL);
     waitpid(Pid, nullptr, 0);
   }
+  Pid = 0;
+}
+
+Sandbox::~Sandbox() {
+  stop();
   if (Shared)
     munmap(Shared, sizeof(Arena));
 }

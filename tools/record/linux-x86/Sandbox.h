@@ -14,10 +14,13 @@ namespace linktune {
 
 class Sandbox {
 public:
-  /// Starts a sandbox that copies pages from \p Memory, a /proc/PID/mem.
-  static llvm::Expected<std::unique_ptr<Sandbox>>
-  start(const Descriptor &Memory);
+  /// Makes the arena.
+  static llvm::Expected<std::unique_ptr<Sandbox>> create();
   ~Sandbox();
+
+  /// Starts a process that copies pages from \p Memory, a /proc/PID/mem, in the
+  /// place of any earlier one. The arena stays as it is.
+  llvm::Error start(const Descriptor &Memory);
 
   /// Runs from the arena's registers until a signal stops the code. Returns
   /// false if the sandbox has died or hung; it is then of no more use.
@@ -32,6 +35,7 @@ public:
 
 private:
   Sandbox() = default;
+  void stop();
   bool awaitTurn();
 
   pid_t Pid = 0;

@@ -176,6 +176,7 @@ static void onSignal(int Signal, siginfo_t *Info, ucontext_t *Context) {
   // The general registers, the instruction pointer and the flags.
   constexpr size_t RegisterBytes = (REG_EFL + 1) * sizeof(greg_t);
   copy(A.Registers, Context->uc_mcontext.gregs, RegisterBytes);
+  // If the recorder has died, this is the end.
   char Turn = 0;
   require(sys(SYS_write, TurnFD, addressOf(&Turn), 1) == 1);
   require(sys(SYS_read, TurnFD, addressOf(&Turn), 1) == 1);
@@ -265,7 +266,6 @@ static void lockDown() {
 }
 
 extern "C" [[gnu::used]] void sandboxMain() {
-  require(sys(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL) == 0);
   // The program's data must not end up in a core file of ours.
   require(sys(SYS_prctl, PR_SET_DUMPABLE, 0) == 0);
   require(sys(SYS_mmap, ArenaAddress, sizeof(Arena), PROT_READ | PROT_WRITE,

@@ -1,4 +1,4 @@
-//===- System.h - Descriptors, errors and small files -----------*- C++ -*-===//
+//===- System.h - Descriptors, signals and small files ----------*- C++ -*-===//
 //
 // What every part of the recorder needs in order to talk to the kernel.
 //
@@ -8,7 +8,7 @@
 #define LINKTUNE_TOOLS_RECORD_LINUX_X86_SYSTEM_H
 
 #include "llvm/Support/Error.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include <csignal>
 #include <fcntl.h>
 #include <unistd.h>
 #include <utility>
@@ -50,12 +50,31 @@ inline llvm::Error systemError(const llvm::Twine &What, int Number = errno) {
   return llvm::createStringError(Code, What + ": " + Code.message());
 }
 
-/// The text of /proc/\p Id/\p Name. It is empty if the task has gone.
-inline std::string readProc(pid_t Id, const llvm::Twine &Name) {
-  auto Text = llvm::MemoryBuffer::getFileAsStream("/proc/" + llvm::Twine(Id) +
-                                                  "/" + Name);
-  return Text ? (*Text)->getBuffer().str() : "";
-}
+/// "/proc/\p Id/\p Name".
+std::string procPath(pid_t Id, const llvm::Twine &Name);
+
+/// The text of that file. It is empty if the task has gone.
+std::string readProc(pid_t Id, const llvm::Twine &Name);
+
+/// The first number on the line of \p Text that starts with \p Name and a
+/// colon, or zero.
+uint64_t fieldOf(llvm::StringRef Text, llvm::StringRef Name,
+                 unsigned Radix = 10);
+
+/// How far Yama restricts ptrace, from 0 for not at all to 3 for entirely.
+unsigned yamaScope();
+
+/// Seconds, on a clock that is never set.
+double now();
+
+sigset_t signalSet(std::initializer_list<int> Signals);
+
+/// Takes one of the blocked signals in \p Set. Its number is zero if none came
+/// within \p Seconds.
+siginfo_t awaitSignal(const sigset_t &Set, double Seconds);
+
+/// Stops this process by a signal that it has blocked, until it is continued.
+void suspendBy(int Signal);
 
 } // namespace linktune
 

@@ -18,14 +18,38 @@ std::vector<pid_t> linktune::childrenOf(pid_t Process, pid_t Thread) {
   return Children;
 }
 
-bool linktune::isRunning(pid_t Process, pid_t Thread) {
-  // The state follows the name, which may itself hold brackets.
-  std::string Status = readProc(Process, "task/" + Twine(Thread) + "/stat");
-  return StringRef(Status).rsplit(')').second.starts_with(" R");
+/// A thread's stat file from its third field on. The second is its name, which
+/// may hold brackets and spaces.
+static std::string statFields(pid_t Process, pid_t Thread) {
+  std::string Text = readProc(Process, "task/" + Twine(Thread) + "/stat");
+  return StringRef(Text).rsplit(") ").second.str();
 }
 
-bool linktune::isTraced(pid_t Thread) {
-  return !StringRef(readProc(Thread, "status")).contains("\nTracerPid:\t0\n");
+char linktune::stateOf(pid_t Process, pid_t Thread) {
+  return statFields(Process, Thread)[0];
+}
+
+uint64_t linktune::startTimeOf(pid_t Process) {
+  constexpr size_t Index = 22 - 3;
+  std::string Text = statFields(Process, Process);
+  SmallVector<StringRef> Fields;
+  SplitString(Text, Fields);
+  uint64_t Ticks = 0;
+  return Fields.size() > Index && to_integer(Fields[Index], Ticks) ? Ticks : 0;
+}
+
+uint64_t linktune::statusNumber(pid_t Thread, StringRef Name) {
+  return fieldOf(readProc(Thread, "status"), Name);
+}
+
+std::vector<ThreadInfo> linktune::threadsOf(pid_t Process) {
+  std::vector<ThreadInfo> Threads;
+  std::error_code Gone;
+  for (sys::fs::directory_iterator Task(procPath(Process, "task"), Gone), End;
+       !Gone && Task != End; Task.increment(Gone))
+    if (pid_t Id; to_integer(sys::path::filename(Task->path()), Id))
+      Threads.push_back({Process, Id});
+  return Threads;
 }
 
 std::vector<ThreadInfo> linktune::findThreads(std::vector<pid_t> Processes) {
@@ -33,25 +57,33 @@ std::vector<ThreadInfo> linktune::findThreads(std::vector<pid_t> Processes) {
   while (!Processes.empty()) {
     pid_t Process = Processes.back();
     Processes.pop_back();
-    std::error_code Gone;
-    for (sys::fs::directory_iterator
-             Task("/proc/" + Twine(Process) + "/task", Gone),
-         End;
-         !Gone && Task != End; Task.increment(Gone)) {
-      pid_t Id;
-      if (!to_integer(sys::path::filename(Task->path()), Id))
-        continue;
-      append_range(Processes, childrenOf(Process, Id));
-      Threads.push_back({Process, Id});
+    if (Process == getpid())
+      continue;
+    for (ThreadInfo T : threadsOf(Process)) {
+      append_range(Processes, childrenOf(Process, T.Id));
+      Threads.push_back(T);
     }
   }
   return Threads;
 }
 
+/// The nanoseconds that a thread has run, and that it has waited to.
+static std::pair<uint64_t, uint64_t> schedulerTimes(pid_t Thread) {
+  std::string Text = readProc(Thread, "schedstat");
+  StringRef Rest = Text;
+  uint64_t Ran = 0, Waited = 0;
+  Rest.consumeInteger(10, Ran);
+  Rest.ltrim().consumeInteger(10, Waited);
+  return {Ran, Waited};
+}
+
 double linktune::threadClock(pid_t Thread) {
-  uint64_t Nanoseconds = 0;
-  StringRef(readProc(Thread, "schedstat")).consumeInteger(10, Nanoseconds);
-  return Nanoseconds * 1e-9;
+  return schedulerTimes(Thread).first * 1e-9;
+}
+
+double linktune::shareOnProcessor(pid_t Thread) {
+  auto [Ran, Waited] = schedulerTimes(Thread);
+  return Ran ? double(Ran) / (Ran + Waited) : 1;
 }
 
 double linktune::processClock(pid_t Process) {

@@ -8,6 +8,7 @@
 #ifndef LINKTUNE_TOOLS_RECORD_LINUX_X86_THREADS_H
 #define LINKTUNE_TOOLS_RECORD_LINUX_X86_THREADS_H
 
+#include "llvm/ADT/StringRef.h"
 #include <sys/types.h>
 #include <vector>
 
@@ -17,14 +18,31 @@ struct ThreadInfo {
   pid_t Process, Id;
 };
 
+/// The letter that `ps` shows, or zero if there is no such thread.
+char stateOf(pid_t Process, pid_t Thread);
+
 /// Whether it is on a processor, or waiting for one.
-bool isRunning(pid_t Process, pid_t Thread);
-bool isTraced(pid_t Thread);
+inline bool isRunning(pid_t Process, pid_t Thread) {
+  return stateOf(Process, Thread) == 'R';
+}
+
+/// A field of /proc/\p Thread/status, or zero.
+uint64_t statusNumber(pid_t Thread, llvm::StringRef Name);
+
+inline pid_t tracerOf(pid_t Thread) {
+  return statusNumber(Thread, "TracerPid");
+}
+
+/// In clock ticks since the machine started.
+uint64_t startTimeOf(pid_t Process);
 
 /// The processes that one thread has started or adopted.
 std::vector<pid_t> childrenOf(pid_t Process, pid_t Thread);
 
-/// Every thread of \p Processes and of their descendants.
+std::vector<ThreadInfo> threadsOf(pid_t Process);
+
+/// Every thread of \p Processes and of their descendants, but for the recorder
+/// and its own.
 std::vector<ThreadInfo> findThreads(std::vector<pid_t> Processes);
 
 /// The seconds of processor time that a thread has used, or zero if the kernel
@@ -33,6 +51,9 @@ double threadClock(pid_t Thread);
 
 /// The same for a whole process.
 double processClock(pid_t Process);
+
+/// Of the time in which a thread was ready to run, the share in which it did.
+double shareOnProcessor(pid_t Thread);
 
 } // namespace linktune
 

@@ -1,6 +1,7 @@
 //===- Tracee.cpp - A thread that is stopped under ptrace -----------------===//
 
 #include "tools/record/linux-x86/Tracee.h"
+#include "tools/record/linux-x86/System.h"
 #include <cerrno>
 #include <csignal>
 #include <elf.h>
@@ -35,7 +36,7 @@ Tracee::Tracee(pid_t Id, int Status) : Id(Id) {
       Registers.cs != LongModeSegment)
     return;
   if (Status == SystemCallStop)
-    Why = SystemCall;
+    Why = AtSystemCall;
   else if (Status == (PTRACE_EVENT_STOP << 8 | SIGTRAP))
     Why = Interrupted;
 
@@ -56,6 +57,11 @@ Tracee::~Tracee() {
     ptrace(PTRACE_DETACH, Id, nullptr, long(Signal));
 }
 
+SystemCall Tracee::call() const {
+  const user_regs_struct &R = Registers;
+  return {R.orig_rax, {R.rdi, R.rsi, R.rdx, R.r10, R.r8, R.r9}};
+}
+
 bool Tracee::wasInKernel() const {
   // The processor sets this flag on a page fault.
   constexpr uint64_t ResumeFlag = 1 << 16;
@@ -70,8 +76,7 @@ bool Tracee::callWasBroken() const {
 /// Whether \p FD is /dev/zero, /dev/random or /dev/urandom.
 static bool isEndlessDevice(pid_t Id, int FD) {
   const dev_t Devices[] = {makedev(1, 5), makedev(1, 8), makedev(1, 9)};
-  std::string Path =
-      "/proc/" + std::to_string(Id) + "/fd/" + std::to_string(FD);
+  std::string Path = procPath(Id, "fd/" + Twine(FD));
   struct stat File;
   return !stat(Path.c_str(), &File) && S_ISCHR(File.st_mode) &&
          is_contained(Devices, File.st_rdev);
@@ -98,6 +103,23 @@ bool Tracee::callMayBeTraced() const {
       SYS_execve, SYS_execveat, SYS_ptrace,    SYS_prctl,
       SYS_exit,   SYS_vfork,    SYS_exit_group};
   return !is_contained(Calls, Registers.orig_rax);
+}
+
+void Tracee::postponeCall() {
+  // A filter would be shown the call that does nothing, and might kill for it.
+  if (statusNumber(Id, "Seccomp"))
+    return;
+  constexpr unsigned InstructionLength = 2;
+  Registers.rip -= InstructionLength;
+  Registers.rax = std::exchange(Registers.orig_rax, -1);
+  ptrace(PTRACE_SETREGS, Id, nullptr, &Registers);
+}
+
+bool Tracee::callMayHaveMapped() const {
+  constexpr unsigned long long Calls[] = {
+      SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect,
+      SYS_brk,  SYS_shmat,  SYS_shmdt,  SYS_pkey_mprotect};
+  return is_contained(Calls, Registers.orig_rax);
 }
 
 size_t Tracee::readExtendedState(MutableArrayRef<uint8_t> Buffer) const {

@@ -1,13 +1,14 @@
 //===- Tracee.h - A thread that is stopped under ptrace ---------*- C++ -*-===//
 //
-// A thread is attached only for the length of a burst. Nothing is done to it
-// that the kernel does not undo by itself should the recorder die.
+// Nothing is done to a thread that would have to be undone should the recorder
+// die: after each request, the thread could go on by itself.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_RECORD_LINUX_X86_TRACEE_H
 #define LINKTUNE_TOOLS_RECORD_LINUX_X86_TRACEE_H
 
+#include "tools/record/linux-x86/Transfers.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <sys/types.h>
 #include <sys/user.h>
@@ -29,11 +30,14 @@ public:
   /// that was on its way is delivered.
   ~Tracee();
 
-  enum Reason { Interrupted, SystemCall, Other };
+  enum Reason { Interrupted, AtSystemCall, Other };
   Reason reason() const { return Why; }
 
   pid_t id() const { return Id; }
   const user_regs_struct &registers() const { return Registers; }
+
+  /// The system call that it is entering or leaving. The number is -1 if none.
+  SystemCall call() const;
 
   /// Whether the thread was in the kernel when it was asked to stop.
   bool wasInKernel() const;
@@ -47,6 +51,13 @@ public:
 
   /// Whether the system call that it is entering may be made while attached.
   bool callMayBeTraced() const;
+
+  /// Arranges that the system call that it is entering does nothing, and is
+  /// made again once the kernel has forgotten any request to stop.
+  void postponeCall();
+
+  /// Whether the system call that it is leaving may have changed its mappings.
+  bool callMayHaveMapped() const;
 
   /// Reads the XSAVE image. Returns its size, or zero.
   size_t readExtendedState(llvm::MutableArrayRef<uint8_t> Buffer) const;

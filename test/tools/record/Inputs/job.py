@@ -12,24 +12,9 @@ import time
 import unittest
 from pathlib import Path
 
+from processes import install_for_anyone, stat, wait_until
+
 RECORD = ["linktune", "record", "-o", "a.prof", "--"]
-
-
-def stat(pid):
-    """A process's state, which is X once it has gone, and its parent."""
-    try:
-        text = Path(f"/proc/{pid}/stat").read_text()
-    except OSError:
-        return "X", 0
-    state, parent = text.rsplit(")", 1)[1].split()[:2]
-    return state, int(parent)
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
 
 
 class JobTest(unittest.TestCase):
@@ -169,17 +154,11 @@ class JobTest(unittest.TestCase):
         self.assertNotIn("\x1b", self.job.communicate("0")[1])
 
     def test_ordinary_user(self):
-        built = Path(shutil.which("linktune")).parent.parent
         # The user may not enter the build folder, nor lit's temporary one.
         temporary = tempfile.TemporaryDirectory(dir="/tmp")
         folder = Path(self.enterContext(temporary))
-        for name in "bin/linktune", "lib/linktune/linktune-sandbox":
-            (folder / name).parent.mkdir(parents=True)
-            shutil.copy(built / name, folder / name)
+        user = install_for_anyone(folder)
         shutil.copy("a", folder)
-        user = 65534 if os.getuid() == 0 else None
-        if user:
-            os.chown(folder, user, user)
         subprocess.run(["bin/linktune", *RECORD[1:], "./a"], cwd=folder,
                        user=user, input=b"0", check=True)
         self.assertTrue((folder / "a.prof").exists())

@@ -1,0 +1,66 @@
+"""What the tests of job control and of --pid ask about processes."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+
+def stat(pid):
+    """A process's state, which is X once it has gone, and its parent."""
+    try:
+        text = Path(f"/proc/{pid}/stat").read_text()
+    except OSError:
+        return "X", 0
+    state, parent = text.rsplit(")", 1)[1].split()[:2]
+    return state, int(parent)
+
+
+def threads(pid):
+    return os.listdir(f"/proc/{pid}/task")
+
+
+def is_traced(pid):
+    return any(re.search(r"TracerPid:\t[1-9]",
+                         Path(f"/proc/{thread}/status").read_text())
+               for thread in threads(pid))
+
+
+def wait_until(condition, pause=0.005):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(pause)
+
+
+def attach(pid, *options, prefix=(), **settings):
+    """Starts a recorder, and returns it when its tracing thread is at work."""
+    recorder = subprocess.Popen(
+        [*prefix, "linktune", "record", "-o", "a.txt", "--format=text",
+         "--pid", str(pid), *options], stderr=subprocess.PIPE, text=True,
+        process_group=0, **settings)
+    wait_until(lambda: recorder.poll() is not None
+               or len(threads(recorder.pid)) > 1)
+    return recorder
+
+
+def detach(recorder, number=signal.SIGINT):
+    """Returns the recorder's exit status and messages."""
+    recorder.send_signal(number)
+    messages = recorder.communicate()[1]
+    return recorder.returncode, messages
+
+
+def install_for_anyone(folder):
+    """Copies the recorder, and returns the user to run it as."""
+    built = Path(shutil.which("linktune")).parent.parent
+    for name in "bin/linktune", "lib/linktune/linktune-sandbox":
+        (folder / name).parent.mkdir(parents=True)
+        shutil.copy(built / name, folder / name)
+    if os.getuid():
+        return None
+    os.chown(folder, 65534, 65534)
+    return 65534

@@ -65,15 +65,18 @@ static void *work(void *Argument) {
     int Ready = epoll_wait(Queue, &Event, 1, 0);
     if (Ready > 0)
       serve(Event.data.fd);
-    if (timesStopped() > Stops) {
+    long StopsBefore = Stops;
+    Stops = timesStopped();
+    if (Stops > StopsBefore) {
       Pause += milliseconds() - Start;
     } else if (Pause) {
       notePause(Pause);
       Pause = 0;
     }
-    if (Ready <= 0)
+    if (Ready <= 0) {
       Interrupted += epoll_wait(Queue, &Event, 1, -1) < 0;
-    Stops = timesStopped();
+      Stops = timesStopped();
+    }
     Start = milliseconds();
   }
 }
@@ -101,6 +104,11 @@ int main(void) {
     pthread_t Thread;
     Queues[I] = epoll_create1(0);
     REQUIRE(!pthread_create(&Thread, 0, work, &Queues[I]));
+    // Two on one processor would pause each other for a time slice.
+    cpu_set_t Own;
+    CPU_ZERO(&Own);
+    CPU_SET(I, &Own);
+    pthread_setaffinity_np(Thread, sizeof(Own), &Own);
   }
 
   struct pollfd Inputs[] = {{listenOnLoopback(), POLLIN},

@@ -11,7 +11,6 @@
 #include "tools/record/CodeFiles.h"
 #include "tools/record/Tally.h"
 #include "llvm/Support/Error.h"
-#include <cmath>
 
 namespace linktune {
 
@@ -25,9 +24,6 @@ struct RecordOptions {
   size_t KeptBursts = 0;
   /// Whether the program was running already, and others may be waiting on it.
   bool IsLive = false;
-
-  /// The seconds of pause, all stops together, after which a burst ends.
-  double maxPause() const { return IsLive ? 0.002 : HUGE_VAL; }
 };
 
 struct Recording {

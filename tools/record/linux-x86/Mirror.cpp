@@ -40,6 +40,7 @@ Error Mirror::turnTo(pid_t Thread) {
   if (Error E = Box->start(Memory))
     return E;
   Broken = false;
+  RefreshedFor = 0;
   updateMappings(Thread);
   if (!Code.hasSameFiles())
     Copier.clear();
@@ -90,7 +91,7 @@ static void loadRegisters(Arena &A, const Tracee &Thread) {
   A.XSaveSize = Thread.readExtendedState(A.XSave);
 }
 
-Ending Mirror::run(uint64_t Address, double Deadline) {
+Ending Mirror::run(uint64_t Address, const PauseLimit *Limit) {
   Arena &A = Box->arena();
   uint64_t FaultsLeft = MaxFaultsPerPath;
   std::optional<Ending> Ends = Copier.enter(Address);
@@ -106,25 +107,48 @@ Ending Mirror::run(uint64_t Address, double Deadline) {
       Ends = Copier.resume();
     else if (!FaultsLeft)
       Ends = Ending::Limit;
-    if (!Ends && now() > Deadline)
-      Ends = Ending::Time;
+    if (Ends || !Limit || CursorAtRelease || now() < Limit->Deadline)
+      continue;
+    if (!Limit->Release())
+      return Ending::Time;
+    CursorAtRelease = A.Cursor;
   }
   return *Ends;
 }
 
-Path Mirror::lookAhead(const Tracee &Thread, size_t MaxBlocks,
-                       double Deadline) {
-  if (Thread.callMayHaveMapped())
-    updateMappings(Thread.id());
-  Path P = follow(Thread, MaxBlocks, Deadline);
-  if (P.Ends != Ending::Fault || Broken)
-    return P;
-  // The memory may have been mapped since the mappings were read.
-  updateMappings(Thread.id());
-  return follow(Thread, MaxBlocks, Deadline);
+/// Up to a system call the sandbox has done what the thread has, so its pages
+/// lack only what the call wrote, and what other threads did in the meantime.
+void Mirror::chooseRefresh(const Tracee &Thread, bool IsBrief) {
+  constexpr double MaxAge = 0.005;
+  Arena &A = Box->arena();
+  auto Output = Thread.callOutput();
+  A.KeepPages = IsBrief;
+  A.OnlyACall = IsBrief && Output && RefreshedFor == Thread.id() &&
+                now() - RefreshedAt < MaxAge;
+  if (A.OnlyACall) {
+    A.CallOutput = {Output->first, Output->first + Output->second};
+  } else {
+    RefreshedFor = Thread.id();
+    RefreshedAt = now();
+  }
 }
 
-Path Mirror::follow(const Tracee &Thread, size_t MaxBlocks, double Deadline) {
+Path Mirror::lookAhead(const Tracee &Thread, size_t MaxBlocks,
+                       const PauseLimit *Limit) {
+  if (Thread.callMayHaveMapped())
+    updateMappings(Thread.id());
+  CursorAtRelease = 0;
+  Path P = follow(Thread, MaxBlocks, Limit);
+  if (P.Ends != Ending::Fault || Broken || CursorAtRelease)
+    return P;
+  // The mappings or a page may have changed since they were read.
+  updateMappings(Thread.id());
+  RefreshedFor = 0;
+  return follow(Thread, MaxBlocks, Limit);
+}
+
+Path Mirror::follow(const Tracee &Thread, size_t MaxBlocks,
+                    const PauseLimit *Limit) {
   Arena &A = Box->arena();
   if (!Code.isCurrent() || Copier.isNearlyFull())
     Copier.clear();
@@ -133,9 +157,15 @@ Path Mirror::follow(const Tracee &Thread, size_t MaxBlocks, double Deadline) {
   if (!A.XSaveSize)
     return {{}, {}, Ending::Unsupported};
   A.NewSnapshot = true;
+  chooseRefresh(Thread, /*IsBrief=*/Limit != nullptr);
   uint64_t Start = A.Cursor = TraceEndAddress - MaxBlocks * sizeof(uint32_t);
 
-  Ending Ends = run(Thread.registers().rip, Deadline);
+  Ending Ends = run(Thread.registers().rip, Limit);
+  // Pages of different ages have led it astray.
+  if (CursorAtRelease && Ends == Ending::Fault) {
+    A.Cursor = CursorAtRelease;
+    Ends = Ending::Time;
+  }
   return {ArrayRef(A.Trace).take_back(MaxBlocks).take_front((A.Cursor - Start) /
                                                             sizeof(uint32_t)),
           Copier.blocks(), Ends};

@@ -14,6 +14,16 @@
 
 namespace linktune {
 
+/// How long a thread may be kept waiting.
+struct PauseLimit {
+  /// In the terms of now().
+  double Deadline;
+  /// Called at the deadline. If it lets the thread go and returns true, the
+  /// path goes on without the thread, though a page that is fetched after that
+  /// may be newer than the rest.
+  llvm::function_ref<bool()> Release;
+};
+
 class Mirror {
 public:
   /// Mirrors the process of \p Thread, which need not be stopped.
@@ -31,9 +41,10 @@ public:
   /// memory that is mirrored here. It does not after an exec.
   bool reflects(const Tracee &Thread) const;
 
-  /// Follows \p Thread for up to \p MaxBlocks, and until now() has passed
-  /// \p Deadline. The path is valid until the next call.
-  Path lookAhead(const Tracee &Thread, size_t MaxBlocks, double Deadline);
+  /// Follows \p Thread for up to \p MaxBlocks. The path is valid until the next
+  /// call.
+  Path lookAhead(const Tracee &Thread, size_t MaxBlocks,
+                 const PauseLimit *Limit = nullptr);
 
   /// Where the thread will be after the system call that ended the last path.
   uint64_t addressAfterSystemCall() const {
@@ -45,14 +56,20 @@ public:
 private:
   Mirror(std::unique_ptr<Sandbox> Box, CodeFiles &Files);
   void updateClock();
-  Path follow(const Tracee &Thread, size_t MaxBlocks, double Deadline);
-  Ending run(uint64_t Address, double Deadline);
+  void chooseRefresh(const Tracee &Thread, bool IsBrief);
+  Path follow(const Tracee &Thread, size_t MaxBlocks, const PauseLimit *Limit);
+  Ending run(uint64_t Address, const PauseLimit *Limit);
 
   Descriptor Memory;
   std::unique_ptr<Sandbox> Box;
   CodeReader Code;
   Translator Copier;
   bool Broken = false;
+  /// The thread for which the pages were last refreshed, and when.
+  pid_t RefreshedFor = 0;
+  double RefreshedAt = 0;
+  /// The trace's cursor when the thread was let go, or zero.
+  uint64_t CursorAtRelease = 0;
 };
 
 } // namespace linktune

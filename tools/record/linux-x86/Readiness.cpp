@@ -7,7 +7,6 @@
 #include "tools/record/Readiness.h"
 #include "tools/record/linux-x86/Mirror.h"
 #include "tools/record/linux-x86/Threads.h"
-#include <cmath>
 #include <csignal>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -45,8 +44,7 @@ static Error lookAheadIn(pid_t Child) {
   Expected<std::unique_ptr<Mirror>> M = Mirror::create(Child, Files);
   if (!M)
     return M.takeError();
-  if ((*M)->lookAhead(Thread, /*MaxBlocks=*/4, /*Deadline=*/HUGE_VAL)
-          .Trace.empty())
+  if ((*M)->lookAhead(Thread, /*MaxBlocks=*/4).Trace.empty())
     return createStringError(
         "looking ahead does not work here; it needs a processor with XSAVE, "
         "and a real Linux kernel rather than an emulation of one");

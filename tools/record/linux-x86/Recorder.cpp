@@ -17,7 +17,6 @@
 #include "llvm/Support/FileSystem.h"
 #include <sched.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <thread>
@@ -129,10 +128,6 @@ void Loop::startBurst() {
 }
 
 void Loop::trace() {
-  // A stopped thread waits for this one and its sandboxes, so they should not
-  // wait for others. It is granted only to root.
-  if (Options.IsLive)
-    setpriority(PRIO_PROCESS, gettid(), PRIO_MIN);
   Due = now() + Remaining;
   while (!Program.isOver() && !Threads.holdsSleeper()) {
     Program.wait(std::min(Due - now(), Sampler::MaxSleep));

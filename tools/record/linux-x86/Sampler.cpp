@@ -7,6 +7,8 @@ using namespace linktune;
 
 /// Every system call costs two stops and a new copy of the pages in use.
 constexpr unsigned MaxCallsPerBurst = 32;
+/// How long a burst may pause a thread of a service, all its stops together.
+constexpr double MaxLivePause = 0.0025;
 
 //===----------------------------------------------------------------------===//
 // Choosing a thread
@@ -155,19 +157,32 @@ bool Sampler::lookAhead(std::optional<Tracee> &Thread, Attachment &A) {
     return false;
   }
   Progress &B = *A.Current;
+  // On a busy machine, a thread may have to queue again after every stop.
+  double Queued = timeQueued(Thread->id());
+  B.Paused += B.Calls ? Queued - B.QueuedAtLastStop : 0;
+  B.QueuedAtLastStop = Queued;
   size_t Wanted = Options.BurstBlocks - B.Gathered.Blocks;
+  auto Release = [&] {
+    // Any other attached thread might have to wait for the rest of the path.
+    if (Attached.size() > 1 || Histories[Thread->id()].MakesLargeTransfers)
+      return false;
+    Thread.reset();
+    return true;
+  };
+  PauseLimit Limit = {Start + MaxLivePause - B.Paused, Release};
   double Before = processClock(M->sandboxPid());
-  Path P = M->lookAhead(*Thread, Wanted, Start + Options.maxPause() - B.Paused);
+  Path P = M->lookAhead(*Thread, Wanted, Options.IsLive ? &Limit : nullptr);
   SandboxTime += std::max(processClock(M->sandboxPid()) - Before, 0.0);
   B.Paused += now() - Start + 2 * CostOfStop;
 
-  bool GoesOn = P.Ends == Ending::SystemCall && B.Calls++ < MaxCallsPerBurst &&
-                P.Trace.size() < Wanted && B.Paused < Options.maxPause();
+  bool GoesOn = Thread && P.Ends == Ending::SystemCall &&
+                B.Calls++ < MaxCallsPerBurst && P.Trace.size() < Wanted &&
+                (!Options.IsLive || B.Paused < MaxLivePause);
   if (GoesOn) {
     B.AddressAfterCall = M->addressAfterSystemCall();
     runToCall(*Thread, A);
   }
-  bool Stays = GoesOn || escort(*Thread, A);
+  bool Stays = GoesOn || (Thread && escort(*Thread, A));
   // The thread need not wait while its path is counted.
   Thread.reset();
   B.Gathered.append(P);

@@ -32,7 +32,7 @@ public:
 
   /// What a stop costs its thread while the recorder is waking up, and while
   /// the thread is. The recorder's clock shows neither.
-  static constexpr double CostOfStop = 20e-6;
+  static constexpr double CostOfStop = 40e-6;
   /// How long a thread may sleep in a call, and still have its burst go on.
   static constexpr double MaxSleep = 1;
   static constexpr double WatchInterval = 0.001;
@@ -75,7 +75,7 @@ private:
     Burst Gathered;
     uint64_t AddressAfterCall = 0;
     unsigned Calls = 0;
-    double Paused = 0;
+    double Paused = 0, QueuedAtLastStop = 0;
   };
   struct Attachment {
     pid_t Process = 0;

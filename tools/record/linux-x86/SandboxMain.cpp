@@ -53,7 +53,11 @@ static void copy(void *To, const void *From, size_t Size) {
 // The copies of the program's pages
 //===----------------------------------------------------------------------===//
 
-static Region Resident[MaxResidentPages];
+/// Pages that were fetched together, and whether they are known to change.
+static struct Copy {
+  Region Pages;
+  enum { New, Steady, Changing } Kind;
+} Resident[MaxResidentPages];
 static size_t ResidentRuns, ResidentPages, RefreshedPages;
 
 /// Unmaps a range, but for any pages that the kernel has sealed.
@@ -122,17 +126,36 @@ static bool fetchPage(uint64_t Address) {
 
   uint64_t Page = Address & -PageSize;
   Region Run = {Page, Page + ReadAhead * PageSize};
-  bool Sequential = ResidentRuns && Resident[ResidentRuns - 1].End == Page;
+  bool Sequential =
+      ResidentRuns && Resident[ResidentRuns - 1].Pages.End == Page;
   if (!Sequential || Run.End > Within->End || !mapPages(Run)) {
     Run.End = Page + PageSize;
     if (!mapPages(Run))
       return false;
   }
   fill(Run);
-  Resident[ResidentRuns++] = Run;
+  Resident[ResidentRuns++] = {Run, Copy::New};
   ResidentPages += (Run.End - Run.Begin) / PageSize;
   --arena().PagesAllowed;
   return true;
+}
+
+/// A change that this misses costs no more than an inexact burst.
+static uint64_t checksum(Region Run) {
+  uint64_t Sum = 0;
+  for (const auto *Word = at<uint64_t>(Run.Begin);
+       Word != at<uint64_t>(Run.End); ++Word)
+    Sum += *Word;
+  return Sum;
+}
+
+static void refreshAfterCall() {
+  Region Output = arena().CallOutput;
+  for (size_t I = 0; I < ResidentRuns; ++I)
+    if (auto [Pages, Kind] = Resident[I];
+        Kind != Copy::Steady ||
+        (Pages.Begin < Output.End && Output.Begin < Pages.End))
+      fill(Pages);
 }
 
 /// Copying a page again is several times cheaper than faulting it in, but
@@ -144,8 +167,31 @@ static void refreshPages() {
       ResidentPages > MaxResidentPages / 2)
     return dropPages();
   for (size_t I = 0; I < ResidentRuns; ++I)
-    fill(Resident[I]);
+    fill(Resident[I].Pages);
   RefreshedPages += ResidentPages;
+}
+
+/// A brief pause has no time to start afresh, nor to copy many pages again. So
+/// pages are kept for as long as can be afforded, and if there are many, those
+/// that have never changed take turns.
+static void refreshBriefly() {
+  constexpr size_t SteadyPagesAtOnce = 256, MaxChangingPages = 768;
+  static size_t Round;
+  size_t Turns = ResidentPages / SteadyPagesAtOnce + 1, ChangingPages = 0;
+  ++Round;
+  for (size_t I = 0; I < ResidentRuns; ++I) {
+    auto &[Pages, Kind] = Resident[I];
+    if (Kind == Copy::Steady && (I + Round) % Turns)
+      continue;
+    uint64_t Before = checksum(Pages);
+    fill(Pages);
+    if (Kind != Copy::Changing)
+      Kind = checksum(Pages) == Before ? Copy::Steady : Copy::Changing;
+    if (Kind == Copy::Changing)
+      ChangingPages += (Pages.End - Pages.Begin) / PageSize;
+  }
+  if (ChangingPages > MaxChangingPages || ResidentPages > MaxResidentPages / 2)
+    dropPages();
 }
 
 //===----------------------------------------------------------------------===//
@@ -184,7 +230,12 @@ static void onSignal(int Signal, siginfo_t *Info, ucontext_t *Context) {
 
   if (A.NewSnapshot) {
     A.NewSnapshot = false;
-    refreshPages();
+    if (A.OnlyACall)
+      refreshAfterCall();
+    else if (A.KeepPages)
+      refreshBriefly();
+    else
+      refreshPages();
     loadExtendedState(reinterpret_cast<uint8_t *>(Context->uc_mcontext.fpregs));
     sys(SYS_arch_prctl, ARCH_SET_FS, A.FSBase);
     sys(SYS_arch_prctl, ARCH_SET_GS, A.GSBase);

@@ -81,6 +81,10 @@ double linktune::threadClock(pid_t Thread) {
   return schedulerTimes(Thread).first * 1e-9;
 }
 
+double linktune::timeQueued(pid_t Thread) {
+  return schedulerTimes(Thread).second * 1e-9;
+}
+
 double linktune::shareOnProcessor(pid_t Thread) {
   auto [Ran, Waited] = schedulerTimes(Thread);
   return Ran ? double(Ran) / (Ran + Waited) : 1;

@@ -52,6 +52,9 @@ double threadClock(pid_t Thread);
 /// The same for a whole process.
 double processClock(pid_t Process);
 
+/// The seconds for which a thread has waited for a processor.
+double timeQueued(pid_t Thread);
+
 /// Of the time in which a thread was ready to run, the share in which it did.
 double shareOnProcessor(pid_t Thread);
 

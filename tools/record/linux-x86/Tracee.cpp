@@ -5,7 +5,9 @@
 #include <cerrno>
 #include <csignal>
 #include <elf.h>
+#include <sys/epoll.h>
 #include <sys/ptrace.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
@@ -120,6 +122,39 @@ bool Tracee::callMayHaveMapped() const {
       SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect,
       SYS_brk,  SYS_shmat,  SYS_shmdt,  SYS_pkey_mprotect};
   return is_contained(Calls, Registers.orig_rax);
+}
+
+std::optional<std::pair<uint64_t, uint64_t>> Tracee::callOutput() const {
+  const user_regs_struct &R = Registers;
+  uint64_t Count = std::max<long>(R.rax, 0);
+  switch (R.orig_rax) {
+  case SYS_recvfrom:
+    if (R.r8) // It gives the sender's address too.
+      return std::nullopt;
+    [[fallthrough]];
+  case SYS_read:
+  case SYS_pread64:
+    return {{R.rsi, Count}};
+  case SYS_epoll_wait:
+  case SYS_epoll_pwait:
+    return {{R.rsi, Count * sizeof(epoll_event)}};
+  case SYS_clock_gettime:
+    return {{R.rsi, sizeof(timespec)}};
+  case SYS_getrusage:
+    return {{R.rsi, sizeof(rusage)}};
+  case SYS_write:
+  case SYS_writev:
+  case SYS_pwrite64:
+  case SYS_sendto:
+  case SYS_sendmsg:
+  case SYS_epoll_ctl:
+  case SYS_setsockopt:
+  case SYS_lseek:
+  case SYS_close:
+    return {{0, 0}};
+  default:
+    return std::nullopt;
+  }
 }
 
 size_t Tracee::readExtendedState(MutableArrayRef<uint8_t> Buffer) const {

@@ -10,6 +10,7 @@
 
 #include "tools/record/linux-x86/Transfers.h"
 #include "llvm/ADT/ArrayRef.h"
+#include <optional>
 #include <sys/types.h>
 #include <sys/user.h>
 
@@ -58,6 +59,10 @@ public:
 
   /// Whether the system call that it is leaving may have changed its mappings.
   bool callMayHaveMapped() const;
+
+  /// The address and size of all that the system call that it is leaving may
+  /// have written, if it is one of the common calls for which that is known.
+  std::optional<std::pair<uint64_t, uint64_t>> callOutput() const;
 
   /// Reads the XSAVE image. Returns its size, or zero.
   size_t readExtendedState(llvm::MutableArrayRef<uint8_t> Buffer) const;

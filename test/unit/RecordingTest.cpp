@@ -18,6 +18,21 @@ Burst loopAt(CodeAddress Address, double Weight) {
   return B;
 }
 
+TEST(Burst, DropsItsLeadIn) {
+  Burst B = loopAt(100, 1);
+  B.endLeadIn();
+  const Block Loop = {200, 0, 2, Transfer::Direct};
+  B.append({std::vector<uint32_t>(11, 0), Loop, Ending::Complete});
+  B.dropLeadIn();
+  EXPECT_EQ(B.Blocks, 1012u) << "too little would be left";
+
+  B.append({std::vector<uint32_t>(501, 0), Loop, Ending::Complete});
+  B.dropLeadIn();
+  EXPECT_EQ(B.Blocks, 512u);
+  ASSERT_EQ(B.Edges.size(), 2u);
+  EXPECT_EQ(B.Edges[0].To, 200u);
+}
+
 TEST(Tally, CountsEqualBurstsAsTheyWereSeen) {
   Tally T;
   for (int I = 0; I < 10; ++I)

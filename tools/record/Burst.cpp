@@ -44,3 +44,15 @@ void Burst::append(const Path &P) {
     Edges.push_back({Last, Last.end(), 1});
   }
 }
+
+void Burst::endLeadIn() {
+  LeadInEdges = Edges.size();
+  LeadInBlocks = Blocks;
+}
+
+void Burst::dropLeadIn() {
+  if (Blocks - LeadInBlocks < LeadInBlocks / 16)
+    return;
+  Edges.erase(Edges.begin(), Edges.begin() + std::exchange(LeadInEdges, 0));
+  Blocks -= std::exchange(LeadInBlocks, 0);
+}

@@ -43,12 +43,21 @@ struct Path {
 struct Burst {
   void append(const Path &P);
 
+  /// A burst tends to start in slow code, so what it holds up to its first
+  /// system call, its lead-in, is less typical than the rest. It can be
+  /// dropped, unless the rest is next to nothing.
+  void endLeadIn();
+  void dropLeadIn();
+
   /// An edge may be listed more than once.
   std::vector<Edge> Edges;
   size_t Blocks = 0;
   Ending Ends = Ending::Complete;
   /// The seconds of the program's running time that this stands for.
   double Weight = 0;
+
+private:
+  size_t LeadInEdges = 0, LeadInBlocks = 0;
 };
 
 } // namespace linktune

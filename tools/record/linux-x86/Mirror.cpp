@@ -122,15 +122,18 @@ void Mirror::chooseRefresh(const Tracee &Thread, bool IsBrief) {
   constexpr double MaxAge = 0.005;
   Arena &A = Box->arena();
   auto Output = Thread.callOutput();
-  A.KeepPages = IsBrief;
-  A.OnlyACall = IsBrief && Output && RefreshedFor == Thread.id() &&
-                now() - RefreshedAt < MaxAge;
-  if (A.OnlyACall) {
-    A.CallOutput = {Output->first, Output->first + Output->second};
-  } else {
-    RefreshedFor = Thread.id();
-    RefreshedAt = now();
+  if (IsBrief && Output && RefreshedFor == Thread.id() &&
+      now() - RefreshedAt < MaxAge) {
+    A.Refresh = Arena::NoSteadyPages;
+    A.Touched = {Output->first, Output->first + Output->second};
+    return;
   }
+  // The stack of a thread that has been idle passes for steady.
+  uint64_t Top = Thread.registers().rsp;
+  A.Refresh = IsBrief ? Arena::SomeSteadyPages : Arena::AllPages;
+  A.Touched = {Top - PageSize, Top + 16 * PageSize};
+  RefreshedFor = Thread.id();
+  RefreshedAt = now();
 }
 
 Path Mirror::lookAhead(const Tracee &Thread, size_t MaxBlocks,

@@ -60,12 +60,10 @@ struct Arena {
   /// Set when the program has run since the last turn. The sandbox then brings
   /// its pages up to date, loads the state below, and clears the flag.
   bool NewSnapshot;
-  /// Set with it if only a simple system call has happened. Then the pages to
-  /// update are those of its output, and those that have been known to change.
-  bool OnlyACall;
-  Region CallOutput;
-  /// Whether to keep pages for long, because a burst has no time to fetch many.
-  bool KeepPages;
+  /// Which pages that means. For a brief pause, it is those in Touched, those
+  /// that have been known to change, and perhaps a share of the steady ones.
+  enum { AllPages, SomeSteadyPages, NoSteadyPages } Refresh;
+  Region Touched;
   uint64_t FSBase, GSBase;
   uint64_t XSaveSize;
   uint8_t XSave[16 << 10];

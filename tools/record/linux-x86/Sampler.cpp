@@ -157,6 +157,15 @@ bool Sampler::lookAhead(std::optional<Tracee> &Thread, Attachment &A) {
     return false;
   }
   Progress &B = *A.Current;
+  // A service's burst covers so few requests that its start would skew it.
+  std::pair<uint64_t, uint64_t> Call = {B.AddressAfterCall,
+                                        Thread->call().Number};
+  if (B.Calls == 1) {
+    B.FirstCall = Call;
+    B.Gathered.endLeadIn();
+  } else if (Options.IsLive && Call == B.FirstCall) {
+    B.Gathered.dropLeadIn();
+  }
   // On a busy machine, a thread may have to queue again after every stop.
   double Queued = timeQueued(Thread->id());
   B.Paused += B.Calls ? Queued - B.QueuedAtLastStop : 0;

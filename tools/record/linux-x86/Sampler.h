@@ -75,6 +75,8 @@ private:
     Burst Gathered;
     uint64_t AddressAfterCall = 0;
     unsigned Calls = 0;
+    /// The place and number of its first system call.
+    std::pair<uint64_t, uint64_t> FirstCall;
     double Paused = 0, QueuedAtLastStop = 0;
   };
   struct Attachment {

@@ -149,13 +149,16 @@ static uint64_t checksum(Region Run) {
   return Sum;
 }
 
+static bool mayHaveChanged(const Copy &C) {
+  Region Touched = arena().Touched;
+  return C.Kind != Copy::Steady ||
+         (C.Pages.Begin < Touched.End && Touched.Begin < C.Pages.End);
+}
+
 static void refreshAfterCall() {
-  Region Output = arena().CallOutput;
   for (size_t I = 0; I < ResidentRuns; ++I)
-    if (auto [Pages, Kind] = Resident[I];
-        Kind != Copy::Steady ||
-        (Pages.Begin < Output.End && Output.Begin < Pages.End))
-      fill(Pages);
+    if (mayHaveChanged(Resident[I]))
+      fill(Resident[I].Pages);
 }
 
 /// Copying a page again is several times cheaper than faulting it in, but
@@ -181,7 +184,7 @@ static void refreshBriefly() {
   ++Round;
   for (size_t I = 0; I < ResidentRuns; ++I) {
     auto &[Pages, Kind] = Resident[I];
-    if (Kind == Copy::Steady && (I + Round) % Turns)
+    if (!mayHaveChanged(Resident[I]) && (I + Round) % Turns)
       continue;
     uint64_t Before = checksum(Pages);
     fill(Pages);
@@ -230,9 +233,9 @@ static void onSignal(int Signal, siginfo_t *Info, ucontext_t *Context) {
 
   if (A.NewSnapshot) {
     A.NewSnapshot = false;
-    if (A.OnlyACall)
+    if (A.Refresh == Arena::NoSteadyPages)
       refreshAfterCall();
-    else if (A.KeepPages)
+    else if (A.Refresh == Arena::SomeSteadyPages)
       refreshBriefly();
     else
       refreshPages();

@@ -14,6 +14,7 @@
 #include "plugin/profile/Rematch.h"
 #include "plugin/profile/Names.h"
 #include "plugin/profile/SampleProfile.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace llvm;
 using namespace linktune;

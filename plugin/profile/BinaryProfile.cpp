@@ -47,10 +47,12 @@ protected:
                : support::endian::read<T>(Bytes.data(), endianness::little);
   }
   template <typename T = uint64_t> T number() {
+    // LLVM's decoder shifts too far if it is given more than 64 bits need.
+    StringRef Most = Rest.take_front(10);
     unsigned Size = 0;
     const char *Problem = nullptr;
     uint64_t Value =
-        decodeULEB128(Rest.bytes_begin(), &Size, Rest.bytes_end(), &Problem);
+        decodeULEB128(Most.bytes_begin(), &Size, Most.bytes_end(), &Problem);
     require(!Problem || Size != Rest.size(), "it is cut short");
     require(!Problem && Value == T(Value), "a number is out of range");
     bytes(Size);

@@ -27,6 +27,11 @@ void linktune::tuneLoader(const SampleProfile &Profile) {
   // The loader's counts are kept only for these, so only these need inference.
   if (!Profile.isPlain())
     setDefault("sample-profile-use-profi", "true");
+  // The first loader to run would set this, while other back ends read it.
+  using sampleprof::FunctionSamples;
+  if (FunctionSamples::ProfileIsCS || FunctionSamples::ProfileIsProbeBased ||
+      FunctionSamples::ProfileIsPreInlined)
+    setDefault("use-iterative-bfi-inference", "true");
 }
 
 void linktune::tunePasses(const Options &Opts) {

@@ -13,3 +13,4 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(unit/lit.site.cfg.py.in unit/lit.site.cfg.py @ONLY)
 
 add_subdirectory(fuzz)
+add_subdirectory(threads)

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/Command.h"
+#include "tools/convert/Output.h"
 #include "tools/report/Formats.h"
 #include "tools/report/RemarkFiles.h"
 #include "tools/report/Wording.h"
@@ -45,35 +46,6 @@ static Format chooseFormat() {
   return Ending == ".json" ? Format::JSON : Format::Text;
 }
 
-/// Unlike writeToOutput(), it replaces no pipe, device or symbolic link, and
-/// keeps the old file when the disk is full.
-static Error writeOutput(function_ref<void(raw_ostream &)> Write) {
-  auto WriteTo = [&](raw_fd_ostream &OS) {
-    Write(OS);
-    OS.flush();
-    std::error_code EC = OS.error();
-    OS.clear_error();
-    return errorCodeToError(EC);
-  };
-  if (Output == "-" ||
-      (sys::fs::exists(Output) && !sys::fs::is_regular_file(Output))) {
-    std::error_code EC;
-    raw_fd_ostream OS(Output, EC);
-    return EC ? errorCodeToError(EC) : WriteTo(OS);
-  }
-
-  SmallString<128> Path;
-  if (sys::fs::real_path(Output, Path))
-    Path = Output;
-  auto Temporary = sys::fs::TempFile::create(Path + ".tmp-%%%%%%");
-  if (!Temporary)
-    return Temporary.takeError();
-  raw_fd_ostream OS(Temporary->FD, /*shouldClose=*/false);
-  if (Error E = WriteTo(OS))
-    return joinErrors(std::move(E), Temporary->discard());
-  return Temporary->keep(Path);
-}
-
 static Expected<int> runReport() {
   // As in `linktune report -o remarks/*`.
   if (report::looksLikeRemarks(Output) || any_of(Inputs, [](StringRef Input) {
@@ -93,7 +65,7 @@ static Expected<int> runReport() {
     WithColor::warning(errs(), "linktune")
         << report::printable(Problem) << '\n';
 
-  if (Error E = writeOutput([&](raw_ostream &OS) {
+  if (Error E = writeOutput(Output, [&](raw_ostream &OS) {
         if (Chosen == Format::HTML)
           writeHTML(R, OS);
         else if (Chosen == Format::JSON)
@@ -101,6 +73,6 @@ static Expected<int> runReport() {
         else
           writeText(R, OS);
       }))
-    return createFileError(Output, std::move(E));
+    return E;
   return 0;
 }

@@ -1,6 +1,7 @@
 //===- BinaryFile.cpp - An executable or shared library on disk -----------===//
 
 #include "tools/convert/BinaryFile.h"
+#include "tools/convert/DebugFile.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
 
 using namespace llvm;
@@ -19,6 +20,8 @@ Expected<BinaryFile> BinaryFile::open(const BinaryTable &Binaries,
                                         /*RequiresNullTerminator=*/false);
   if (!Contents)
     return errorCodeToError(Contents.getError());
+  if (!(*Contents)->getBuffer().starts_with("\177ELF\2\1"))
+    return createStringError("it is not a 64-bit little-endian ELF file");
   auto Object = ELF64LEObjectFile::create(**Contents);
   if (!Object)
     return Object.takeError();
@@ -36,7 +39,14 @@ Expected<BinaryFile> BinaryFile::open(const BinaryTable &Binaries,
   for (ELFSectionRef S : File.Object->sections())
     if (nameOf(S).starts_with(".plt") || nameOf(S) == ".iplt")
       File.Stubs.push_back({S.getOffset(), S.getAddress(), S.getSize()});
+  File.DebugFile = openDebugFile(*File.Object, Binaries.path(Number));
   return File;
+}
+
+const ELFObjectFileBase &BinaryFile::debugObject() const {
+  if (const ObjectFile *Separate = DebugFile.getBinary())
+    return cast<ELFObjectFileBase>(*Separate);
+  return *Object;
 }
 
 uint64_t BinaryFile::toLinkTime(CodeAddress Address) const {
@@ -53,9 +63,16 @@ CodeAddress BinaryFile::fromLinkTime(uint64_t Address) const {
   return 0;
 }
 
-bool BinaryFile::hasSection(StringRef Name) const {
-  return any_of(Object->sections(),
-                [&](const SectionRef &S) { return nameOf(S) == Name; });
+Error BinaryFile::checkLineTables() const {
+  auto Has = [&](StringRef Name) { return findSection(debugObject(), Name); };
+  // Its discriminators would be misread.
+  if (Has(".pseudo_probe"))
+    return createStringError(
+        "it was compiled with -fpseudo-probe-for-profiling");
+  if (!Has(".debug_line"))
+    return createStringError(Has(".symtab") ? "it has no line tables"
+                                            : "it is stripped");
+  return Error::success();
 }
 
 bool BinaryFile::isStub(CodeAddress Address) const {
@@ -66,10 +83,10 @@ bool BinaryFile::isStub(CodeAddress Address) const {
 
 void BinaryFile::forEachSymbol(
     function_ref<void(StringRef, CodeAddress, uint64_t)> Visit) {
-  const ELFObjectFileBase &Base = *Object;
-  for (ELFSymbolRef Symbol : Base.symbols().empty()
-                                 ? Base.getDynamicSymbolIterators()
-                                 : Base.symbols()) {
+  const ELFObjectFileBase &Code = *Object;
+  for (ELFSymbolRef Symbol : debugObject().symbols().empty()
+                                 ? Code.getDynamicSymbolIterators()
+                                 : debugObject().symbols()) {
     if (Symbol.getELFType() != ELF::STT_FUNC || !Symbol.getSize())
       continue;
     auto Name = expectedToOptional(Symbol.getName());
@@ -91,7 +108,7 @@ DWARFDie BinaryFile::functionAt(CodeAddress Address) {
     Dwarf.reset();
     ParsedUnits.clear();
     ParsedBytes = 0;
-    Dwarf = DWARFContext::create(*Object);
+    Dwarf = DWARFContext::create(debugObject());
     Unit = Dwarf->getCompileUnitForCodeAddress(LinkTime);
   }
   if (!Unit)

@@ -23,8 +23,21 @@ public:
   uint64_t toLinkTime(CodeAddress Address) const;
   CodeAddress fromLinkTime(uint64_t Address) const;
 
-  bool hasSection(llvm::StringRef Name) const;
-  bool hasLineTables() const { return hasSection(".debug_line"); }
+  /// The file that holds the code.
+  const llvm::object::ELF64LEObjectFile &object() const { return *Object; }
+  /// The file that holds the symbols and line tables, which may be another.
+  const llvm::object::ELFObjectFileBase &debugObject() const;
+
+  /// Whether it always runs at its link-time addresses.
+  bool hasFixedAddress() const {
+    return Object->getELFFile().getHeader().e_type == llvm::ELF::ET_EXEC;
+  }
+
+  /// Says why, if there are no line tables that a profile can be made from.
+  llvm::Error checkLineTables() const;
+  /// Why a function in a file that passes that check can still have none.
+  static constexpr const char *UndescribedCode =
+      "that code was compiled without -fdebug-info-for-profiling";
 
   /// Whether \p Address is in a procedure linkage table.
   bool isStub(CodeAddress Address) const;
@@ -49,6 +62,7 @@ private:
   unsigned Number = 0;
   std::unique_ptr<llvm::MemoryBuffer> Contents;
   std::unique_ptr<llvm::object::ELF64LEObjectFile> Object;
+  llvm::object::OwningBinary<llvm::object::ObjectFile> DebugFile;
   llvm::SmallVector<Segment, 1> Segments;
   llvm::SmallVector<Segment, 2> Stubs;
   std::unique_ptr<llvm::DWARFContext> Dwarf;

@@ -2,9 +2,9 @@
 
 #include "tools/convert/Profile.h"
 #include "tools/convert/LineCounts.h"
+#include "tools/convert/Output.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ProfileData/SampleProfWriter.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace llvm::sampleprof;
@@ -70,22 +70,14 @@ Error Profile::Builder::addBinary(unsigned Number, BinaryCoverage &Covered) {
     return File.takeError();
 
   ArrayRef<Edge> Own = edgesFrom(Edges, Number);
-  // Its discriminators would be misread.
-  bool HasProbes = File->hasSection(".pseudo_probe");
-  if (File->hasLineTables() && !HasProbes)
+  Error Unusable = File->checkLineTables();
+  if (!Unusable)
     Covered.InProfile = addFunctions(*File, Own);
   addSymbols(*File, UnseenIsCold && Covered.InProfile);
   addStubs(*File, Own);
-
-  if (HasProbes)
-    return createStringError(
-        "it was compiled with -fpseudo-probe-for-profiling");
-  if (!File->hasLineTables())
-    return createStringError(File->hasSection(".symtab")
-                                 ? "it has no line tables"
-                                 : "it is stripped");
-  return createStringError(
-      "that code was compiled without -fdebug-info-for-profiling");
+  if (Unusable)
+    return Unusable;
+  return createStringError(BinaryFile::UndescribedCode);
 }
 
 /// Returns how many of the blocks executed were in functions that it knew.
@@ -186,29 +178,25 @@ size_t Profile::functionCount() const { return Built->Functions.size(); }
 ArrayRef<BinaryCoverage> Profile::coverage() const { return Built->Coverage; }
 
 Error Profile::write(StringRef Path, ProfileFormat Format) {
-  // The binary writer seeks, and takes its stream for a file.
-  Expected<sys::fs::TempFile> Temporary =
-      sys::fs::TempFile::create(Path + ".tmp-%%%%%%");
-  if (!Temporary)
-    return createFileError(Path, Temporary.takeError());
-  auto File =
-      std::make_unique<raw_fd_ostream>(Temporary->FD, /*shouldClose=*/false);
-  raw_fd_ostream &Out = *File;
-  std::unique_ptr<raw_ostream> Stream = std::move(File);
-  auto Writer = SampleProfileWriter::create(
-      Stream, Format == ProfileFormat::Text ? SPF_Text : SPF_Ext_Binary);
-  std::error_code Failure = Writer.getError();
-  if (Writer) {
-    (*Writer)->setProfileSymbolList(&Built->ColdFunctions);
-    Failure = (*Writer)->write(Built->Functions);
-    Out.flush();
-    if (Out.has_error())
-      Failure = Out.error();
-    Out.clear_error();
-  }
-  if (Error E =
-          Failure ? joinErrors(errorCodeToError(Failure), Temporary->discard())
-                  : Temporary->keep(Path))
-    return createFileError(Path, std::move(E));
-  return Error::success();
+  return writeProfile(Path, Format, Built->Functions, &Built->ColdFunctions);
+}
+
+Error linktune::writeProfile(StringRef Path, ProfileFormat Format,
+                             const SampleProfileMap &Functions,
+                             ProfileSymbolList *ColdFunctions) {
+  return writeOutputFD(Path, [&](int FD) -> Error {
+    // The binary writer seeks, and takes its stream for a file.
+    auto File = std::make_unique<raw_fd_ostream>(FD, /*shouldClose=*/false);
+    raw_fd_ostream &Out = *File;
+    if (Format == ProfileFormat::Binary && !Out.supportsSeeking())
+      return createStringError("only --format text can be written to a pipe");
+    std::unique_ptr<raw_ostream> Stream = std::move(File);
+    auto Writer = SampleProfileWriter::create(
+        Stream, Format == ProfileFormat::Text ? SPF_Text : SPF_Ext_Binary);
+    if (!Writer)
+      return errorCodeToError(Writer.getError());
+    (*Writer)->setProfileSymbolList(ColdFunctions);
+    Error Result = errorCodeToError((*Writer)->write(Functions));
+    return joinErrors(std::move(Result), finishStream(Out));
+  });
 }

@@ -12,6 +12,11 @@
 #include "llvm/Support/Error.h"
 #include <memory>
 
+namespace llvm::sampleprof {
+class ProfileSymbolList;
+class SampleProfileMap;
+} // namespace llvm::sampleprof
+
 namespace linktune {
 
 /// What became of one binary's counts, which are in blocks executed.
@@ -23,6 +28,12 @@ struct BinaryCoverage {
 };
 
 enum class ProfileFormat { Binary, Text };
+
+/// Replaces \p Path in one step.
+llvm::Error
+writeProfile(llvm::StringRef Path, ProfileFormat Format,
+             const llvm::sampleprof::SampleProfileMap &Functions,
+             llvm::sampleprof::ProfileSymbolList *ColdFunctions = nullptr);
 
 class Profile {
 public:

@@ -2,6 +2,7 @@
 
 #include "tools/convert/RangeFile.h"
 #include "tools/convert/BinaryFile.h"
+#include "tools/convert/Output.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <map>
 
@@ -37,9 +38,8 @@ Error linktune::writeRangeFile(StringRef Path, const BinaryTable &Binaries,
     if (!FallsThrough && To != External)
       Branches[{Last, To}] += E.Count;
   }
-  return writeToOutput(Path, [&](raw_ostream &OS) {
+  return writeOutput(Path, [&](raw_ostream &OS) {
     print(OS, Ranges, "-");
     print(OS, Branches, "->");
-    return Error::success();
   });
 }

@@ -1,0 +1,68 @@
+//===- Output.cpp - Writing a file in one step ----------------------------===//
+
+#include "tools/convert/Output.h"
+#include "llvm/Support/FileSystem.h"
+#include <filesystem>
+#include <unistd.h>
+
+using namespace llvm;
+
+/// Unlike real_path(), it follows a link to a file that is not there yet.
+static Expected<std::string> followLinks(StringRef Start) {
+  constexpr unsigned MaxLinks = 40;
+  std::filesystem::path Path = Start.str();
+  for (unsigned Links = 0; Links != MaxLinks; ++Links) {
+    std::error_code NoLink;
+    std::filesystem::path Target = std::filesystem::read_symlink(Path, NoLink);
+    if (NoLink)
+      return Path.string();
+    Path = Path.parent_path() / Target;
+  }
+  return errorCodeToError(
+      std::make_error_code(std::errc::too_many_symbolic_link_levels));
+}
+
+static Error writeFile(StringRef Path, function_ref<Error(int)> Write) {
+  if (Path == "-")
+    return Write(STDOUT_FILENO);
+  if (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path)) {
+    int FD;
+    if (std::error_code Failure = sys::fs::openFileForWrite(Path, FD))
+      return errorCodeToError(Failure);
+    Error Result = Write(FD);
+    return joinErrors(std::move(Result),
+                      errorCodeToError(sys::fs::closeFile(FD)));
+  }
+
+  Expected<std::string> Target = followLinks(Path);
+  if (!Target)
+    return Target.takeError();
+  auto Temporary = sys::fs::TempFile::create(*Target + ".tmp-%%%%%%");
+  if (!Temporary)
+    return Temporary.takeError();
+  if (Error E = Write(Temporary->FD))
+    return joinErrors(std::move(E), Temporary->discard());
+  return Temporary->keep(*Target);
+}
+
+Error linktune::writeOutputFD(StringRef Path, function_ref<Error(int)> Write) {
+  if (Error E = writeFile(Path, Write))
+    return createFileError(Path, std::move(E));
+  return Error::success();
+}
+
+Error linktune::writeOutput(StringRef Path,
+                            function_ref<void(raw_ostream &)> Write) {
+  return writeOutputFD(Path, [&](int FD) {
+    raw_fd_ostream OS(FD, /*shouldClose=*/false);
+    Write(OS);
+    return finishStream(OS);
+  });
+}
+
+Error linktune::finishStream(raw_fd_ostream &OS) {
+  OS.flush();
+  std::error_code Failure = OS.error();
+  OS.clear_error();
+  return errorCodeToError(Failure);
+}

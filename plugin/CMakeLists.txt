@@ -12,6 +12,7 @@ add_library(LinktuneFlow STATIC
   flow/JointOdds.cpp
   flow/LoopForest.cpp
   flow/MarkovChain.cpp
+  flow/SampleFit.cpp
   flow/UniformModel.cpp)
 target_link_libraries(LinktuneFlow PUBLIC LinktuneCommon)
 

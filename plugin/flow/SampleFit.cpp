@@ -1,0 +1,198 @@
+//===- SampleFit.cpp - How often code ran, from a timer's samples ---------===//
+//
+// The search minimises a loss, minus the logarithm of the posterior. Only its
+// slopes are ever needed, and a "pull" is its slope by the logarithm of a
+// count.
+//
+//===----------------------------------------------------------------------===//
+
+#include "plugin/flow/SampleFit.h"
+#include "plugin/flow/Frequency.h"
+#include "plugin/flow/MarkovChain.h"
+#include "llvm/ADT/STLExtras.h"
+#include <algorithm>
+#include <cmath>
+
+using namespace llvm;
+using namespace linktune;
+
+// These were chosen by the overlap with exact counts, on which each has a broad
+// plateau.
+static constexpr unsigned Rounds = 60;
+/// The shape of the negative binomial noise. No reading, however many samples
+/// it has, says more of its node's count than this many samples would.
+static constexpr double Shape = 2;
+/// How soon a reading far above the expected is put down to a stall.
+static constexpr double Stall = 0.3;
+/// The variance of the logarithm of an edge's odds about its prior.
+static constexpr double PriorVariance = 20;
+/// The most that a function's calls can pull on its entries, and the logarithm
+/// of the ratio between them at which they pull half as hard.
+static constexpr double CallStrength = 10, CallTolerance = 0.5;
+
+static double pullOfReading(double Expected, double Seen) {
+  return Shape * (Expected - Seen) /
+         (Shape + Expected + Stall * std::max(Seen - 1, 0.0));
+}
+
+/// The pull on a function's entries; that on its calls is the opposite. Entries
+/// far above the calls mean that there are other callers, so the pull fades.
+static double pullOfCalls(double Entries, double Calls) {
+  double Gap = std::log(Entries / Calls) / CallTolerance;
+  return CallStrength * Gap / (Gap < 0 ? 1 - Gap : 1 + Gap + Gap * Gap);
+}
+
+namespace {
+
+/// An unknown of the search. Slopes differ by orders of magnitude, so only
+/// their signs are used, with a step that adapts (Riedmiller and Braun's
+/// Rprop).
+class Unknown {
+public:
+  explicit Unknown(double Start) : Value(Start) {}
+  double value() const { return Value; }
+
+  void descend(double Slope) {
+    constexpr double MaxStep = 0.5, Negligible = 1e-6;
+    int Sign = (Slope > Negligible) - (Slope < -Negligible);
+    if (Sign * LastSign < 0) {
+      Step *= 0.5;
+      Sign = 0;
+    } else if (Sign * LastSign > 0) {
+      Step = std::min(Step * 1.2, MaxStep);
+    }
+    Value -= Sign * Step;
+    LastSign = Sign;
+  }
+
+private:
+  double Value, Step = 0.2;
+  int LastSign = 0;
+};
+
+class FunctionFit {
+public:
+  explicit FunctionFit(const SampledFunction &F);
+
+  double entries() const { return std::exp(LogEntries.value()); }
+  double count(unsigned Node) const { return entries() * PerCall.Node[Node]; }
+
+  /// Takes one step. \p Pull has the pulls of calls on each node's count.
+  void improve(std::vector<double> Pull, double PullOnEntries);
+  Flow takeFlow();
+
+private:
+  void updateFlow();
+  std::vector<double> pullsFromEach(ArrayRef<double> Pull) const;
+
+  const SampledFunction &F;
+  LoopForest Loops;
+  std::vector<Unknown> LogOdds;
+  Unknown LogEntries{0};
+  Flow PerCall;
+};
+
+} // namespace
+
+FunctionFit::FunctionFit(const SampledFunction &F)
+    : F(F), Loops(F.G), LogOdds(F.Prior.begin(), F.Prior.end()), PerCall(F.G) {
+  updateFlow();
+  // Half a sample keeps the logarithm finite.
+  double Seen = 0.5, Cost = 0;
+  for (const SampledFunction::Reading &R : F.Readings) {
+    Seen += R.Samples;
+    Cost += R.Cost * PerCall.Node[R.Node];
+  }
+  LogEntries = Unknown(Cost > 0 ? std::log(Seen / Cost) : 0);
+}
+
+void FunctionFit::updateFlow() {
+  Odds Ways(F.G);
+  for (unsigned Edge : F.G.edges())
+    Ways.Edge[Edge] = std::exp(LogOdds[Edge].value());
+  std::fill(Ways.Exit.begin(), Ways.Exit.end(), 1);
+  PerCall = computeFlow(F.G, Loops, Ways);
+}
+
+/// Whether there is too little flow at a node to divide by.
+static bool isDry(double Weight) { return Weight < 1e-100; }
+
+/// For each node, the pull on all that follows from one visit to it. Pulls go
+/// back along the ways by which flow came, which is the chain in reverse.
+std::vector<double> FunctionFit::pullsFromEach(ArrayRef<double> Pull) const {
+  MarkovChain Reverse(F.G.numNodes());
+  Reverse.addEnd(0, 1 / PerCall.Node[0]);
+  for (unsigned Node : F.G.nodes()) {
+    if (isDry(PerCall.Node[Node]))
+      Reverse.addEnd(Node, 1);
+    Reverse.addStart(Node, Pull[Node]);
+  }
+  for (unsigned Edge : F.G.edges())
+    if (unsigned To = F.G.target(Edge); !isDry(PerCall.Node[To]))
+      Reverse.addStep(To, F.G.source(Edge),
+                      PerCall.Edge[Edge] / PerCall.Node[To]);
+  std::vector<double> Result = std::move(Reverse).solve().Visits;
+  for (auto [Each, Weight] : zip(Result, PerCall.Node))
+    Each = isDry(Weight) ? 0 : Each / Weight;
+  return Result;
+}
+
+void FunctionFit::improve(std::vector<double> Pull, double PullOnEntries) {
+  double Entries = entries();
+  for (const SampledFunction::Reading &R : F.Readings)
+    if (Loops.isReachable(R.Node))
+      Pull[R.Node] +=
+          pullOfReading(R.Cost * Entries * PerCall.Node[R.Node], R.Samples);
+  for (double OnNode : Pull)
+    PullOnEntries += OnNode;
+  LogEntries.descend(PullOnEntries);
+
+  std::vector<double> Onward = pullsFromEach(Pull);
+  for (unsigned Node : Loops.order()) {
+    if (F.G.successors(Node).size() + Loops.isImaginedExit(Node) < 2 ||
+        isDry(PerCall.Node[Node]))
+      continue;
+    double Mean = 0;
+    for (unsigned Edge : F.G.edges(Node))
+      Mean +=
+          PerCall.Edge[Edge] / PerCall.Node[Node] * Onward[F.G.target(Edge)];
+    for (unsigned Edge : F.G.edges(Node))
+      LogOdds[Edge].descend(
+          PerCall.Edge[Edge] * (Onward[F.G.target(Edge)] - Mean) +
+          (LogOdds[Edge].value() - F.Prior[Edge]) / PriorVariance);
+  }
+  updateFlow();
+}
+
+Flow FunctionFit::takeFlow() {
+  double Entries = entries();
+  for (std::vector<double> *Weights :
+       {&PerCall.Node, &PerCall.Edge, &PerCall.Exit})
+    for (double &Weight : *Weights)
+      Weight *= Entries;
+  return std::move(PerCall);
+}
+
+std::vector<Flow> linktune::fitSamples(ArrayRef<SampledFunction> Functions) {
+  std::vector<FunctionFit> Fits(Functions.begin(), Functions.end());
+  for (unsigned Round = 0; Round != Rounds; ++Round) {
+    std::vector<double> Calls(Fits.size()), OnEntries(Fits.size());
+    for (auto [F, Fit] : zip(Functions, Fits))
+      for (auto [Node, Callee] : F.Calls)
+        Calls[Callee] += Fit.count(Node);
+    for (auto [Pull, Fit, Count] : zip(OnEntries, Fits, Calls))
+      Pull = isDry(Count) ? 0 : pullOfCalls(Fit.entries(), Count);
+
+    for (auto [F, Fit, Own] : zip(Functions, Fits, OnEntries)) {
+      std::vector<double> Pull(F.G.numNodes());
+      for (auto [Node, Callee] : F.Calls)
+        if (!isDry(Calls[Callee]))
+          Pull[Node] -= OnEntries[Callee] * Fit.count(Node) / Calls[Callee];
+      Fit.improve(std::move(Pull), Own);
+    }
+  }
+  std::vector<Flow> Result;
+  for (FunctionFit &Fit : Fits)
+    Result.push_back(Fit.takeFlow());
+  return Result;
+}

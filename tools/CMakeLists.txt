@@ -6,5 +6,6 @@ target_link_libraries(linktune PRIVATE LinktuneCommon LLVM)
 install(TARGETS linktune)
 
 add_subdirectory(convert)
+add_subdirectory(import)
 add_subdirectory(record)
 add_subdirectory(report)

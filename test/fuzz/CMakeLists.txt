@@ -54,3 +54,5 @@ add_fuzzer(remarks RemarksFuzzer.cpp
     tools/report/Wording.cpp
   LIBRARIES LinktuneReport)
 add_fuzzer(command CommandFuzzer.cpp INSTRUMENT lto/LinkerCommand.cpp)
+add_fuzzer(perf-script PerfScriptFuzzer.cpp
+  INSTRUMENT tools/import/PerfLine.cpp tools/import/PerfScript.cpp)

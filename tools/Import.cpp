@@ -1,0 +1,196 @@
+//===- Import.cpp - linktune import ---------------------------------------===//
+//
+// Writes a sample profile from what perf recorded. See docs/importing.md.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/Command.h"
+#include "tools/convert/RangeFile.h"
+#include "tools/import/BranchRecords.h"
+#include "tools/import/PerfData.h"
+#include "tools/import/TimerCounts.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace linktune;
+
+static Expected<int> run();
+
+static Command Import("import",
+                      "Write a profile from perf.data or `perf script` text",
+                      run);
+
+static cl::opt<std::string> Output("o", cl::sub(Import), cl::Required,
+                                   cl::value_desc("file"),
+                                   cl::desc("Where to write the profile"));
+static cl::opt<ProfileFormat> Format(
+    "format", cl::sub(Import), cl::init(ProfileFormat::Binary),
+    cl::desc("The profile's format"),
+    cl::values(clEnumValN(ProfileFormat::Binary, "extbinary",
+                          "LLVM's extensible binary format (the default)"),
+               clEnumValN(ProfileFormat::Text, "text", "LLVM's text format")));
+static cl::list<std::string>
+    Binaries("binary", cl::sub(Import), cl::value_desc("file"),
+             cl::desc("The program or library that was recorded, if it has "
+                      "moved or was stripped; may be repeated"));
+static cl::opt<std::string>
+    SaveCounts("save-counts", cl::sub(Import), cl::value_desc("file"),
+               cl::desc("Also write the busiest binary's counts by address, as "
+                        "llvm-profgen --unsymbolized-profile reads them"));
+static cl::list<std::string> Inputs(cl::Positional, cl::sub(Import),
+                                    cl::desc("<input>..."));
+
+/// Below this, most of a program's branches are left to the estimate.
+static constexpr uint64_t EnoughSamples = 10000;
+
+static raw_ostream &warn() { return WithColor::warning(errs(), "linktune"); }
+
+static Error checkNotOverwritten(StringRef Input) {
+  for (const auto *Path : {&Output, &SaveCounts})
+    if (sys::fs::equivalent(Input, *Path))
+      return createStringError(
+          "'" + Twine(*Path) +
+          "' is an input; give the output a name of its own");
+  return Error::success();
+}
+
+/// Returns whether the input has branch records.
+static Expected<bool> addInput(StringRef Path, Samples &Seen) {
+  Expected<PerfScript> Script = readPerfInput(Path);
+  if (!Script)
+    return Script.takeError();
+  if (Script->BadLines)
+    warn() << formatv(
+        "{0}: passed over {1:N} line(s) that are cut short or not "
+        "understood, from line {2}\n",
+        Path, Script->BadLines, Script->FirstBadLine);
+  if (Script->EmptySamples)
+    warn() << formatv("{0}: passed over {1:N} samples without an address\n",
+                      Path, Script->EmptySamples);
+  for (const auto &[Event, Count] : Script->OtherEvents)
+    warn() << formatv("{0}: passed over {1:N} samples of '{2}', which does not "
+                      "measure time\n",
+                      Path, Count, Event);
+  if (Script->BranchSamples &&
+      Script->TimerSamples > Script->BranchSamples / 10)
+    warn() << formatv("{0}: passed over {1:N} samples without branch records\n",
+                      Path, Script->TimerSamples);
+  if (Error E = Seen.add(*Script))
+    return E;
+  return Script->BranchSamples != 0;
+}
+
+/// A line for each loss of 1% or more, the largest first.
+static std::vector<std::string> describeLosses(const Samples &Seen) {
+  std::vector<std::pair<std::pair<std::string, std::string>, uint64_t>> Losses(
+      Seen.PassedOver.begin(), Seen.PassedOver.end());
+  sort(Losses, [](const auto &A, const auto &B) {
+    return std::tie(B.second, A.first) < std::tie(A.second, B.first);
+  });
+  std::vector<std::string> Lines;
+  for (const auto &[What, Count] : Losses)
+    if (double Share = double(Count) / Seen.Total; Share >= 0.01)
+      Lines.push_back(formatv("{0:P0} of the samples, in {1}: {2}", Share,
+                              What.first, What.second));
+  return Lines;
+}
+
+static constexpr StringLiteral Advice =
+    "Compile with the flags of `linktune config --cflags`. If the program has "
+    "moved or was stripped, give the original with --binary.";
+
+static Error explainEmptyProfile(const Samples &Seen) {
+  std::string Message = "no profile was written, because too few samples can "
+                        "be traced to their source:\n";
+  for (const std::string &Line : describeLosses(Seen))
+    Message += "  " + Line + "\n";
+  return createStringError(Message + Advice);
+}
+
+static void printVerdict(const Samples &Seen, size_t Functions,
+                         bool HasBranches) {
+  uint64_t Used = Seen.Total;
+  for (uint64_t Count : make_second_range(Seen.PassedOver))
+    Used -= Count;
+  errs() << formatv("linktune: wrote {0}: {1:N} functions, from {2:N} {3}\n",
+                    Output, Functions, Used,
+                    HasBranches ? "branch records" : "samples");
+  for (const std::string &Line : describeLosses(Seen))
+    errs() << "linktune: passed over " << Line << '\n';
+  if (Used < Seen.Total / 2)
+    warn() << "most of what ran is not in the profile. If it is your code: "
+           << Advice << '\n';
+  if (Used < EnoughSamples)
+    warn() << "this is little for a good profile. Record a longer run, raise "
+              "perf's -F, or give several recordings.\n";
+}
+
+static unsigned busiestBinary(const Samples &Seen, ArrayRef<Edge> Edges) {
+  std::pair<uint64_t, unsigned> Busiest;
+  for (unsigned Number : make_first_range(Seen.Files)) {
+    uint64_t Executed = 0;
+    for (const Edge &E : edgesFrom(Edges, Number))
+      Executed += E.Count;
+    Busiest = std::max(Busiest, {Executed, Number});
+  }
+  return Busiest.second;
+}
+
+/// Returns how many functions the profile has. With none, it is not written.
+static Expected<size_t> writeFitted(const Samples &Seen, ArrayRef<Edge> Edges) {
+  // A function that no sample hit may yet run often.
+  Profile Result(Seen.Binaries, Edges, /*UnseenIsCold=*/false);
+  if (Result.functionCount())
+    if (Error E = Result.write(Output, Format))
+      return E;
+  return Result.functionCount();
+}
+
+static Expected<int> run() {
+  std::vector<std::string> Paths(Inputs.begin(), Inputs.end());
+  append_range(Paths, Command::trailingArguments());
+  if (Paths.empty())
+    return createStringError(
+        "name an input, as in `linktune import -o app.prof perf.data`");
+  Samples Seen;
+  if (Error E = Seen.choose(Binaries))
+    return E;
+
+  bool HasBranches = false;
+  for (const std::string &Path : Paths) {
+    if (Error E = checkNotOverwritten(Path))
+      return E;
+    Expected<bool> Branches = addInput(Path, Seen);
+    if (!Branches)
+      return createFileError(Path, Branches.takeError());
+    if (&Path != &Paths[0] && *Branches != HasBranches)
+      return createStringError(
+          "only one of '" + Twine(Paths[0]) + "' and '" + Path +
+          "' has branch records; import them apart, and join the profiles "
+          "with `llvm-profdata merge --sample`");
+    HasBranches = *Branches;
+  }
+  for (unsigned Number : make_first_range(Seen.Files))
+    if (Error E = checkNotOverwritten(Seen.Binaries.path(Number)))
+      return E;
+
+  Expected<std::vector<Edge>> Edges =
+      HasBranches ? countFromBranches(Seen) : countFromTimer(Seen);
+  if (!Edges)
+    return Edges.takeError();
+  Expected<size_t> Functions =
+      HasBranches ? writeByProfgen(Output, Format, Seen, *Edges)
+                  : writeFitted(Seen, *Edges);
+  if (!Functions)
+    return Functions.takeError();
+  if (!*Functions)
+    return explainEmptyProfile(Seen);
+  if (SaveCounts.getNumOccurrences())
+    if (Error E = writeRangeFile(SaveCounts, Seen.Binaries,
+                                 busiestBinary(Seen, *Edges), *Edges))
+      return E;
+  printVerdict(Seen, *Functions, HasBranches);
+  return 0;
+}

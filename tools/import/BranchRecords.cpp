@@ -1,0 +1,101 @@
+//===- BranchRecords.cpp - A profile from hardware branch records ---------===//
+
+#include "tools/import/BranchRecords.h"
+#include "tools/convert/DebugFile.h"
+#include "tools/convert/RangeFile.h"
+#include "tools/import/Subprocess.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/ProfileData/SampleProfReader.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+using namespace llvm;
+using namespace llvm::sampleprof;
+using namespace linktune;
+
+std::vector<Edge> linktune::countFromBranches(Samples &Seen) {
+  std::vector<Edge> Edges;
+  for (const auto &[Run, Count] : Seen.Runs) {
+    auto [Begin, Last, To] = Run;
+    // Only the last instruction's start is known, and nothing falls through.
+    if (!Begin)
+      Edges.push_back({{0, 0, 1, Transfer::Indirect}, To, Count});
+    else if (Last - Begin < UINT16_MAX)
+      Edges.push_back({{Begin, uint16_t(Last - Begin),
+                        uint16_t(Last - Begin + 1), Transfer::Indirect},
+                       To,
+                       Count});
+    else
+      Seen.passOver(Seen.Binaries.path(binaryOf(Begin)),
+                    "the branch records do not join up", Count);
+  }
+  return Edges;
+}
+
+static Expected<std::string> findProfgen() {
+  if (auto Beside =
+          sys::findProgramByName("llvm-profgen", {LINKTUNE_LLVM_BINDIR}))
+    return *Beside;
+  for (const std::string &Name :
+       {"llvm-profgen-" + std::to_string(LLVM_VERSION_MAJOR),
+        std::string("llvm-profgen")})
+    if (auto OnPath = sys::findProgramByName(Name))
+      return *OnPath;
+  return createStringError("branch records need llvm-profgen, which is not on "
+                           "PATH; install LLVM's tools");
+}
+
+/// One binary's profile, as text.
+static Expected<std::unique_ptr<MemoryBuffer>>
+runProfgen(const Samples &Seen, unsigned Number, ArrayRef<Edge> Edges) {
+  const BinaryFile &File = Seen.Files.at(Number);
+  if (!findSection(File.object(), ".symtab"))
+    return createStringError("llvm-profgen needs the symbols that '" +
+                             Seen.Binaries.path(Number) +
+                             "' was stripped of; give the original with "
+                             "--binary");
+  Expected<std::string> Profgen = findProfgen();
+  if (!Profgen)
+    return Profgen.takeError();
+  Expected<ScratchFile> Ranges = ScratchFile::create();
+  if (!Ranges)
+    return Ranges.takeError();
+  if (Error E = writeRangeFile(Ranges->path(), Seen.Binaries, Number, Edges))
+    return E;
+  return runProgram({*Profgen, "--binary", Seen.Binaries.path(Number),
+                     "--debug-binary", File.debugObject().getFileName(),
+                     "--unsymbolized-profile", Ranges->path(), "--use-offset=0",
+                     "--format=text", "--output", "-"});
+}
+
+Expected<size_t> linktune::writeByProfgen(StringRef Path, ProfileFormat Format,
+                                          const Samples &Seen,
+                                          ArrayRef<Edge> Edges) {
+  LLVMContext Context;
+  // The profile's names are in the readers' buffers.
+  std::vector<std::unique_ptr<SampleProfileReader>> Readers;
+  SampleProfileMap Functions;
+  for (unsigned Number : make_first_range(Seen.Files)) {
+    if (edgesFrom(Edges, Number).empty())
+      continue;
+    auto Text = runProfgen(Seen, Number, Edges);
+    if (!Text)
+      return Text.takeError();
+    if (!(*Text)->getBufferSize())
+      continue;
+    auto Reader =
+        SampleProfileReader::create(*Text, Context, *vfs::getRealFileSystem());
+    if (std::error_code Failure =
+            Reader ? (*Reader)->read() : Reader.getError())
+      return createStringError("cannot read llvm-profgen's profile: " +
+                               Twine(Failure.message()));
+    for (const auto &[Hash, Function] : (*Reader)->getProfiles())
+      Functions.create(Function.getContext()).merge(Function);
+    Readers.push_back(std::move(*Reader));
+  }
+  if (!Functions.empty())
+    if (Error E = writeProfile(Path, Format, Functions))
+      return E;
+  return Functions.size();
+}

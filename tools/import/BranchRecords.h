@@ -1,0 +1,26 @@
+//===- BranchRecords.h - A profile from hardware branch records -*- C++ -*-===//
+//
+// llvm-profgen makes it. Left to itself that reads one binary, at one address,
+// so it is given each binary's ranges and branches at link-time addresses.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_IMPORT_BRANCHRECORDS_H
+#define LINKTUNE_TOOLS_IMPORT_BRANCHRECORDS_H
+
+#include "tools/convert/Profile.h"
+#include "tools/import/Samples.h"
+
+namespace linktune {
+
+/// The runs of \p Seen, sorted, without those that cannot have happened.
+std::vector<Edge> countFromBranches(Samples &Seen);
+
+/// Returns how many functions the profile has. With none, it is not written.
+llvm::Expected<size_t> writeByProfgen(llvm::StringRef Path,
+                                      ProfileFormat Format, const Samples &Seen,
+                                      llvm::ArrayRef<Edge> Edges);
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_IMPORT_BRANCHRECORDS_H

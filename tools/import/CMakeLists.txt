@@ -1,0 +1,17 @@
+find_path(ZYDIS_INCLUDE_DIR Zydis/Zydis.h REQUIRED)
+find_library(ZYDIS_LIBRARY Zydis REQUIRED)
+
+add_library(LinktuneImport STATIC
+  BranchRecords.cpp CallTargets.cpp CodeGraph.cpp Disassembly.cpp
+  HitFunctions.cpp Image.cpp JumpTables.cpp PerfData.cpp PerfLine.cpp
+  PerfScript.cpp Placement.cpp Samples.cpp Subprocess.cpp TimeModel.cpp
+  TimerCounts.cpp)
+target_include_directories(LinktuneImport SYSTEM PRIVATE ${ZYDIS_INCLUDE_DIR})
+target_link_libraries(LinktuneImport
+  PUBLIC LinktuneConvert LinktuneFlow PRIVATE ${ZYDIS_LIBRARY})
+target_compile_definitions(LinktuneImport PRIVATE
+  LINKTUNE_LLVM_BINDIR="${LLVM_TOOLS_BINARY_DIR}")
+set_property(GLOBAL APPEND PROPERTY LINKTUNE_TESTED_LIBRARIES LinktuneImport)
+
+target_sources(linktune PRIVATE ../Import.cpp)
+target_link_libraries(linktune PRIVATE LinktuneImport)

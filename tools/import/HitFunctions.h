@@ -1,0 +1,43 @@
+//===- HitFunctions.h - The functions that a timer hit ----------*- C++ -*-===//
+
+#ifndef LINKTUNE_TOOLS_IMPORT_HITFUNCTIONS_H
+#define LINKTUNE_TOOLS_IMPORT_HITFUNCTIONS_H
+
+#include "tools/import/CodeGraph.h"
+#include "tools/import/Samples.h"
+
+namespace linktune {
+
+struct HitFunction {
+  const BinaryFile *File;
+  CodeAddress Entry;
+  CodeGraph Code;
+};
+
+class HitFunctions {
+public:
+  /// Decodes each function that has a sample or a frame in \p Seen. Fails if
+  /// the samples do not fall on instructions.
+  static llvm::Expected<HitFunctions> find(Samples &Seen);
+
+  llvm::ArrayRef<HitFunction> all() const { return Functions; }
+
+  /// The number of the function that holds \p Address, or None.
+  unsigned holding(CodeAddress Address) const;
+  /// The number of the function that starts at \p Address, or None.
+  unsigned startingAt(CodeAddress Address) const;
+
+private:
+  void add(BinaryFile &File, const Image &Memory, CodeAddress Address,
+           const Samples &Seen);
+  llvm::Error addBinary(unsigned Number, Samples &Seen,
+                        llvm::ArrayRef<CodeAddress> Addresses);
+
+  std::vector<HitFunction> Functions;
+  /// By where each range of code ends: its start, and its function.
+  std::map<CodeAddress, std::pair<CodeAddress, unsigned>> Ranges;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_IMPORT_HITFUNCTIONS_H

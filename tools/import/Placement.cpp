@@ -1,0 +1,127 @@
+//===- Placement.cpp - From perf's addresses to a file's offsets ----------===//
+
+#include "tools/import/Placement.h"
+#include "tools/import/Samples.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace linktune;
+
+using Site = PerfScript::Site;
+
+/// Every size of page is a multiple of this.
+static constexpr uint64_t PageSize = 4096;
+
+/// Whether perf could have printed \p Symbol as \p Printed. Demanglers differ
+/// in much, but not in a function's own name.
+static bool mayBePrintedAs(StringRef Symbol, StringRef Printed) {
+  if (Symbol == Printed)
+    return true;
+  std::string Mangled = Symbol.split('.').first.str();
+  ItaniumPartialDemangler Demangler;
+  if (Demangler.partialDemangle(Mangled.c_str()))
+    return Printed.split('@').first == Symbol;
+  std::unique_ptr<char, decltype(&free)> Name(
+      Demangler.getFunctionBaseName(nullptr, nullptr), free);
+  // A thunk has no name of its own, and an operator's spelling varies.
+  StringRef Base = Name ? Name.get() : "";
+  return Printed.contains(Base.starts_with("operator") ? "operator" : Base);
+}
+
+/// Stubs are not in the symbol table. perf makes up names for them, or runs on
+/// from the sizeless symbol before.
+static bool isStub(StringRef Printed) {
+  return Printed.ends_with("@plt") || Printed == "_init" || Printed == "_fini";
+}
+
+namespace {
+
+class SymbolPlacer {
+public:
+  explicit SymbolPlacer(BinaryFile &File) {
+    File.forEachSymbol([&](StringRef Name, CodeAddress Begin, uint64_t) {
+      Symbols[Begin % PageSize].push_back({Name, Begin});
+    });
+  }
+
+  /// Counts a vote for each way in which the symbol of \p S could be right.
+  /// Returns whether there is any.
+  bool vote(const Site &S) {
+    uint64_t Start = S.Address - S.SymbolOffset;
+    auto [Known, IsNew] = Candidates.try_emplace({S.Process, Start});
+    if (IsNew)
+      for (auto [Name, Begin] : Symbols[Start % PageSize])
+        if (!is_contained(Known->second, Begin) &&
+            mayBePrintedAs(Name, S.Symbol)) {
+          Known->second.push_back(Begin);
+          ++Votes[{S.Process, Start - Begin}];
+        }
+    return !Known->second.empty();
+  }
+
+  /// Zero if there is no clear winner.
+  CodeAddress place(const Site &S) {
+    uint64_t Start = S.Address - S.SymbolOffset;
+    CodeAddress Winner = 0;
+    unsigned Most = 0;
+    for (CodeAddress Begin : Candidates[{S.Process, Start}]) {
+      unsigned Count = Votes[{S.Process, Start - Begin}];
+      if (Count >= Most)
+        Winner = Count > Most ? Begin + S.SymbolOffset : 0;
+      Most = std::max(Most, Count);
+    }
+    return Winner;
+  }
+
+private:
+  /// By their offset in a page.
+  std::map<uint64_t, std::vector<std::pair<StringRef, CodeAddress>>> Symbols;
+  /// By process, and where it had a symbol.
+  std::map<std::pair<int64_t, uint64_t>, SmallVector<CodeAddress, 1>>
+      Candidates;
+  /// By process, and how far it moved the file.
+  std::map<std::pair<int64_t, uint64_t>, unsigned> Votes;
+};
+
+} // namespace
+
+Error linktune::placeSites(BinaryFile &File, unsigned Number, StringRef Path,
+                           const PerfScript &Script, ArrayRef<unsigned> Sites,
+                           MutableArrayRef<CodeAddress> Places) {
+  bool IsFixed = File.hasFixedAddress();
+  std::vector<unsigned> BySymbol;
+  for (unsigned Index : Sites) {
+    const Site &S = Script.Sites[Index];
+    if (!S.Symbol.empty() && !isStub(S.Symbol))
+      BySymbol.push_back(Index);
+    else if (S.Kind != Site::RunTime && S.Address == offsetOf(S.Address))
+      Places[Index] = makeCodeAddress(Number, S.Address);
+    else if (IsFixed)
+      Places[Index] = File.fromLinkTime(S.Address);
+  }
+
+  if (!BySymbol.empty()) {
+    SymbolPlacer Placer(File);
+    size_t Strangers = count_if(BySymbol, [&](unsigned Index) {
+      return !Placer.vote(Script.Sites[Index]);
+    });
+    // With no file's name to go by, the symbols may well be a library's.
+    if (Script.Sites[Sites[0]].File == PerfScript::UnnamedFile
+            ? Strangers == BySymbol.size()
+            : Strangers > BySymbol.size() / 10)
+      return anotherBuild(Path,
+                          formatv("{0} of {1} addresses do not fit its symbols",
+                                  Strangers, BySymbol.size()));
+    for (unsigned Index : BySymbol)
+      if (CodeAddress Place = Placer.place(Script.Sites[Index]);
+          binaryOf(Place) == Number)
+        Places[Index] = Place;
+  } else if (none_of(Sites, [&](unsigned Index) { return Places[Index]; }) &&
+             Sites.size() > 1) {
+    return createStringError("it does not say where '" + Path +
+                             "' was loaded; make the text with `perf script "
+                             "--show-mmap-events`");
+  }
+  return Error::success();
+}

@@ -1,0 +1,58 @@
+//===- Samples.h - What perf saw, placed in the binaries --------*- C++ -*-===//
+//
+// Finds the file that each recorded one stands for, checks that it is the same
+// build, and names each address by file and offset, so that those of different
+// processes and inputs add up.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_IMPORT_SAMPLES_H
+#define LINKTUNE_TOOLS_IMPORT_SAMPLES_H
+
+#include "tools/convert/BinaryFile.h"
+#include "tools/import/PerfScript.h"
+
+namespace linktune {
+
+class Samples {
+public:
+  /// \p Chosen are binaries to use in place of those at the recorded paths.
+  llvm::Error choose(llvm::ArrayRef<std::string> Chosen);
+
+  /// Fails if a binary that would be in the profile is of another build.
+  llvm::Error add(const PerfScript &Script);
+
+  /// Notes that \p Count samples in \p Path are not in the profile.
+  void passOver(llvm::StringRef Path, llvm::StringRef Reason, uint64_t Count) {
+    if (Count)
+      PassedOver[{Path.str(), Reason.str()}] += Count;
+  }
+
+  BinaryTable Binaries;
+  /// By number, the binaries that can be traced to their source.
+  std::map<unsigned, BinaryFile> Files;
+
+  std::map<CodeAddress, uint64_t> Hits;
+  /// By the caller's address in a call chain, and the callee's.
+  std::map<std::pair<CodeAddress, CodeAddress>, uint64_t> Calls;
+  /// Code ran from the first address to the second, and jumped to the third.
+  std::map<std::array<CodeAddress, 3>, uint64_t> Runs;
+
+  /// Timer samples or runs: all of them, and by path and reason those lost.
+  uint64_t Total = 0;
+  std::map<std::pair<std::string, std::string>, uint64_t> PassedOver;
+
+private:
+  llvm::Expected<unsigned> open(llvm::StringRef Path);
+  llvm::Expected<std::vector<unsigned>>
+  matchChosen(const PerfScript &Script, llvm::ArrayRef<uint64_t> Weights);
+
+  std::vector<unsigned> Chosen;
+};
+
+/// The error for a binary that is not the one that was recorded.
+llvm::Error anotherBuild(llvm::StringRef Path, const llvm::Twine &Evidence);
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_IMPORT_SAMPLES_H

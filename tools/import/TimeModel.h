@@ -1,0 +1,18 @@
+//===- TimeModel.h - Where a timer's samples are expected to fall *- C++
+//-*-===//
+
+#ifndef LINKTUNE_TOOLS_IMPORT_TIMEMODEL_H
+#define LINKTUNE_TOOLS_IMPORT_TIMEMODEL_H
+
+#include "plugin/flow/SampleFit.h"
+#include "tools/import/HitFunctions.h"
+
+namespace linktune {
+
+/// States \p F as a problem for fitSamples(). An average instruction costs 1.
+SampledFunction modelTime(const HitFunction &F, const HitFunctions &Functions,
+                          const Samples &Seen);
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_IMPORT_TIMEMODEL_H

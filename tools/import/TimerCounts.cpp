@@ -1,0 +1,172 @@
+//===- TimerCounts.cpp - Execution counts from a timer's samples ----------===//
+
+#include "tools/import/TimerCounts.h"
+#include "tools/import/CallTargets.h"
+#include "tools/import/TimeModel.h"
+#include <cmath>
+
+using namespace llvm;
+using namespace linktune;
+
+/// The link takes the size of a count for the weight of its evidence, and the
+/// fit gives fractions, which must survive rounding. At this scale the estimate
+/// is worth about one sample at each branch of a short recording, and less in a
+/// long one.
+static constexpr double InstructionsPerSample = 100;
+
+namespace {
+
+/// A way out of a block, and its share.
+using Way = std::pair<CodeAddress, double>;
+
+class EdgeWriter {
+public:
+  EdgeWriter(const HitFunctions &Functions, const CallTargets &Targets)
+      : Functions(Functions), Targets(Targets) {}
+
+  void addFunction(const HitFunction &F, const Flow &Fitted);
+  std::vector<Edge> finish(ArrayRef<Flow> Fitted) &&;
+
+private:
+  void add(const Block &From, double Count, ArrayRef<Way> Ways);
+  SmallVector<Way> waysOfCall(const HitFunction &F, const MachineInstruction &I,
+                              double Count) const;
+
+  const HitFunctions &Functions;
+  const CallTargets &Targets;
+  std::vector<Edge> Edges;
+};
+
+} // namespace
+
+static uint64_t toCount(double Fitted) {
+  return std::llround(Fitted * InstructionsPerSample);
+}
+
+/// Rounds so that the edges add up to the block's own count.
+void EdgeWriter::add(const Block &From, double Count, ArrayRef<Way> Ways) {
+  double Sum = 0;
+  uint64_t Given = 0;
+  for (auto [To, Share] : Ways) {
+    Sum += Share;
+    uint64_t Due = toCount(Count * Sum);
+    if (Due > Given)
+      Edges.push_back({From, To, Due - std::exchange(Given, Due)});
+  }
+}
+
+/// What no known target explains goes to address zero, which is in no file.
+SmallVector<Way> EdgeWriter::waysOfCall(const HitFunction &F,
+                                        const MachineInstruction &I,
+                                        double Count) const {
+  auto Known = Targets.find(F.File->fromLinkTime(I.Address));
+  if (Known == Targets.end())
+    return {{I.Target ? F.File->fromLinkTime(I.Target) : 0, 1}};
+  double Explained = 0;
+  for (double Calls : make_second_range(Known->second))
+    Explained += Calls;
+  double All = std::max(Explained, Count);
+  SmallVector<Way> Ways = {{0, 1 - Explained / All}};
+  for (auto [Target, Calls] : Known->second)
+    Ways.push_back({Functions.all()[Target].Entry, Calls / All});
+  return Ways;
+}
+
+/// Follows \p Share out of \p Node, and on through nodes that have no code.
+static void findWays(const HitFunction &F, const Flow &Fitted, unsigned Node,
+                     double Share, SmallVectorImpl<Way> &Ways) {
+  if (Fitted.Node[Node] <= 0)
+    return;
+  double Each = Share / Fitted.Node[Node];
+  uint64_t TailCallee = F.Code.node(Node).TailCallee;
+  Ways.push_back({TailCallee ? F.File->fromLinkTime(TailCallee) : 0,
+                  Each * Fitted.Exit[Node]});
+  for (unsigned Edge : F.Code.graph().edges(Node)) {
+    unsigned To = F.Code.graph().target(Edge);
+    if (ArrayRef<MachineInstruction> Code = F.Code.node(To).Code; Code.empty())
+      findWays(F, Fitted, To, Each * Fitted.Edge[Edge], Ways);
+    else
+      Ways.push_back(
+          {F.File->fromLinkTime(Code[0].Address), Each * Fitted.Edge[Edge]});
+  }
+}
+
+static Transfer transferOf(const MachineInstruction &I) {
+  switch (I.Is) {
+  case MachineInstruction::Call:
+    return Transfer::Call;
+  case MachineInstruction::ConditionalJump:
+    return Transfer::Conditional;
+  case MachineInstruction::Jump:
+    return I.Target ? Transfer::Direct : Transfer::Indirect;
+  case MachineInstruction::Return:
+  case MachineInstruction::Trap:
+    return Transfer::Return;
+  default:
+    return Transfer::Direct;
+  }
+}
+
+void EdgeWriter::addFunction(const HitFunction &F, const Flow &Fitted) {
+  for (unsigned Node : F.Code.graph().nodes()) {
+    ArrayRef<MachineInstruction> Code = F.Code.node(Node).Code;
+    double Count = Fitted.Node[Node];
+    if (Code.empty() || !toCount(Count))
+      continue;
+    uint64_t Begin = Code[0].Address;
+    for (const MachineInstruction &I : Code) {
+      SmallVector<Way> Ways;
+      if (I.Is == MachineInstruction::Call)
+        Ways = waysOfCall(F, I, Count);
+      else if (&I == &Code.back())
+        findWays(F, Fitted, Node, 1, Ways);
+      else
+        continue;
+      add({F.File->fromLinkTime(Begin), uint16_t(I.Address - Begin),
+           uint16_t(I.end() - Begin), transferOf(I)},
+          Count, Ways);
+      Begin = I.end();
+    }
+  }
+}
+
+std::vector<Edge> EdgeWriter::finish(ArrayRef<Flow> Fitted) && {
+  // A function's entries are counted by the edges into it. Those that no call
+  // explains come from outside.
+  std::vector<uint64_t> Called(Fitted.size());
+  for (const Edge &E : Edges)
+    if (unsigned Callee = Functions.startingAt(E.To);
+        Callee != None && (E.From.Exit == Transfer::Call ||
+                           Functions.holding(E.From.Begin) != Callee))
+      Called[Callee] += E.Count;
+  for (auto [F, Own, Calls] : zip(Functions.all(), Fitted, Called))
+    if (uint64_t Entries = toCount(Own.Edge[0]); Entries > Calls)
+      Edges.push_back({{0, 0, 1, Transfer::Call}, F.Entry, Entries - Calls});
+  sort(Edges, [](const Edge &A, const Edge &B) {
+    return std::tie(A.From.Begin, A.To) < std::tie(B.From.Begin, B.To);
+  });
+  return std::move(Edges);
+}
+
+Expected<std::vector<Edge>> linktune::countFromTimer(Samples &Seen) {
+  Expected<HitFunctions> Functions = HitFunctions::find(Seen);
+  if (!Functions)
+    return Functions.takeError();
+  std::vector<SampledFunction> Models;
+  for (const HitFunction &F : Functions->all())
+    Models.push_back(modelTime(F, *Functions, Seen));
+  std::vector<Flow> Fitted = fitSamples(Models);
+
+  std::vector<double> Unexplained;
+  for (const Flow &Own : Fitted)
+    Unexplained.push_back(Own.Node[0]);
+  for (auto [Model, Own] : zip(Models, Fitted))
+    for (auto [Node, Callee] : Model.Calls)
+      Unexplained[Callee] = std::max(Unexplained[Callee] - Own.Node[Node], 0.0);
+  CallTargets Targets = findCallTargets(*Functions, Seen, Unexplained);
+
+  EdgeWriter Writer(*Functions, Targets);
+  for (auto [F, Own] : zip(Functions->all(), Fitted))
+    Writer.addFunction(F, Own);
+  return std::move(Writer).finish(Fitted);
+}

@@ -132,8 +132,9 @@ def _time(program: Program, builds: dict[str, Build], rounds: int,
 
 
 def _recordings(chosen: list[Column]) -> dict[str, str]:
-    return {" ".join(["Recording", *column.record]): column.name
-            for column in chosen if column.profile == "recorded"}
+    titles = {"recorded": "Recording", "imported": "Importing perf record"}
+    return {" ".join([titles[column.profile], *column.record]): column.name
+            for column in chosen if column.profile in titles}
 
 
 def _linktune(args: argparse.Namespace) -> Path:

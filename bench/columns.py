@@ -16,14 +16,14 @@ PEER = "pgo"
 @dataclass(frozen=True)
 class Column:
     name: str
-    profile: Literal["instrumented", "recorded"] | None = None
+    profile: Literal["instrumented", "recorded", "imported"] | None = None
     compile_with_profile: bool = True
     plugin: bool = False
     """Whether the flags of `linktune config` are used."""
     cflags: tuple[str, ...] = ()
     ldflags: tuple[str, ...] = ()
     record: tuple[str, ...] = ()
-    """Options for `linktune record`."""
+    """Options for `linktune record`, or if imported for `perf record`."""
     linktune: Path | None = None
     """Another build of Linktune to take the flags from."""
     edited: bool = False
@@ -60,6 +60,8 @@ COLUMNS = {column.name: column for column in [
     Column("estimate", plugin=True),
     Column("thin-stock", "recorded", record=_THIN),
     replace(_RELINK, name="thin", record=_THIN),
+    replace(_RELINK, name="perf", profile="imported",
+            record=("-e", "cpu-clock", "-F", "20000")),
 ]}
 
 DEFAULT = [BASELINE, COPY, PEER, "stock", "rebuild", "relink"]
@@ -103,7 +105,7 @@ def parse_variant(text: str, known: dict[str, Column]) -> Column:
             raise bad(f"expected one of {':, '.join(added)}: before '{word}'")
         if word:
             added[key].append(word)
-    if added["record"] and base.profile != "recorded":
+    if added["record"] and base.profile not in ("recorded", "imported"):
         raise bad(f"'{base_name}' records no profile")
     if added["linktune"] and not base.plugin:
         raise bad(f"'{base_name}' does not use the plugin")

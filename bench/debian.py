@@ -6,7 +6,8 @@ from pathlib import Path
 from .process import ROOT, BenchError, run
 from .store import Store
 
-PACKAGES = ["dpkg-dev", "hunspell-en-us", "make", "tcl", "time", "valgrind"]
+PACKAGES = ["dpkg-dev", "hunspell-en-us", "linux-perf", "make", "tcl", "time",
+            "valgrind"]
 
 
 def install_packages() -> None:

@@ -126,9 +126,11 @@ class Program:
         if column.profile == "instrumented":
             profile = self.trainer.instrumented()
             use = [f"-fprofile-use={profile}"]
-        elif column.profile == "recorded":
-            recording = self._trainer_for(label, column).record(
-                label, settings.recorder, column.record)
+        elif column.profile:
+            trainer = self._trainer_for(label, column)
+            record = (trainer.record if column.profile == "recorded"
+                      else trainer.import_perf)
+            recording = record(label, settings.recorder, column.record)
             profile = recording.profile
             use = [f"-fprofile-sample-use={profile}"]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import overlap
-from .process import BenchError, measure, run
+from .process import BenchError, Command, measure, run
 from .store import file_digest
 from .toolchain import Builder
 from .trial import ENVIRONMENT, Trial, require_same
@@ -22,6 +22,28 @@ class Recording:
     @property
     def profile(self) -> Path:
         return self.folder / "profile"
+
+    @staticmethod
+    def load(folder: Path) -> "Recording":
+        return Recording(folder,
+                         **json.loads((folder / "cost.json").read_text()))
+
+    def save(self) -> None:
+        (self.folder / "cost.json").write_text(json.dumps({
+            "alone_seconds": self.alone_seconds,
+            "added_seconds": self.added_seconds,
+            "peak_bytes": self.peak_bytes}))
+
+
+def _outputs(folder: Path) -> Command:
+    return ["-o", folder / "profile", "--save-counts", folder / "counts"]
+
+
+def _tool_digests(linktune: Path) -> list[str]:
+    if not linktune.is_file():
+        raise BenchError(f"{linktune} is missing; run scripts/build")
+    helpers = sorted(linktune.parent.glob("../lib/linktune/linktune-*"))
+    return [file_digest(path) for path in [linktune, *helpers]]
 
 
 class Trainer:
@@ -54,29 +76,48 @@ class Trainer:
 
     def record(self, label: str, recorder: Path,
                options: Sequence[str]) -> Recording:
-        if not recorder.is_file():
-            raise BenchError(f"{recorder} is missing; run scripts/build")
+        def make(folder: Path) -> None:
+            self._observe(label, folder, [recorder, "record",
+                                          *_outputs(folder), *options])
+
+        return Recording.load(self._store.get(
+            "profile", label, [self._key, options], make,
+            tool=_tool_digests(recorder)))
+
+    def import_perf(self, label: str, importer: Path,
+                    options: Sequence[str]) -> Recording:
+        """One run under `perf record`, through `linktune import`."""
+        def sample(folder: Path) -> None:
+            self._observe(label, folder, [
+                "perf", "record", "--no-buildid-cache", "-o",
+                folder / "perf.data", *options])
+
+        tool = _tool_digests(importer)
+        samples = self._store.get("samples", label, [self._key, options],
+                                  sample)
 
         def make(folder: Path) -> None:
-            trial, command = self.trial, self.trial.command(self.plain)
-            expected, alone = measure(command, trial.folder, ENVIRONMENT)
-            output, cost = measure(
-                [recorder, "record", "-o", folder / "profile", "--save-counts",
-                 folder / "counts", *options, "--", *command],
-                trial.folder, ENVIRONMENT, folder / "log")
-            require_same(f"{label}, while recorded,", trial.result(output),
-                         trial.result(expected))
-            (folder / "cost.json").write_text(json.dumps({
-                "alone_seconds": alone.wall_seconds,
-                "added_seconds": cost.wall_seconds - alone.wall_seconds,
-                "peak_bytes": cost.peak_bytes}))
+            _, cost = measure([importer, "import", *_outputs(folder),
+                               samples / "perf.data"], log=folder / "log")
+            sampling = Recording.load(samples)
+            Recording(folder, sampling.alone_seconds,
+                      sampling.added_seconds + cost.wall_seconds,
+                      max(sampling.peak_bytes, cost.peak_bytes)).save()
 
-        helpers = sorted(recorder.parent.glob("../lib/linktune/linktune-*"))
-        folder = self._store.get(
-            "profile", label, [self._key, options], make,
-            tool=[file_digest(path) for path in [recorder, *helpers]])
-        return Recording(folder,
-                         **json.loads((folder / "cost.json").read_text()))
+        return Recording.load(self._store.get(
+            "profile", label, ["perf", self._key, options], make, tool=tool))
+
+    def _observe(self, label: str, folder: Path, observer: Command) -> None:
+        """Runs the training under `observer`, and saves what that cost."""
+        trial, command = self.trial, self.trial.command(self.plain)
+        expected, alone = measure(command, trial.folder, ENVIRONMENT)
+        output, cost = measure([*observer, "--", *command], trial.folder,
+                               ENVIRONMENT, folder / "log")
+        require_same(f"{label}, while recorded,", trial.result(output),
+                     trial.result(expected))
+        Recording(folder, alone.wall_seconds,
+                  cost.wall_seconds - alone.wall_seconds,
+                  cost.peak_bytes).save()
 
     def exact(self) -> Path:
         """A JSON list of [address, count] for each instruction in .text."""

@@ -78,8 +78,9 @@ TEST(SampleFit, ACalleeMayHaveOtherCallers) {
 }
 
 TEST(SampleFit, ConservesFlowOnAnyGraph) {
-  std::mt19937 Random(1);
+
   for (unsigned Trial = 0; Trial != 40; ++Trial) {
+    std::mt19937 Random(Trial);
     unsigned Size = 1 + Random() % 12;
     std::vector<std::vector<unsigned>> Successors(Size);
     std::vector<double> Counts;

@@ -31,7 +31,7 @@ static ConstantRange narrow(const ConstantRange &Range, unsigned Width,
 /// The operand of a freeze, or of a phi that has only one, as at a loop's exit.
 static Value *copiedFrom(Value *V) {
   auto *I = dyn_cast<Instruction>(V);
-  return I && isa<FreezeInst, PHINode>(I) && I->getNumOperands() == 1
+  return isa_and_nonnull<FreezeInst, PHINode>(I) && I->getNumOperands() == 1
              ? I->getOperand(0)
              : nullptr;
 }

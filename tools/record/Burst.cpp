@@ -1,7 +1,7 @@
 //===- Burst.cpp - One stretch of a thread's execution --------------------===//
 
 #include "tools/record/Burst.h"
-#include <array>
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -17,8 +17,8 @@ void Burst::append(const Path &P) {
   struct Slot {
     uint64_t Pair = 0, Count = 0;
   };
-  constexpr unsigned SlotBits = 12;
-  std::array<Slot, 1 << SlotBits> Slots;
+  const unsigned SlotBits = std::min(12U, Log2_64(P.Trace.size()) + 1);
+  std::vector<Slot> Slots(size_t(1) << SlotBits);
 
   auto Evict = [&](const Slot &S) {
     // A wild store in the sandbox could have spoiled the trace.

@@ -13,7 +13,7 @@ static_assert(MaxBurstBlocks <= MaxTraceLength);
 /// Bounds the pause of a thread that roams over a large heap.
 constexpr uint64_t MaxFaultsPerPath = 1024;
 /// The sandbox has no clock, so it comes back for more after this many.
-constexpr uint64_t FaultsPerTurn = 32;
+constexpr uint64_t FaultsPerTurn = 16;
 
 Mirror::Mirror(std::unique_ptr<Sandbox> TheBox, CodeFiles &Files)
     : Box(std::move(TheBox)), Code(Memory, Files), Copier(Box->arena(), Code) {}

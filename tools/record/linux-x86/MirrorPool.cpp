@@ -1,6 +1,7 @@
 //===- MirrorPool.cpp - A few mirrors for many processes ------------------===//
 
 #include "tools/record/linux-x86/MirrorPool.h"
+#include <sched.h>
 
 using namespace llvm;
 using namespace linktune;
@@ -42,6 +43,19 @@ Expected<Mirror &> MirrorPool::mirrorFor(const Tracee &Thread, pid_t Process) {
   if (Mirror *Known = find(Process); Known && Known->reflects(Thread))
     return *Known;
   return assign({Process, Thread.id()});
+}
+
+void MirrorPool::moveTo(unsigned Processor, pid_t Process) {
+  // The main thread is never moved, and so keeps the set that the user gave.
+  cpu_set_t One;
+  if (sched_getaffinity(getpid(), sizeof(One), &One) ||
+      !CPU_ISSET(Processor, &One))
+    return;
+  CPU_ZERO(&One);
+  CPU_SET(Processor, &One);
+  sched_setaffinity(0, sizeof(One), &One);
+  if (Mirror *Known = find(Process); Known && Known->sandboxPid())
+    sched_setaffinity(Known->sandboxPid(), sizeof(One), &One);
 }
 
 bool MirrorPool::isSandbox(pid_t Process) const {

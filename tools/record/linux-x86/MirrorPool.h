@@ -25,6 +25,11 @@ public:
   /// The mirror of a stopped thread of \p Process.
   llvm::Expected<Mirror &> mirrorFor(const Tracee &Thread, pid_t Process);
 
+  /// Moves the calling thread and the sandbox of \p Process to the processor
+  /// that a stopped thread leaves idle. Elsewhere each turn would wait for a
+  /// busy one.
+  void moveTo(unsigned Processor, pid_t Process);
+
   bool isSandbox(pid_t Process) const;
 
 private:

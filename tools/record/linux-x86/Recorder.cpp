@@ -15,6 +15,7 @@
 #include "tools/record/linux-x86/Sampler.h"
 #include "tools/record/linux-x86/Service.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Threading.h"
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -82,6 +83,7 @@ private:
   /// What is left of the interval while there is no tracer.
   double Remaining = Interval;
   Pacer::Cost Spent = {0, 0};
+  const unsigned Processors = hardware_concurrency().compute_thread_count();
 };
 
 } // namespace
@@ -119,6 +121,9 @@ void Loop::startBurst() {
     Due = now() + Sampler::WatchInterval;
     return;
   }
+  // A pause holds up one of a service's threads, and the others go on.
+  if (Options.IsLive && Found == Sampler::Asked)
+    Spent.Elapsed /= std::clamp<double>(Threads.parallelism(), 1, Processors);
   Interval = Found == Sampler::Asked
                  ? Pace.afterBurst(std::exchange(Spent, {0, 0}))
                  : Pace.drawInterval();
@@ -136,8 +141,12 @@ void Loop::trace() {
     // An interval is time in which the program is left to run.
     double Handled = now();
     Due += Handled - Woken;
-    Spent.Elapsed += Handled - Woken + Stops * Sampler::CostOfStop;
-    Spent.Processor += Threads.processorTimeUsed() - Used;
+    Used = Threads.processorTimeUsed() - Used;
+    Spent.Processor += Used;
+    // The recorder shares a processor with a service's thread, so while it
+    // waits the thread is running.
+    Spent.Elapsed +=
+        (Options.IsLive ? Used : Handled - Woken) + Stops * Sampler::CostOfStop;
     if (Handled >= Due && !Program.isOver())
       startBurst();
   }

@@ -8,7 +8,7 @@ using namespace linktune;
 /// Every system call costs two stops and a new copy of the pages in use.
 constexpr unsigned MaxCallsPerBurst = 32;
 /// How long a burst may pause a thread of a service, all its stops together.
-constexpr double MaxLivePause = 0.0025;
+constexpr double MaxLivePause = 0.002;
 
 //===----------------------------------------------------------------------===//
 // Choosing a thread
@@ -48,14 +48,16 @@ bool Sampler::mayInterrupt(ThreadInfo T) {
   }
   if (!isAttached(T.Id))
     return true;
-  const Attachment &A = Attached[T.Id];
+  Attachment &A = Attached[T.Id];
   if (A.Interrupted || A.InCall)
     return false;
   // In a burst it will stop by itself, unless it has missed the call that was
   // foreseen.
   constexpr double SlowestBlock = 100e-9;
-  return !A.Current || threadClock(T.Id) - A.ClockAtResume >
-                           Options.BurstBlocks * SlowestBlock;
+  double Clock = threadClock(T.Id);
+  A.ClockAtResume = A.ClockAtResume.value_or(Clock);
+  return !A.Current ||
+         Clock - *A.ClockAtResume > Options.BurstBlocks * SlowestBlock;
 }
 
 Sampler::Outcome Sampler::interruptOne(std::vector<pid_t> Processes,
@@ -69,6 +71,7 @@ Sampler::Outcome Sampler::interruptOne(std::vector<pid_t> Processes,
     return Nobody;
 
   ThreadInfo T = Running[Random() % Running.size()];
+  MeanRunning += (Running.size() - MeanRunning) / 16;
   Mirrors.prepare(T);
   History Past = Histories.lookup(T.Id);
   if (!Attached.count(T.Id) && (Past.MakesLargeTransfers || writesInBulk(T))) {
@@ -91,6 +94,8 @@ Sampler::Outcome Sampler::goOnWatching(double Interval) {
 
 Sampler::Outcome Sampler::interrupt(ThreadInfo T, double Interval) {
   double UsualGap = Interval * Running.size() * shareOnProcessor(T.Id);
+  if (Options.IsLive)
+    Mirrors.moveTo(processorOf(T), T.Process);
   // All that took time, in which it may have gone to sleep.
   if (!isRunning(T.Process, T.Id))
     return Nobody;
@@ -129,8 +134,8 @@ double Sampler::weigh(pid_t Thread, const Attachment &A) {
 
 void Sampler::runToCall(Tracee &Thread, Attachment &A) {
   A.ResumedAt = now();
-  if (A.Current && !A.InCall)
-    A.ClockAtResume = threadClock(Thread.id());
+  if (!A.InCall)
+    A.ClockAtResume.reset();
   Thread.runToSystemCall();
 }
 
@@ -157,19 +162,18 @@ bool Sampler::lookAhead(std::optional<Tracee> &Thread, Attachment &A) {
     return false;
   }
   Progress &B = *A.Current;
-  // A service's burst covers so few requests that its start would skew it.
-  std::pair<uint64_t, uint64_t> Call = {B.AddressAfterCall,
-                                        Thread->call().Number};
-  if (B.Calls == 1) {
-    B.FirstCall = Call;
+  if (B.Calls == 1)
     B.Gathered.endLeadIn();
-  } else if (Options.IsLive && Call == B.FirstCall) {
-    B.Gathered.dropLeadIn();
+  // On a busy machine, a thread may have to queue again after every stop. A
+  // short wait is counted whole, which saves asking.
+  constexpr double ShortWait = 0.0005;
+  if (B.Calls && Start - A.ResumedAt < ShortWait) {
+    B.Paused += Start - A.ResumedAt;
+  } else {
+    double Queued = timeQueued(Thread->id());
+    B.Paused += B.Calls ? Queued - B.QueuedAtLastStop : 0;
+    B.QueuedAtLastStop = Queued;
   }
-  // On a busy machine, a thread may have to queue again after every stop.
-  double Queued = timeQueued(Thread->id());
-  B.Paused += B.Calls ? Queued - B.QueuedAtLastStop : 0;
-  B.QueuedAtLastStop = Queued;
   size_t Wanted = Options.BurstBlocks - B.Gathered.Blocks;
   auto Release = [&] {
     // Any other attached thread might have to wait for the rest of the path.
@@ -182,7 +186,7 @@ bool Sampler::lookAhead(std::optional<Tracee> &Thread, Attachment &A) {
   double Before = processClock(M->sandboxPid());
   Path P = M->lookAhead(*Thread, Wanted, Options.IsLive ? &Limit : nullptr);
   SandboxTime += std::max(processClock(M->sandboxPid()) - Before, 0.0);
-  B.Paused += now() - Start + 2 * CostOfStop;
+  B.Paused += now() - Start;
 
   bool GoesOn = Thread && P.Ends == Ending::SystemCall &&
                 B.Calls++ < MaxCallsPerBurst && P.Trace.size() < Wanted &&
@@ -262,6 +266,9 @@ void Sampler::onExit(pid_t Thread) {
 }
 
 void Sampler::endBurst(Attachment &A) {
+  // A service's burst covers so few requests that its start would skew it.
+  if (A.Current && Options.IsLive)
+    A.Current->Gathered.dropLeadIn();
   if (A.Current && A.Current->Gathered.Weight > 0 && A.Current->Gathered.Blocks)
     Bursts.add(std::move(A.Current->Gathered));
   A.Current.reset();

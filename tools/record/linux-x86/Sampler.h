@@ -66,6 +66,9 @@ public:
   /// The processor time that the recorder and its sandboxes have used.
   double processorTimeUsed() const;
 
+  /// How many threads are usually running, when any is.
+  double parallelism() const { return MeanRunning; }
+
   /// The latest reason that a thread could not be looked at, if any.
   std::string obstacle() const;
 
@@ -75,8 +78,6 @@ private:
     Burst Gathered;
     uint64_t AddressAfterCall = 0;
     unsigned Calls = 0;
-    /// The place and number of its first system call.
-    std::pair<uint64_t, uint64_t> FirstCall;
     double Paused = 0, QueuedAtLastStop = 0;
   };
   struct Attachment {
@@ -85,8 +86,10 @@ private:
     bool Interrupted = false;
     /// It is between the stops at the two ends of a system call.
     bool InCall = false;
-    /// When it was last let go on, and its processor time then.
-    double ResumedAt = 0, ClockAtResume = 0;
+    /// When it was last let go on, and its processor time at the first look
+    /// after that.
+    double ResumedAt = 0;
+    std::optional<double> ClockAtResume;
     /// The time up to which the stops of its escort are paid for.
     double PaidUntil = 0;
     /// The processor time that it can be expected to use between bursts.
@@ -126,7 +129,7 @@ private:
   llvm::DenseMap<pid_t, History> Histories;
   bool Leaving = false;
   std::minstd_rand Random{std::random_device()()};
-  double SandboxTime = 0;
+  double SandboxTime = 0, MeanRunning = 1;
   std::string Obstacle;
 };
 

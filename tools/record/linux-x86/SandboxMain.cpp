@@ -178,7 +178,7 @@ static void refreshPages() {
 /// pages are kept for as long as can be afforded, and if there are many, those
 /// that have never changed take turns.
 static void refreshBriefly() {
-  constexpr size_t SteadyPagesAtOnce = 256, MaxChangingPages = 768;
+  constexpr size_t SteadyPagesAtOnce = 96, MaxChangingPages = 768;
   static size_t Round;
   size_t Turns = ResidentPages / SteadyPagesAtOnce + 1, ChangingPages = 0;
   ++Round;

@@ -29,14 +29,21 @@ char linktune::stateOf(pid_t Process, pid_t Thread) {
   return statFields(Process, Thread)[0];
 }
 
-uint64_t linktune::startTimeOf(pid_t Process) {
-  constexpr size_t Index = 22 - 3;
-  std::string Text = statFields(Process, Process);
+/// \p Field is numbered as in proc(5).
+static uint64_t statNumber(ThreadInfo T, size_t Field) {
+  size_t Index = Field - 3;
+  std::string Text = statFields(T.Process, T.Id);
   SmallVector<StringRef> Fields;
   SplitString(Text, Fields);
-  uint64_t Ticks = 0;
-  return Fields.size() > Index && to_integer(Fields[Index], Ticks) ? Ticks : 0;
+  uint64_t Value = 0;
+  return Fields.size() > Index && to_integer(Fields[Index], Value) ? Value : 0;
 }
+
+uint64_t linktune::startTimeOf(pid_t Process) {
+  return statNumber({Process, Process}, 22);
+}
+
+unsigned linktune::processorOf(ThreadInfo T) { return statNumber(T, 39); }
 
 uint64_t linktune::statusNumber(pid_t Thread, StringRef Name) {
   return fieldOf(readProc(Thread, "status"), Name);

@@ -274,7 +274,8 @@ void LLVMChecker::uncompress(SmallVectorImpl<uint8_t> &Storage) {
   StringRef Packed = bytes(number());
   require(Rest.empty() && Size && Size / BestZlibRatio <= Packed.size(),
           "a compressed section has the wrong size");
-  if ((BytesUncompressed += Size) > MaxProfileBytes)
+  BytesUncompressed += Size;
+  if (BytesUncompressed > MaxProfileBytes)
     fail(tooLargeError());
   if (!compression::zlib::isAvailable())
     fail(createStringError("the profile is compressed, and this LLVM was "

@@ -74,7 +74,8 @@ linktune::loadProfileFile(StringRef Path) {
     return unreadableError(File.takeError());
   SmallString<0> Bytes;
   Error Failure = readWithinLimit(*File, Bytes);
-  sys::fs::closeFile(*File);
+  if (std::error_code EC = sys::fs::closeFile(*File); EC && !Failure)
+    return unreadableError(errorCodeToError(EC));
   if (Failure)
     return Failure;
   return std::make_unique<SmallVectorMemoryBuffer>(std::move(Bytes), Path);

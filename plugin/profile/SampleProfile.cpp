@@ -91,11 +91,15 @@ Error SampleProfile::runReader(std::unique_ptr<MemoryBuffer> File) {
     return damagedError(Created.getError().message());
   Reader = std::move(*Created);
   // Only the totals of a text profile can overflow, and scaling mends them.
-  if (std::error_code EC = Reader->read();
-      EC && EC != sampleprof_error::counter_overflow)
+  std::error_code EC = Reader->read();
+  if (EC && EC != sampleprof_error::counter_overflow)
     return Complaint.empty() ? damagedError(EC.message())
                              : createStringError(Twine(Complaint));
   publishKind(*Reader);
+  // This reader has just made a summary, which is the costliest part of
+  // reading.
+  if (!EC && Reader->getFormat() == SPF_Text)
+    Summary = std::make_unique<ProfileSummary>(Reader->getSummary());
   return Error::success();
 }
 
@@ -111,7 +115,8 @@ Error SampleProfile::parse(std::unique_ptr<MemoryBuffer> File) {
     Summary = SampleProfileSummaryBuilder(ProfileSummaryBuilder::DefaultCutoffs)
                   .computeSummaryForProfiles(Records);
   };
-  Summarise();
+  if (!Summary)
+    Summarise();
   // The summary in a file is the nearest thing that it has to a checksum. With
   // contexts, it depends on the options of the tool that wrote it.
   bool HasSummary = Reader->getFormat() != SPF_Text;

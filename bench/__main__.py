@@ -9,8 +9,8 @@ from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 
-from . import (columns, debian, remarks, report, service, service_overlap,
-               timing, weights)
+from . import (columns, debian, large, remarks, report, service,
+               service_overlap, timing, weights)
 from .columns import BASELINE, Column
 from .process import ROOT, BenchError, run, say
 from .program import Build, Program, Settings
@@ -67,6 +67,8 @@ def _parse_arguments() -> argparse.Namespace:
         help="instead, record a loaded server with --pid at these overheads")
     add("--service-overlap", action="store_true",
         help="instead, find the overlap with --pid, and for x86-64-v3 builds")
+    add("--large-profile", action="store_true",
+        help="instead, time links with profiles of 10 and 100 MB")
     add("--weights", type=_list_of(weights.BUILDS), nargs="?",
         const=list(weights.BUILDS), default=[], metavar="X,Y",
         help="instead, audit the branch weights of these builds, from "
@@ -221,6 +223,8 @@ def main() -> int:
             service.measure(*_prepare(args), args.service)
         elif args.service_overlap:
             service_overlap.measure(*_prepare(args), args.programs)
+        elif args.large_profile:
+            large.time_links(_linktune(args), Toolchain(args.llvm, args.lto))
         elif args.weights or args.guard_cost:
             _weights(args)
         else:

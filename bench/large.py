@@ -81,8 +81,7 @@ def _write_profile(path: Path, kind: str, megabytes: int,
 def _row(kind: str, costs: list[Cost]) -> str:
     least, tenth, whole = (cost.cpu_seconds for cost in costs)
     return (f"| {kind} | {least:.2f} s | {tenth:.2f} s | {whole:.2f} s | "
-            f"{whole / tenth:.1f} | {(whole - least) / (tenth - least):.1f} | "
-            f"{costs[-1].peak_bytes / 1e6:.0f} MB |")
+            f"{whole / tenth:.1f} | {costs[-1].peak_bytes / 1e6:.0f} MB |")
 
 
 def time_links(linktune: Path, toolchain: Toolchain) -> None:
@@ -107,5 +106,5 @@ def time_links(linktune: Path, toolchain: Toolchain) -> None:
             run([folder / "a.out"])
     print(f"CPU time of a link of {_MODULES} modules, by the size of the "
           "profile as text.\n\n"
-          "| Profile | Least | 10 MB | 100 MB | Ratio | Net ratio | Memory |\n"
-          "|---|--:|--:|--:|--:|--:|--:|", *rows, sep="\n")
+          "| Profile | Least | 10 MB | 100 MB | Ratio | Memory |\n"
+          "|---|--:|--:|--:|--:|--:|", *rows, sep="\n")

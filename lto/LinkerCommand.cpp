@@ -2,6 +2,7 @@
 
 #include "lto/LinkerCommand.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 using namespace llvm;
@@ -87,6 +88,10 @@ LinkerCommand LinkerCommand::parse(ArrayRef<const char *> Argv,
       Command.CacheDir = Arg;
     else if (Arg.starts_with("thinlto-index-only"))
       Command.IndexOnly = true;
+    else if (Arg.starts_with("thinlto-distributor="))
+      Command.Distributes = true;
+    else if (Arg.consume_front("thinlto-remote-compiler="))
+      Command.RemoteBackend = !sys::path::filename(Arg).contains("clang");
     Arg.consume_front("mllvm=");
     Command.Options.insert(Arg.ltrim('-').split('=').first);
   }

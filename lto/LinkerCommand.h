@@ -33,6 +33,9 @@ struct LinkerCommand {
   bool DriverKnowsOfLTO = false;
   /// The link only writes indexes, for back ends that run elsewhere.
   bool IndexOnly = false;
+  /// The link has a distributor run its back ends (DTLTO), and whether with
+  /// something other than Clang.
+  bool Distributes = false, RemoteBackend = false;
 
   /// Reads \p Argv, which starts with the linker's name, and the response files
   /// in it.

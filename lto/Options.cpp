@@ -92,6 +92,13 @@ static cl::opt<std::string> BuildIDOpt(
     cl::desc("The plugin's build ID, which brings it into ThinLTO's cache key"),
     cl::callback([](const std::string &ID) { guardCache(ID); }));
 
+static cl::opt<bool> OneJobOpt(
+    "linktune-one-job", cl::cat(Category), cl::Hidden,
+    cl::desc("This process runs one back end of a link that is elsewhere"),
+    cl::callback([](const bool &Is) {
+      Link::get().findings().update([&](Findings &F) { F.OneJob = Is; });
+    }));
+
 Options Options::fromCommandLine() {
   Options O;
   O.ProfilePath = ProfileOpt;

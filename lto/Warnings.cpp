@@ -122,7 +122,7 @@ static Error saveRemarks(const SavedRemarks &Saved, bool SawAll,
 void linktune::printWarnings(const Findings &Found,
                              const SampleProfile *Profile,
                              const LinkerCommand *Command) {
-  bool SawAll = Command && Command->CacheDir.empty();
+  bool SawAll = Command && Command->CacheDir.empty() && !Command->Distributes;
   std::optional<Match> Matched;
   if (Profile && Found.Shape)
     Matched = matchProfile(*Profile, *Found.Shape);
@@ -149,7 +149,12 @@ void linktune::printWarnings(const Findings &Found,
   std::string Name = "the profile '" + Profile->path().str() + "'";
   if (Found.Unoptimised)
     return warn(Name + " is not used at -O0; link with -O2");
-  if (Command && Command->IndexOnly)
+  if (Command && Command->Distributes && !Command->RemoteBackend)
+    return warn(Name + " is lost on the remote compiler, as Clang's back ends "
+                       "skip plugins; give the link "
+                       "--thinlto-remote-compiler=PATH/linktune and "
+                       "--thinlto-remote-compiler-prepend-arg=backend");
+  if (Command && (Command->IndexOnly || Command->Distributes))
     return;
   if (Command && Command->CacheDir.empty() && !Found.NumModules)
     return warn(Name + " is not used, as no object was optimised at link "
@@ -164,6 +169,8 @@ void linktune::printWarnings(const Findings &Found,
          "optimise; compile with -O2");
   if (!Found.WithoutLineTables.empty())
     warnOfLineTables(Found.WithoutLineTables);
+  if (Found.OneJob)
+    return;
   bool IsOurs =
       Matched ? isOfThisProgram(*Matched) : Found.NumSampledFunctions != 0;
   if (matchedSomething(IsOurs, *Profile, Command)) {

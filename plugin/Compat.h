@@ -47,6 +47,25 @@ void registerThinLinkEarlyEP(Builder &PB, const Callback &C) {
     PB.registerThinLinkTimeOptimizationEarlyEPCallback(C);
 }
 
+/// What a ThinLTO back end imports. \p Importer is llvm::FunctionImporter.
+template <typename Importer> struct ImportList {
+#if LLVM_VERSION_MAJOR >= 22
+  typename Importer::ImportIDTable IDs;
+  typename Importer::ImportMapTy Map{IDs};
+#else
+  typename Importer::ImportMapTy Map;
+#endif
+};
+
+/// Calls lto::thinBackend with its arguments up to the map of modules.
+template <typename... Ts> auto runThinBackend(Ts &&...Arguments) {
+#if LLVM_VERSION_MAJOR >= 22
+  return thinBackend(Arguments..., /*CodeGenOnly=*/false);
+#else
+  return thinBackend(Arguments...);
+#endif
+}
+
 } // namespace linktune::compat
 
 #endif // LINKTUNE_PLUGIN_COMPAT_H

@@ -5,6 +5,7 @@ target_compile_definitions(linktune PRIVATE
 target_link_libraries(linktune PRIVATE LinktuneCommon LLVM)
 install(TARGETS linktune)
 
+add_subdirectory(backend)
 add_subdirectory(convert)
 add_subdirectory(import)
 add_subdirectory(record)

@@ -18,7 +18,11 @@ public:
   /// Does the job, and returns the exit status of the process.
   using Handler = llvm::Expected<int> (*)();
 
-  Command(llvm::StringRef Name, llvm::StringRef Description, Handler Run);
+  /// A command may read all its arguments itself, as trailing ones.
+  enum Parsing { TakesOptions, TakesAnyArguments };
+
+  Command(llvm::StringRef Name, llvm::StringRef Description, Handler Run,
+          Parsing How = TakesOptions);
 
   /// The subcommand that the command line names, or null.
   static const Command *selected();
@@ -27,6 +31,7 @@ public:
   static llvm::ArrayRef<const char *> trailingArguments();
 
   const Handler Run;
+  const Parsing How;
 };
 
 } // namespace linktune

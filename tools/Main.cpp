@@ -16,8 +16,9 @@ static SmallVectorImpl<const Command *> &allCommands() {
   return Commands;
 }
 
-Command::Command(StringRef Name, StringRef Description, Handler Run)
-    : SubCommand(Name, Description), Run(Run) {
+Command::Command(StringRef Name, StringRef Description, Handler Run,
+                 Parsing How)
+    : SubCommand(Name, Description), Run(Run), How(How) {
   allCommands().push_back(this);
 }
 
@@ -32,6 +33,14 @@ static ArrayRef<const char *> Trailing;
 
 ArrayRef<const char *> Command::trailingArguments() { return Trailing; }
 
+static bool takesAnyArguments(ArrayRef<const char *> Words) {
+  return Words.size() > 2 && StringRef(Words[2]) != "--help" &&
+         any_of(allCommands(), [&](const Command *C) {
+           return C->How == Command::TakesAnyArguments &&
+                  C->getName() == Words[1];
+         });
+}
+
 // There is no InitLLVM here: it installs signal handlers, and `record` must
 // hand its own signal dispositions to the program untouched.
 int main(int Argc, char **Argv) {
@@ -44,6 +53,8 @@ int main(int Argc, char **Argv) {
   ArrayRef<const char *> Words(Argv, Argc);
   size_t Ours = find(Words, StringRef("--")) - Words.begin();
   Trailing = Words.drop_front(std::min(Ours + 1, Words.size()));
+  if (takesAnyArguments(Words))
+    Trailing = Words.drop_front(Ours = 2);
   cl::ParseCommandLineOptions(Ours, Argv,
                               "profile-guided optimisation at link time\n");
 

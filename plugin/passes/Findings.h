@@ -36,6 +36,8 @@ struct Findings {
   bool SummariesDiffer = false;
   /// The link has a profile, but runs no optimisation that could use it.
   bool Unoptimised = false;
+  /// This is one back end of a distributed link, and may have no hot code.
+  bool OneJob = false;
   /// Weights were audited, but nothing listens to the remarks.
   bool AuditUnheard = false;
   /// The code that the profile was applied to, if any module was surveyed.

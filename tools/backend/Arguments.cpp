@@ -1,0 +1,240 @@
+//===- Arguments.cpp - Clang's command line for a back end ----------------===//
+//
+// Build systems give a back end the flags of a compile as well. Most are for
+// the front end, or have left their mark in the bitcode, and are passed over.
+// The rest are listed here.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/backend/Job.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace linktune::backend;
+
+/// Flags whose value is the next argument.
+static constexpr StringLiteral TakeValue[] = {"-D",
+                                              "-I",
+                                              "-L",
+                                              "-MF",
+                                              "-MJ",
+                                              "-MQ",
+                                              "-MT",
+                                              "-U",
+                                              "-Xassembler",
+                                              "-Xclang",
+                                              "-Xlinker",
+                                              "-Xpreprocessor",
+                                              "-B",
+                                              "-arch",
+                                              "-idirafter",
+                                              "-imacros",
+                                              "-include",
+                                              "-include-pch",
+                                              "-iquote",
+                                              "-isysroot",
+                                              "-isystem",
+                                              "-l",
+                                              "-mllvm",
+                                              "-o",
+                                              "-resource-dir",
+                                              "-target",
+                                              "-x",
+                                              "-z",
+                                              "--config",
+                                              "--param",
+                                              "--sysroot"};
+
+/// -fNAME and -fno-NAME, and the option of the code generator that each sets.
+static constexpr std::pair<StringLiteral, StringLiteral> Switches[] = {
+    {"addrsig", "addrsig"},
+    {"data-sections", "data-sections"},
+    {"emulated-tls", "emulated-tls"},
+    {"force-dwarf-frame", "force-dwarf-frame-section"},
+    {"function-sections", "function-sections"},
+    {"separate-named-sections", "separate-named-sections"},
+    {"split-machine-functions", "split-machine-functions"},
+    {"stack-size-section", "stack-size-section"},
+    {"unique-basic-block-section-names", "unique-basic-block-section-names"},
+    {"unique-section-names", "unique-section-names"},
+    {"basic-block-address-map", "basic-block-address-map"}};
+
+/// Flags that end in a value, and the option that takes it.
+static constexpr std::pair<StringLiteral, StringLiteral> Valued[] = {
+    {"-Rpass=", "pass-remarks"},
+    {"-Rpass-analysis=", "pass-remarks-analysis"},
+    {"-Rpass-missed=", "pass-remarks-missed"},
+    {"-fbasic-block-sections=list=", "basic-block-sections"},
+    {"-fbasic-block-sections=", "basic-block-sections"}};
+
+/// Flags that end in a value which the job keeps.
+static constexpr std::pair<StringLiteral, std::string Job::*> Kept[] = {
+    {"-fauto-profile=", &Job::SampleProfile},
+    {"-foptimization-record-file=", &Job::RemarksFile},
+    {"-foptimization-record-passes=", &Job::RemarksPasses},
+    {"-fprofile-instr-use=", &Job::CSProfile},
+    {"-fprofile-remapping-file=", &Job::Remapping},
+    {"-fprofile-sample-use=", &Job::SampleProfile},
+    {"-fprofile-use=", &Job::CSProfile},
+    {"-fsave-optimization-record=", &Job::RemarksFormat},
+    {"-fthinlto-index=", &Job::Index},
+    {"--output=", &Job::Output}};
+
+namespace {
+class Parser {
+public:
+  Error read(ArrayRef<const char *> Arguments);
+  Expected<Job> finish() &&;
+
+private:
+  Error readFlag(StringRef Flag);
+  Error readLevel(StringRef Level);
+
+  Job J;
+  SmallVector<StringRef, 1> Inputs;
+  /// The last flag for each wins.
+  MapVector<StringRef, std::string> Options;
+  bool SavesRemarks = false;
+};
+} // namespace
+
+Error Parser::readLevel(StringRef Level) {
+  // -Os and -Oz are in the attributes of the functions.
+  std::optional<unsigned> Number = StringSwitch<std::optional<unsigned>>(Level)
+                                       .Case("0", 0)
+                                       .Case("", 1)
+                                       .Case("1", 1)
+                                       .Case("g", 1)
+                                       .Case("2", 2)
+                                       .Case("s", 2)
+                                       .Case("z", 2)
+                                       .Case("3", 3)
+                                       .Case("4", 3)
+                                       .Case("fast", 3)
+                                       .Default(std::nullopt);
+  if (!Number)
+    return createStringError("-O" + Level + " is no level; give -O2");
+  J.OptLevel = *Number;
+  return Error::success();
+}
+
+Error Parser::readFlag(StringRef Flag) {
+  if (Flag.consume_front("-O"))
+    return readLevel(Flag);
+  if (Flag == "-S" || Flag == "-E" || Flag == "-emit-llvm")
+    return createStringError("a back end writes only objects; leave out " +
+                             Flag);
+  SavesRemarks |= Flag.starts_with("-fsave-optimization-record") ||
+                  Flag.starts_with("-foptimization-record-");
+  J.ShowsHotness |= Flag == "-fdiagnostics-show-hotness";
+  J.SplitsDwarf |= Flag == "-gsplit-dwarf" || Flag == "-gsplit-dwarf=split";
+  if (Flag == "-fno-profile-sample-use" || Flag == "-fno-auto-profile")
+    J.SampleProfile.clear();
+  if (Flag.equals_insensitive("-fpic") || Flag.equals_insensitive("-fpie"))
+    Options["relocation-model"] = "pic";
+  if (Flag.equals_insensitive("-fno-pic") ||
+      Flag.equals_insensitive("-fno-pie"))
+    Options.erase("relocation-model");
+
+  for (auto [Start, Member] : Kept)
+    if (Flag.starts_with(Start))
+      J.*Member = Flag.substr(Start.size());
+  for (auto [Name, Option] : Switches)
+    if (Flag == ("-f" + Name).str() || Flag == ("-fno-" + Name).str())
+      Options[Option] = Flag.starts_with("-fno-") ? "false" : "true";
+  for (auto [Start, Option] : Valued)
+    if (Flag.consume_front(Start)) {
+      Options[Option] = Flag;
+      return Error::success();
+    }
+
+  if (Flag.consume_front("-mllvm="))
+    J.LLVMOptions.emplace_back(Flag);
+  else if (Flag.consume_front("-fpass-plugin=") &&
+           !sys::path::filename(Flag).starts_with("Linktune-"))
+    J.Plugins.emplace_back(Flag);
+  else if (Flag.split('=').first == "-fcs-profile-generate")
+    return createStringError("-fcs-profile-generate is not supported here; "
+                             "link in one process for that build");
+  else if (Flag.consume_front("-o"))
+    J.Output = Flag;
+  return Error::success();
+}
+
+Error Parser::read(ArrayRef<const char *> Arguments) {
+  for (; !Arguments.empty(); Arguments = Arguments.drop_front()) {
+    StringRef Argument = Arguments.front();
+    if (Argument.starts_with("@"))
+      return createStringError("cannot read the response file '" +
+                               Argument.drop_front() + "'");
+    if (!Argument.starts_with("-")) {
+      Inputs.push_back(Argument);
+    } else if (!is_contained(TakeValue, Argument)) {
+      if (Error E = readFlag(Argument))
+        return E;
+    } else if (Arguments = Arguments.drop_front(); Arguments.empty()) {
+      return createStringError(Argument + " needs a value");
+    } else if (Argument == "-o") {
+      J.Output = Arguments.front();
+    } else if (Argument == "-mllvm") {
+      J.LLVMOptions.emplace_back(Arguments.front());
+    }
+  }
+  return Error::success();
+}
+
+Expected<Job> Parser::finish() && {
+  if (Inputs.size() != 1)
+    return createStringError(
+        Inputs.empty() ? "give the job's bitcode object"
+                       : "a job has one input, but '" + Inputs[0].str() +
+                             "' and '" + Inputs[1].str() + "' were given");
+  J.Input = Inputs.front();
+  if (J.Index.empty())
+    return createStringError("give -fthinlto-index=FILE, with the index that a "
+                             "link with --thinlto-index-only wrote for '" +
+                             Twine(J.Input) + "'");
+  if (J.Output.empty())
+    return createStringError("give -o FILE, for the object to write");
+  if (SavesRemarks && J.RemarksFile.empty()) {
+    SmallString<128> File(J.Output);
+    sys::path::replace_extension(File, "opt." + J.RemarksFormat);
+    J.RemarksFile = File.str();
+  }
+  // Clang's default, which LLD's identical code folding needs.
+  Options.insert({"addrsig", "true"});
+  for (const auto &[Name, Value] : reverse(Options))
+    J.LLVMOptions.insert(J.LLVMOptions.begin(),
+                         ("-" + Name + "=" + Value).str());
+  return std::move(J);
+}
+
+Expected<Job> linktune::backend::parseJob(ArrayRef<const char *> Arguments) {
+  BumpPtrAllocator Memory;
+  SmallVector<const char *> Given(Arguments), All;
+  if (Error E = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
+                    .expandResponseFiles(Given))
+    return E;
+  // What configuration files hold comes first.
+  for (auto [Index, Argument] : enumerate(Given)) {
+    StringRef File = Argument;
+    if (File == "--config" && Index + 1 < Given.size())
+      File = Given[Index + 1];
+    else if (!File.consume_front("--config="))
+      continue;
+    SmallVector<const char *> Flags;
+    if (Error E = cl::ExpansionContext(Memory, cl::tokenizeConfigFile)
+                      .readConfigFile(File, Flags))
+      return E;
+    All.append(Flags);
+  }
+  All.append(Given);
+
+  Parser P;
+  if (Error E = P.read(All))
+    return E;
+  return std::move(P).finish();
+}

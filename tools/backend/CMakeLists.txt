@@ -1,0 +1,1 @@
+target_sources(linktune PRIVATE ../Backend.cpp Arguments.cpp Run.cpp)

@@ -5,6 +5,7 @@ usage: compare.py PROGRAM PROGRAM [REMARKS REMARKS]
 """
 
 import pathlib
+import re
 import subprocess
 import sys
 
@@ -16,7 +17,9 @@ def text_bytes(program):
 
 
 def decisions(folder):
-    return sorted(remark.strip()
+    # A lone job cannot tell where a callee that it did not import is defined.
+    return sorted(re.sub(r".*(shared library|another object|: +external|"
+                         r": +not-imported).*", "", remark.strip())
                   for file in pathlib.Path(folder).glob("*.yaml")
                   for remark in file.read_text().split("--- !")
                   if "Pass:            linktune-" in remark

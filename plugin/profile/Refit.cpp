@@ -3,6 +3,7 @@
 #include "plugin/profile/Refit.h"
 #include "plugin/profile/Names.h"
 #include "plugin/profile/SampleProfile.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace llvm;
 using namespace llvm::sampleprof;

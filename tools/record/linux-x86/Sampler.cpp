@@ -232,12 +232,13 @@ bool Sampler::advance(std::optional<Tracee> &Thread, Attachment &A) {
     double Weight = weigh(Thread->id(), A);
     if (Thread->repeatShortFill()) {
       // It is seen through, or the next stop could make it start over for ever.
-      A.Current.emplace();
+      A.Current = Progress();
       runToCall(*Thread, A);
       return true;
     }
     if (!Thread->wasInKernel() && !Leaving) {
-      A.Current.emplace().Gathered.Weight = Weight;
+      A.Current = Progress();
+      A.Current->Gathered.Weight = Weight;
       return lookAhead(Thread, A);
     }
     Histories[Thread->id()].MakesLargeTransfers |=

@@ -84,11 +84,13 @@ def _shift(tree: Path, functions: list[_Function], rng: random.Random) -> None:
             places = [n for offset in function.offsets
                       if (n := function.line + offset - 1) < len(lines)
                       and not lines[n - 1].rstrip().endswith("\\")]
+            if not places:
+                continue
             for n in {*places[:1], *rng.sample(places, min(2, len(places)))}:
                 edited[n] = "// new\n" * rng.randint(1, 5) + lines[n]
             blank = (n for n in range(places[len(places) // 2], places[-1])
                      if not lines[n].strip() and "\\" not in lines[n - 1])
-            if places and (n := next(blank, 0)):
+            if n := next(blank, 0):
                 edited[n] = ""
         (tree / file).write_text("".join(edited), encoding="latin-1")
 

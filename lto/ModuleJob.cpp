@@ -182,20 +182,17 @@ void ModuleJob::addSamples(Module &M, ModulePassManager &MPM) {
     M.getContext().diagnose(Diagnostic(
         "linktune-samples needs a profile; give -linktune-profile=FILE",
         DS_Error));
-  else if (const SampleProfile *Profile = profile(M))
-    MPM.addPass(
-        SamplesPass(fit(*Profile, M), RemappingFile, phaseOf(M), findings()));
-}
-
-const SampleProfile &ModuleJob::fit(const SampleProfile &Whole, Module &M) {
+  const SampleProfile *Profile = profile(M);
+  if (!Profile)
+    return;
   // Only the loader knows which records a remapping gives to which function.
-  if (!RemappingFile.empty())
-    return Whole;
-  bool Rematches = Opts.Rematch && Whole.isPlain();
-  return Fitted
-      .emplace(M, Whole, Rematches ? &Link::get().outline() : nullptr,
-               findings())
-      .get();
+  if (RemappingFile.empty()) {
+    bool Rematches = Opts.Rematch && Profile->isPlain();
+    Fitted.emplace(M, *Profile, Rematches ? &Link::get().outline() : nullptr,
+                   findings());
+    Profile = &Fitted->get();
+  }
+  MPM.addPass(SamplesPass(*Profile, RemappingFile, phaseOf(M), findings()));
 }
 
 void ModuleJob::addEstimate(Module &, ModulePassManager &MPM) {

@@ -79,7 +79,6 @@ private:
   /// Null if there is none, or if it is bad, which is reported.
   const SampleProfile *profile(llvm::Module &M) const;
   const SampleProfile *summarySource(llvm::Module &M) const;
-  const SampleProfile &fit(const SampleProfile &Whole, llvm::Module &M);
   SharedFindings &findings();
 
   const Options Opts;

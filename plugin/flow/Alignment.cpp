@@ -18,7 +18,10 @@ static constexpr int MissingBlock = -1, MissingCall = -2, EditPrice = 3;
 /// The optimiser may drop or move the odd line. So a function that mostly fits
 /// as it is must gain more than one line's worth to count as edited.
 static constexpr int LeastGain = 3;
-/// And it must go on placing this share of the samples that it places as it is.
+/// A few lines fit somewhere in any longer function, so they must fit well.
+static constexpr double LeastFit = 0.4;
+/// It must also go on placing this share of the samples that it places as it
+/// is.
 static constexpr double LeastKept = 0.9;
 /// More on one line say nothing more.
 static constexpr int MaxBlocks = 3;
@@ -107,7 +110,9 @@ Alignment linktune::alignLines(ArrayRef<LineMarks> Old,
 
   Alignment Result;
   int Score = alignInPlace(Old, New, Result);
-  int Needed = Score + (2 * Score > Perfect ? LeastGain : 1);
+  int Needed =
+      std::max<int>(Score + (2 * Score > Perfect ? LeastGain : 1),
+                    Old.size() + 1 < New.size() ? LeastFit * Perfect + 1 : 0);
   if (Perfect - EditPrice >= Needed) {
     std::vector<Pair> Pairs;
     Chain Best = findBestChain(Old, New, Pairs);

@@ -24,8 +24,7 @@ PreservedAnalyses UniqueNamesPass::run(Module &M, ModuleAnalysisManager &) {
   if (!M.getModuleInlineAsm().empty())
     return PreservedAnalyses::all();
 
-  std::string Suffix =
-      getUniqueInternalLinkagePostfix(M.getSourceFileName());
+  std::string Suffix = getUniqueInternalLinkagePostfix(M.getSourceFileName());
   for (Function &F : M) {
     if (!needsSuffix(F) || is_contained(Used, &F))
       continue;

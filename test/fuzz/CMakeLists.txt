@@ -16,6 +16,8 @@ function(add_fuzzer name source)
   target_compile_options(fuzz-${name} PRIVATE
     ${sanitize} -O1 -gline-tables-only)
   target_link_options(fuzz-${name} PRIVATE ${sanitize})
+  # Or clang-tidy would read these files twice.
+  set_target_properties(fuzz-${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
   add_executable(replay-${name} EXCLUDE_FROM_ALL ${source})
   if(NOT arg_LIBRARIES)

@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   StringSaver Saver(Memory);
   SmallVector<const char *> Argv = {"ld.lld"};
   for (StringRef Line : split(Lines, '\n'))
-    Argv.push_back(Saver.save(Line).data());
+    Argv.push_back(Saver.save(Line).begin()); // It adds a terminator.
   // The input's last option may take the first of these as its value.
   Argv.append({"a.o", "--lto-sample-profile=last", "-o", "app"});
 

@@ -29,4 +29,5 @@ get_target_property(headers LinktuneAnalysis PRECOMPILE_HEADERS)
 target_precompile_headers(LinktuneTSan PRIVATE ${headers})
 add_dependencies(LinktuneTSan LinktunePlugin)
 set_target_properties(LinktuneTSan PROPERTIES
-  PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  EXPORT_COMPILE_COMMANDS OFF PREFIX ""
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

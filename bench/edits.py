@@ -65,9 +65,9 @@ def _hot_functions(samples: dict[str, Counter[int]], dwarf: str,
         facts = described.get(symbol, {})
         file = Path(facts.get("decl_file", "/")).resolve()
         if file.is_relative_to(root):
+            lines = sorted(n for n in samples[symbol] if 0 < n < 2**15)
             yield _Function(facts["name"], file.relative_to(root),
-                            int(facts["decl_line"]),
-                            sorted(n for n in samples[symbol] if 0 < n < 2**15))
+                            int(facts["decl_line"]), lines)
 
 
 def _read(file: Path) -> str:

@@ -12,7 +12,8 @@ add_library(LinktuneReport STATIC
   Builder.cpp CallSites.cpp Executable.cpp HTML.cpp JSON.cpp RemarkFiles.cpp
   Sources.cpp Text.cpp Weights.cpp Wording.cpp)
 target_include_directories(LinktuneReport PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(LinktuneReport PUBLIC LinktuneProfile LLVM)
+target_link_libraries(LinktuneReport
+  PUBLIC LinktuneProfile LLVM PRIVATE LinktuneConvert)
 
 target_sources(linktune PRIVATE ../Check.cpp ../Report.cpp)
 target_link_libraries(linktune PRIVATE LinktuneReport)

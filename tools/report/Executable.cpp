@@ -1,6 +1,7 @@
 //===- Executable.cpp - Where a linked program has code -------------------===//
 
 #include "tools/report/Executable.h"
+#include "tools/convert/DebugFile.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/DebugInfo/DWARF/DWARFUnit.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -93,11 +94,13 @@ static Error survey(StringRef Path, const SampleProfile &Profile,
   if (!Object)
     return Object.takeError();
 
+  auto Separate = openDebugFile(**Object, Path);
   std::string Fault;
   auto NoteFault = [&](Error E) { Fault = toString(std::move(E)); };
   auto Dwarf = DWARFContext::create(
-      **Object, DWARFContext::ProcessDebugRelocations::Ignore,
-      /*L=*/nullptr, /*DWPName=*/"", NoteFault, NoteFault);
+      Separate.getBinary() ? *Separate.getBinary() : **Object,
+      DWARFContext::ProcessDebugRelocations::Ignore, /*L=*/nullptr,
+      (Path + ".dwp").str(), NoteFault, NoteFault);
   Surveyor Survey(Profile, Shape);
   for (const auto &Unit : Dwarf->compile_units())
     Survey.addUnit(*Dwarf, *Unit);
@@ -106,7 +109,8 @@ static Error survey(StringRef Path, const SampleProfile &Profile,
   if (!Survey.KnowsFirstLines)
     return createStringError(
         "it has no line tables for profiling; compile with the flags of "
-        "'linktune config --cflags', and check it before it is stripped");
+        "'linktune config --cflags', and check it before it is stripped, or "
+        "with the debug file of the same build beside it");
   return Error::success();
 }
 

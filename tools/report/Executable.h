@@ -9,7 +9,7 @@
 namespace linktune::report {
 
 /// Adds to \p Shape the functions, inlined or not, that the line tables of the
-/// executable or shared library at \p Path describe.
+/// executable or shared library at \p Path, or of its debug file, describe.
 llvm::Error surveyExecutable(llvm::StringRef Path, const SampleProfile &Profile,
                              ProgramShape &Shape);
 

@@ -12,9 +12,6 @@ using namespace llvm;
 using namespace linktune;
 using sampleprof::FunctionSamples;
 
-/// Stands for the callee of an indirect call, or of one that is not made yet.
-static constexpr StringLiteral UnknownCallee = "?";
-
 namespace {
 
 class Surveyor {

@@ -17,6 +17,9 @@ namespace linktune {
 
 class SampleProfile;
 
+/// Stands for the callee of an indirect call, or of one that is not made yet.
+inline constexpr llvm::StringLiteral UnknownCallee = "?";
+
 /// One source function, in its own body and all its inlined copies. It does not
 /// own its strings.
 class FunctionOutline {

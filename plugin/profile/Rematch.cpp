@@ -58,6 +58,7 @@ private:
   std::optional<StringRef> formerFile(StringRef Name) const;
   bool mayHaveBeen(StringRef Name, const Recorded &Then) const;
   bool wasInFileOf(StringRef Name, const Recorded &Then) const;
+  bool wasIdleElsewhere(StringRef Name) const;
 
   void pair(StringRef Name, const Recorded &Then);
   void followCalls();
@@ -146,6 +147,22 @@ bool Matcher::wasInFileOf(StringRef Name, const Recorded &Then) const {
   return false;
 }
 
+/// Whether a static function, in a file that has moved, was an idle one of its
+/// name. A namesake that ran is ruled out only by its file or by its callers.
+bool Matcher::wasIdleElsewhere(StringRef Name) const {
+  if (!isNew(Name) || fileTagOf(Name).empty() ||
+      Records.knowsFile(fileTagOf(Name)) || !Records.hasIdleNamesake(Name))
+    return false;
+  const Present &Now = present(Name);
+  bool CallersAreKnown = !Now.IsEntry && all_of(Now.Callers, [&](StringRef C) {
+    return !isNew(C);
+  });
+  return CallersAreKnown ||
+         none_of(Records.ofFamily(familyOf(Name)), [&](const Recorded *Then) {
+           return mayHaveBeen(Name, *Then);
+         });
+}
+
 void Matcher::pair(StringRef Name, const Recorded &Then) {
   std::vector<LineMarks> Marks = present(Name).marks();
   Alignment Aligned = alignLines(Then.Marks, Marks);
@@ -201,7 +218,8 @@ void Matcher::followLine(ArrayRef<StringRef> Now, ArrayRef<StringRef> Then) {
       continue;
     }
     // One line calls many small inline functions, not all of which leave code.
-    if (present(Name).IsGeneric)
+    // And the targets of an indirect call may live on in other modules.
+    if (present(Name).IsGeneric || is_contained(Now, UnknownCallee))
       erase_if(Gone, [&](const Recorded *R) {
         return familyOf(R->Name) != familyOf(Name);
       });
@@ -311,13 +329,9 @@ Rematching Matcher::run() && {
     }
   }
 
-  for (StringRef Name : make_first_range(Module.Functions)) {
-    bool WasIdleElsewhere = isNew(Name) && !fileTagOf(Name).empty() &&
-                            !Records.knowsFile(fileTagOf(Name)) &&
-                            Records.hasIdleNamesake(Name);
-    if (Profile.neverRan(Name) || WasIdleElsewhere)
+  for (StringRef Name : make_first_range(Module.Functions))
+    if (Profile.neverRan(Name) || wasIdleElsewhere(Name))
       Result.Idle.push_back(Name);
-  }
   return std::move(Result);
 }
 

@@ -13,7 +13,13 @@ using namespace linktune;
 
 static ManagedStatic<Link> TheLink;
 
-Link &Link::get() { return *TheLink; }
+Link &Link::get() {
+  // ManagedStatic publishes the object from inside libLLVM, where
+  // ThreadSanitizer cannot see it.
+  static std::mutex Mutex;
+  std::lock_guard<std::mutex> Lock(Mutex);
+  return *TheLink;
+}
 
 Link::Link() = default;
 

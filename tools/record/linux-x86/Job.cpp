@@ -147,7 +147,8 @@ void Job::suspendIfDue() {
   if (!Suspended || !SuspendSignal)
     return;
   siginfo_t News = {};
-  waitid(P_PID, Pid, &News, WCONTINUED | WNOHANG);
+  // Any wait also reports a ptrace stop, which must be left for the sampler.
+  waitid(P_PID, Pid, &News, WCONTINUED | WNOHANG | WNOWAIT);
   if (News.si_pid)
     Suspended = false;
   else

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from . import (columns, debian, large, remarks, report, service,
-               service_overlap, timing, weights)
+               service_overlap, tblgen, timing, weights)
 from .columns import BASELINE, Column
 from .process import ROOT, BenchError, run, say
 from .program import Build, Program, Settings
@@ -19,6 +19,8 @@ from .store import Store
 from .toolchain import Toolchain
 from .trial import ENVIRONMENT, require_same
 from .workloads import WORKLOADS
+
+PROGRAMS = {**RECIPES, tblgen.RECIPE.name: tblgen.RECIPE}
 
 
 def _list_of(choices: Collection[str]) -> Callable[[str], list[str]]:
@@ -41,8 +43,9 @@ def _parse_arguments() -> argparse.Namespace:
         prog="scripts/bench", description=__doc__,
         epilog="See docs/benchmark.md.")
     add = parser.add_argument
-    add("--programs", type=_list_of(RECIPES), metavar="A,B",
-        help=f"from {', '.join(RECIPES)} (default: all)")
+    add("--programs", type=_list_of(PROGRAMS), metavar="A,B",
+        help=f"from {', '.join(RECIPES)} (the default: all of those), and "
+             f"the large {tblgen.RECIPE.name}")
     add("--columns", default=",".join(columns.DEFAULT), metavar="X,Y",
         help=f"from {', '.join(columns.COLUMNS)}, or COLUMN@TAG; {BASELINE} "
              "is always built (default: %(default)s)")
@@ -106,8 +109,10 @@ def _parse_arguments() -> argparse.Namespace:
                      "take no --columns or --variant")
     if set(args.keep) & set(args.redo):
         parser.error("a step cannot be in both --keep and --redo")
-    available = WORKLOADS[args.workload]
-    args.programs = args.programs or list(available)
+    available = list(WORKLOADS[args.workload])
+    args.programs = args.programs or available
+    if args.workload == "mixed":
+        available = list(PROGRAMS)
     if not set(args.programs) <= set(available):
         parser.error(f"only {', '.join(available)} have that workload")
     return args
@@ -148,7 +153,8 @@ def _prepare(args: argparse.Namespace) -> tuple[Store, Settings]:
     settings = Settings(args.work, linktune, args.recorder or linktune,
                         Toolchain(args.llvm, args.lto), args.workload,
                         not args.no_overlap, args.save)
-    debian.install_packages()
+    debian.install_packages(package for name in args.programs
+                            for package in PROGRAMS[name].needs)
     return Store(args.work / "store", args.keep, args.redo), settings
 
 
@@ -173,7 +179,7 @@ def _run(args: argparse.Namespace) -> None:
     # Nothing is timed until all is built, so that a failure comes early.
     programs, builds = [], {}
     for name in dict.fromkeys(args.programs):
-        program = Program(store, settings, RECIPES[name])
+        program = Program(store, settings, PROGRAMS[name])
         programs.append(program)
         builds[name] = {column.name: program.build(column)
                         for column in chosen}
@@ -195,7 +201,7 @@ def _run(args: argparse.Namespace) -> None:
 
 def _weights(args: argparse.Namespace) -> None:
     store, settings = _prepare(args)
-    programs = [Program(store, settings, RECIPES[name])
+    programs = [Program(store, settings, PROGRAMS[name])
                 for name in dict.fromkeys(args.programs)]
     audits = {build: {one.name: weights.audit(one, build, settings.linktune)
                       for one in programs} for build in args.weights}
@@ -222,7 +228,8 @@ def main() -> int:
         elif args.service:
             service.measure(*_prepare(args), args.service)
         elif args.service_overlap:
-            service_overlap.measure(*_prepare(args), args.programs)
+            service_overlap.measure(
+                *_prepare(args), [PROGRAMS[name] for name in args.programs])
         elif args.large_profile:
             large.time_links(_linktune(args), Toolchain(args.llvm, args.lto))
         elif args.weights or args.guard_cost:

@@ -1,6 +1,7 @@
 """Gets tools and source packages from the machine's own Debian mirror."""
 
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from .process import ROOT, BenchError, run
@@ -10,8 +11,8 @@ PACKAGES = ["dpkg-dev", "hunspell-en-us", "linux-perf", "make", "tcl", "time",
             "valgrind"]
 
 
-def install_packages() -> None:
-    run([ROOT / "scripts" / "install-packages", *PACKAGES])
+def install_packages(more: Iterable[str] = ()) -> None:
+    run([ROOT / "scripts" / "install-packages", *PACKAGES, *more])
 
 
 def _source_line() -> str:

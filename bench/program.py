@@ -62,10 +62,15 @@ class Program:
         self._settings = settings
         self._builder = Builder(store, settings.toolchain, recipe)
 
-        pair = WORKLOADS[settings.workload][self.name]
-        label = f"{self.name} {settings.workload}"
-        self.train = Trial.prepare(store, f"{label} train", pair.train)
-        self.timed = Trial.prepare(store, f"{label} timed", pair.timed)
+        if recipe.workloads:
+            self.train, self.timed = (
+                Trial.in_source(workload, self._builder.source())
+                for workload in recipe.workloads)
+        else:
+            pair = WORKLOADS[settings.workload][self.name]
+            label = f"{self.name} {settings.workload}"
+            self.train = Trial.prepare(store, f"{label} train", pair.train)
+            self.timed = Trial.prepare(store, f"{label} timed", pair.timed)
 
         label = f"{self.name} {BASELINE}"
         plain = self._builder.link(label, self._builder.compile(label)).path

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from .workloads import Pair
+
 DRIVERS = Path(__file__).resolve().parent / "drivers"
 
 
@@ -22,6 +24,12 @@ class Recipe:
     """Our main program for a library, in drivers/. It is in C++."""
     cflags: Sequence[str] = ()
     libraries: Sequence[str] = ()
+    cxx: bool = False
+    """Whether a program without a driver is in C++."""
+    needs: Sequence[str] = ()
+    """Debian packages that only this program needs."""
+    workloads: Pair | None = None
+    """For a program that runs on files of its own source package."""
 
     def files(self, root: Path) -> list[Path]:
         found = {path for glob in self.sources for path in root.glob(glob)}

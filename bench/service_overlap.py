@@ -9,7 +9,7 @@ from pathlib import Path
 from . import service
 from .process import BenchError
 from .program import Program, Settings
-from .recipes import RECIPES
+from .recipes import Recipe
 from .store import Store
 from .training import Recording, Trainer
 from .trial import ENVIRONMENT
@@ -44,9 +44,10 @@ def _newer(label: str, trainer: Trainer, recorder: Path) -> float:
     return _plain(label, Trainer(builder, trainer.trial, binary), recorder)
 
 
-def measure(store: Store, settings: Settings, names: Iterable[str]) -> None:
-    trainers = {name: Program(store, settings, RECIPES[name]).trainer
-                for name in names}
+def measure(store: Store, settings: Settings,
+            recipes: Iterable[Recipe]) -> None:
+    trainers = {recipe.name: Program(store, settings, recipe).trainer
+                for recipe in recipes}
     ways = {"plain": _plain, "attached": _attached, NEWER: _newer}
     print(service.table("Overlap", {
         way: {name: record(f"{name} {way}", trainer, settings.recorder)

@@ -143,7 +143,8 @@ class Builder:
     def link_command(self, objects: Path, flags: Sequence[str],
                      plugin: Plugin) -> list[str]:
         """The command, without its output."""
-        clang = self.toolchain.clang(cxx=self.recipe.driver is not None)
+        clang = self.toolchain.clang(
+            cxx=self.recipe.cxx or self.recipe.driver is not None)
         return [*clang, *plugin.ldflags, *flags,
                 *map(str, object_files(objects)), *self.recipe.libraries]
 

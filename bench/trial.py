@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from os.path import commonprefix
 from pathlib import Path
 
 from . import workloads
@@ -28,6 +29,11 @@ class Trial:
         return Trial(workload, folder,
                      (workload.arguments, tree_digest(folder)))
 
+    @staticmethod
+    def in_source(workload: Workload, source: Path) -> "Trial":
+        """Runs in a source folder of the store, which never changes."""
+        return Trial(workload, source, (workload.arguments, str(source)))
+
     def command(self, binary: Path) -> list[str]:
         return [str(binary), *self.workload.argv()]
 
@@ -44,5 +50,8 @@ class Trial:
 
 def require_same(label: str, result: str, expected: str) -> None:
     if result != expected:
-        raise BenchError(f"{label} printed {result!r}, but the plain build "
-                         f"printed {expected!r}")
+        # An output may be megabytes long: show where the two part.
+        start = max(0, len(commonprefix([result, expected])) - 100)
+        shown = slice(start, start + 300)
+        raise BenchError(f"{label} printed {result[shown]!r}, but the plain "
+                         f"build printed {expected[shown]!r}")

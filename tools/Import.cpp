@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/Command.h"
+#include "tools/ProfileOutput.h"
 #include "tools/convert/RangeFile.h"
 #include "tools/import/BranchRecords.h"
 #include "tools/import/PerfData.h"
@@ -22,15 +23,7 @@ static Command Import("import",
                       "Write a profile from perf.data or `perf script` text",
                       run);
 
-static cl::opt<std::string> Output("o", cl::sub(Import), cl::Required,
-                                   cl::value_desc("file"),
-                                   cl::desc("Where to write the profile"));
-static cl::opt<ProfileFormat> Format(
-    "format", cl::sub(Import), cl::init(ProfileFormat::Binary),
-    cl::desc("The profile's format"),
-    cl::values(clEnumValN(ProfileFormat::Binary, "extbinary",
-                          "LLVM's extensible binary format (the default)"),
-               clEnumValN(ProfileFormat::Text, "text", "LLVM's text format")));
+static ProfileOutput Output(Import);
 static cl::list<std::string>
     Binaries("binary", cl::sub(Import), cl::value_desc("file"),
              cl::desc("The program or library that was recorded, if it has "
@@ -48,7 +41,7 @@ static constexpr uint64_t EnoughSamples = 10000;
 static raw_ostream &warn() { return WithColor::warning(errs(), "linktune"); }
 
 static Error checkNotOverwritten(StringRef Input) {
-  for (const auto *Path : {&Output, &SaveCounts})
+  for (const auto *Path : {&Output.Path, &SaveCounts})
     if (sys::fs::equivalent(Input, *Path))
       return createStringError(
           "'" + Twine(*Path) +
@@ -115,7 +108,7 @@ static void printVerdict(const Samples &Seen, size_t Functions,
   for (uint64_t Count : make_second_range(Seen.PassedOver))
     Used -= Count;
   errs() << formatv("linktune: wrote {0}: {1:N} functions, from {2:N} {3}\n",
-                    Output, Functions, Used,
+                    Output.Path, Functions, Used,
                     HasBranches ? "branch records" : "samples");
   for (const std::string &Line : describeLosses(Seen))
     errs() << "linktune: passed over " << Line << '\n';
@@ -143,7 +136,7 @@ static Expected<size_t> writeFitted(const Samples &Seen, ArrayRef<Edge> Edges) {
   // A function that no sample hit may yet run often.
   Profile Result(Seen.Binaries, Edges, /*UnseenIsCold=*/false);
   if (Result.functionCount())
-    if (Error E = Result.write(Output, Format))
+    if (Error E = Result.write(Output.Path, Output.Format))
       return E;
   return Result.functionCount();
 }
@@ -181,7 +174,7 @@ static Expected<int> run() {
   if (!Edges)
     return Edges.takeError();
   Expected<size_t> Functions =
-      HasBranches ? writeByProfgen(Output, Format, Seen, *Edges)
+      HasBranches ? writeByProfgen(Output.Path, Output.Format, Seen, *Edges)
                   : writeFitted(Seen, *Edges);
   if (!Functions)
     return Functions.takeError();

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/Command.h"
+#include "tools/ProfileOutput.h"
 #include "tools/convert/RangeFile.h"
 #include "tools/record/Readiness.h"
 #include "tools/record/Recorder.h"
@@ -26,15 +27,7 @@ static Command
            "Write a profile of the command after --, or of a running process",
            run);
 
-static cl::opt<std::string> Output("o", cl::sub(Record), cl::Required,
-                                   cl::value_desc("file"),
-                                   cl::desc("Where to write the profile"));
-static cl::opt<ProfileFormat> Format(
-    "format", cl::sub(Record), cl::init(ProfileFormat::Binary),
-    cl::desc("The profile's format"),
-    cl::values(clEnumValN(ProfileFormat::Binary, "extbinary",
-                          "LLVM's extensible binary format (the default)"),
-               clEnumValN(ProfileFormat::Text, "text", "LLVM's text format")));
+static ProfileOutput Output(Record);
 static cl::opt<int>
     Pid("pid", cl::sub(Record), cl::value_desc("n"),
         cl::desc("Record this running process and its descendants"));
@@ -145,14 +138,14 @@ static Error writeResults(Recording &R) {
   Profile Result(Binaries, Edges, Gathered.isPlentiful());
   if (!Result.functionCount())
     return explainEmptyProfile(Result, R.Files, /*IsLive=*/Pid != 0);
-  if (Error E = Result.write(Output, Format))
+  if (Error E = Result.write(Output.Path, Output.Format))
     return E;
   if (SaveCounts.getNumOccurrences())
     if (Error E =
             writeRangeFile(SaveCounts, Binaries,
                            Binaries.add(mainExecutable(R, Result)), Edges))
       return E;
-  printVerdict(Output, Result, R.Files, Gathered);
+  printVerdict(Output.Path, Result, R.Files, Gathered);
   return Error::success();
 }
 
@@ -164,7 +157,7 @@ static Expected<int> run() {
   Expected<RecordOptions> Options = readOptions();
   if (!Options)
     return Options.takeError();
-  for (const auto *Path : {&Output, &SaveCounts})
+  for (const auto *Path : {&Output.Path, &SaveCounts})
     if (Path->getNumOccurrences())
       if (Error E = checkWritable(*Path))
         return E;

@@ -1,16 +1,31 @@
 cmake_minimum_required(VERSION 3.25)
 project(Linktune VERSION 0.1.0 LANGUAGES C CXX)
 
-option(LINKTUNE_TESTS "Build the tests" ON)
+option(LINKTUNE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(LINKTUNE_INSTALL "Add the rules that install" ${PROJECT_IS_TOP_LEVEL})
 option(LINKTUNE_WERROR "Treat compiler warnings as errors" OFF)
 
-find_package(LLVM REQUIRED CONFIG)
+# Unless told otherwise, serve the Clang that this build uses.
+foreach(language C CXX)
+  if(CMAKE_${language}_COMPILER_ID STREQUAL "Clang" AND
+     CMAKE_${language}_COMPILER_VERSION MATCHES "^(19|22)\\.")
+    file(REAL_PATH ${CMAKE_${language}_COMPILER} clang)
+    cmake_path(SET prefix NORMALIZE ${clang}/../..)
+    list(APPEND llvm_hints ${prefix} /usr/lib/llvm-${CMAKE_MATCH_1})
+  endif()
+endforeach()
+find_package(LLVM REQUIRED CONFIG
+  HINTS ${llvm_hints} /usr/lib/llvm-22 /usr/lib/llvm-19)
 if(NOT LLVM_VERSION_MAJOR MATCHES "^(19|22)$")
   message(FATAL_ERROR "Linktune needs LLVM 22 or 19, but found "
     "${LLVM_PACKAGE_VERSION}. Set LLVM_DIR, or run scripts/build.")
 endif()
 
-include(GNUInstallDirs)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+else()
+  include(packaging/Subproject.cmake)
+endif()
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -18,13 +33,18 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # The build tree is laid out as an installation is, so the command finds the
 # plugin by the same relative path in both.
 set(LINKTUNE_LIBDIR lib/linktune)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${LINKTUNE_LIBDIR})
+set(LINKTUNE_CMAKEDIR lib/cmake/Linktune-${LLVM_VERSION_MAJOR})
+set(LINKTUNE_BUILD_PREFIX ${PROJECT_BINARY_DIR})
+get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+if(multi_config)
+  string(APPEND LINKTUNE_BUILD_PREFIX /$<CONFIG>)
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${LINKTUNE_BUILD_PREFIX}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${LINKTUNE_BUILD_PREFIX}/${LINKTUNE_LIBDIR})
 
 # What every target compiles with. It brings LLVM's headers but not libLLVM:
 # the plugin must use the copy in the process that loads it.
@@ -41,8 +61,13 @@ target_compile_options(LinktuneCommon INTERFACE
 add_subdirectory(plugin)
 add_subdirectory(lto)
 add_subdirectory(tools)
-add_subdirectory(bench/micro)
-add_subdirectory(model)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(bench/micro)
+  add_subdirectory(model)
+endif()
+if(LINKTUNE_INSTALL)
+  add_subdirectory(packaging)
+endif()
 if(LINKTUNE_TESTS)
   add_subdirectory(test)
 endif()

@@ -28,7 +28,4 @@ add_custom_command(TARGET LinktunePlugin POST_BUILD VERBATIM
     -Dreadelf=${LLVM_TOOLS_BINARY_DIR}/llvm-readelf
     -P ${CMAKE_CURRENT_SOURCE_DIR}/WriteConfigs.cmake)
 
-set(base ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${stem})
-install(TARGETS LinktunePlugin DESTINATION ${LINKTUNE_LIBDIR})
-install(FILES ${base}.cfg ${base}-compile.cfg ${base}-link.cfg
-  DESTINATION ${LINKTUNE_LIBDIR})
+add_subdirectory(cmake)

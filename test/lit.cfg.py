@@ -32,6 +32,7 @@ config.substitutions += [
     ("%cflags", "$(linktune config --cflags)"),
     ("%ldflags", "$(linktune config --ldflags)"),
     ("%{inputs}", os.path.join(config.test_source_root, "lto", "Inputs")),
+    ("%{build-root}", f"'{config.build_root}'"),
     ("%python", f"'{sys.executable}'"),
 ]
 
@@ -40,4 +41,5 @@ other = {"22": "19", "19": "22"}[config.llvm_major]
 if shutil.which(f"ld.lld-{other}"):
     config.available_features.add("other-llvm")
     config.substitutions.append(("%{other-lld}", f"ld.lld-{other}"))
+    config.substitutions.append(("%{other-clang}", f"clang-{other}"))
 config.recursiveExpansionLimit = 8

@@ -1,9 +1,13 @@
-add_executable(linktune Config.cpp Doctor.cpp Installation.cpp Main.cpp)
+add_executable(linktune
+  Config.cpp Doctor.cpp Help.cpp Installation.cpp Main.cpp)
+add_executable(Linktune::linktune ALIAS linktune)
+# The file is linktune-N, as it links the libLLVM of that version.
+set_target_properties(linktune PROPERTIES
+  VERSION ${LLVM_VERSION_MAJOR} INSTALL_RPATH_USE_LINK_PATH ON)
 target_compile_definitions(linktune PRIVATE
   LINKTUNE_LIBDIR="${LINKTUNE_LIBDIR}"
   LINKTUNE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(linktune PRIVATE LinktuneCommon LLVM)
-install(TARGETS linktune)
 
 add_subdirectory(backend)
 add_subdirectory(convert)

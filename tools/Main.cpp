@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/Command.h"
+#include "tools/Help.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/WithColor.h"
 
@@ -33,12 +34,16 @@ static ArrayRef<const char *> Trailing;
 
 ArrayRef<const char *> Command::trailingArguments() { return Trailing; }
 
-static bool takesAnyArguments(ArrayRef<const char *> Words) {
-  return Words.size() > 2 && StringRef(Words[2]) != "--help" &&
-         any_of(allCommands(), [&](const Command *C) {
-           return C->How == Command::TakesAnyArguments &&
-                  C->getName() == Words[1];
-         });
+/// The subcommand that the first argument names, or null.
+static const Command *findCommand(ArrayRef<const char *> Words) {
+  for (const Command *C : allCommands())
+    if (Words.size() > 1 && C->getName() == Words[1])
+      return C;
+  return nullptr;
+}
+
+static bool asksForHelp(StringRef Word) {
+  return Word == "--help" || Word == "-help" || Word == "-h";
 }
 
 // There is no InitLLVM here: it installs signal handlers, and `record` must
@@ -53,14 +58,23 @@ int main(int Argc, char **Argv) {
   ArrayRef<const char *> Words(Argv, Argc);
   size_t Ours = find(Words, StringRef("--")) - Words.begin();
   Trailing = Words.drop_front(std::min(Ours + 1, Words.size()));
-  if (takesAnyArguments(Words))
+
+  const Command *Named = findCommand(Words);
+  if (any_of(Words.take_front(Ours), asksForHelp)) {
+    if (Named)
+      printHelp(*Named);
+    else
+      printOverview(allCommands());
+    return 0;
+  }
+  if (Named && Named->How == Command::TakesAnyArguments)
     Trailing = Words.drop_front(Ours = 2);
   cl::ParseCommandLineOptions(Ours, Argv,
                               "profile-guided optimisation at link time\n");
 
   const Command *C = Command::selected();
   if (!C) {
-    cl::PrintHelpMessage();
+    printOverview(allCommands());
     return 1;
   }
   Expected<int> Status = C->Run();

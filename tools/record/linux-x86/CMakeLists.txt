@@ -9,7 +9,7 @@ target_sources(LinktuneRecord PRIVATE
 target_include_directories(LinktuneRecord SYSTEM PRIVATE ${ZYDIS_INCLUDE_DIR})
 target_link_libraries(LinktuneRecord PRIVATE ${ZYDIS_LIBRARY} Threads::Threads)
 target_compile_definitions(LinktuneRecord PRIVATE
-  LINKTUNE_SANDBOX="${LINKTUNE_LIBDIR}/linktune-sandbox")
+  LINKTUNE_SANDBOX="${LINKTUNE_LIBDIR}/linktune-sandbox-${LLVM_VERSION_MAJOR}")
 
 # The sandbox has no run-time library, whatever flags the rest is built with.
 set(script ${CMAKE_CURRENT_SOURCE_DIR}/SandboxMain.ld)
@@ -22,6 +22,6 @@ target_link_options(linktune-sandbox PRIVATE
   -nostdlib -static -fno-sanitize=all LINKER:--build-id=none -T ${script})
 set_target_properties(linktune-sandbox PROPERTIES
   LINK_DEPENDS ${script}
+  OUTPUT_NAME linktune-sandbox-${LLVM_VERSION_MAJOR}
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 add_dependencies(LinktuneRecord linktune-sandbox)
-install(TARGETS linktune-sandbox DESTINATION ${LINKTUNE_LIBDIR})

@@ -57,7 +57,8 @@ def detach(recorder, number=signal.SIGINT):
 def install_for_anyone(folder):
     """Copies the recorder, and returns the user to run it as."""
     built = Path(shutil.which("linktune")).parent.parent
-    for name in "bin/linktune", "lib/linktune/linktune-sandbox":
+    sandboxes = built.glob("lib/linktune/linktune-sandbox-*")
+    for name in "bin/linktune", next(sandboxes).relative_to(built):
         (folder / name).parent.mkdir(parents=True)
         shutil.copy(built / name, folder / name)
     if os.getuid():

@@ -1,0 +1,130 @@
+# linktune_optimize(<target> [PROFILE <file>] [MODE rebuild|relink]
+#                   [TRAIN <command>...])
+#
+# See docs/cmake.md. A call checks its arguments, notes them on the target, and
+# adds the targets that record and report. LinktuneProject.cmake sets the flags
+# later, when every library is known.
+
+include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/LinktuneGraph.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/LinktuneProject.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/LinktuneToolchain.cmake")
+
+function(linktune_optimize name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROFILE;MODE" TRAIN)
+  _linktune_check_arguments()
+  _linktune_check_target()
+
+  if(NOT DEFINED arg_MODE)
+    set(arg_MODE rebuild)
+  endif()
+  set(profile "${CMAKE_CURRENT_BINARY_DIR}/${target}.prof")
+  if(DEFINED arg_PROFILE)
+    cmake_path(ABSOLUTE_PATH arg_PROFILE NORMALIZE OUTPUT_VARIABLE profile)
+  endif()
+  if(IS_DIRECTORY "${profile}")
+    _linktune_refuse("PROFILE must name a file, and '${profile}' is a folder.")
+  endif()
+  set_target_properties(${target} PROPERTIES
+    LINKTUNE_MODE ${arg_MODE} LINKTUNE_PROFILE "${profile}")
+
+  _linktune_add_record_target(${target} "${profile}" "${arg_TRAIN}")
+  _linktune_add_report_target(${target})
+
+  get_property(earlier GLOBAL PROPERTY LINKTUNE_TARGETS SET)
+  if(NOT earlier)
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}"
+      CALL _linktune_set_up_project)
+  endif()
+  set_property(GLOBAL APPEND PROPERTY LINKTUNE_TARGETS ${target})
+endfunction()
+
+# The next three read the variables of linktune_optimize().
+
+function(_linktune_refuse why)
+  message(FATAL_ERROR "linktune_optimize(${name}): ${why}")
+endfunction()
+
+function(_linktune_check_arguments)
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    list(GET arg_UNPARSED_ARGUMENTS 0 word)
+    _linktune_refuse("'${word}' is not PROFILE, MODE or TRAIN.")
+  elseif(DEFINED arg_KEYWORDS_MISSING_VALUES)
+    list(GET arg_KEYWORDS_MISSING_VALUES 0 word)
+    _linktune_refuse("${word} needs a value.")
+  elseif(DEFINED arg_MODE AND NOT arg_MODE MATCHES "^(rebuild|relink)$")
+    _linktune_refuse("MODE is rebuild or relink, not '${arg_MODE}'.")
+  elseif(DEFINED arg_PROFILE AND arg_PROFILE MATCHES "\\$<")
+    _linktune_refuse("PROFILE cannot hold a generator expression.")
+  endif()
+endfunction()
+
+# Sets target to the real name of the one that was given.
+function(_linktune_check_target)
+  if(NOT TARGET "${name}")
+    _linktune_refuse("there is no such target; call add_executable() first.")
+  endif()
+  _linktune_real_name(${name} target)
+  get_target_property(directory ${target} BINARY_DIR)
+  get_target_property(imported ${target} IMPORTED)
+  get_target_property(mode ${target} LINKTUNE_MODE)
+  get_target_property(type ${target} TYPE)
+  if(imported)
+    _linktune_refuse("the target is imported, so this build does not link it.")
+  elseif(NOT type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$")
+    _linktune_refuse("Linktune works at link time, so name the executable or \
+shared library. It reaches their static and object libraries.")
+  elseif(mode)
+    _linktune_refuse("it was called for this target before.")
+  endif()
+  _linktune_check_toolchain("${directory}" major problem)
+  if(problem)
+    _linktune_refuse("${problem}")
+  endif()
+  set(target ${target} PARENT_SCOPE)
+endfunction()
+
+# Sets out to a command that fails with a message where a condition holds.
+function(_linktune_fail_if out condition why)
+  set(${out} "${CMAKE_COMMAND}" "-Dfails=${condition}" "-Dwhy=${why}"
+    -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/LinktuneFail.cmake" PARENT_SCOPE)
+endfunction()
+
+function(_linktune_add_record_target target profile train)
+  if(train STREQUAL "")
+    _linktune_fail_if(guard 1 "To record ${target}, give linktune_optimize() \
+a TRAIN command, or run: linktune record -o '${profile}' -- COMMAND")
+    add_custom_target(${target}-record COMMAND ${guard} VERBATIM)
+    return()
+  endif()
+
+  # The first word may name a target, even one that is added later.
+  if(train MATCHES "^([A-Za-z0-9_.:+-]+)(;.*)?$")
+    set(word ${CMAKE_MATCH_1})
+    set(train "$<$<TARGET_EXISTS:${word}>:$<TARGET_FILE:${word}>>\
+$<$<NOT:$<TARGET_EXISTS:${word}>>:${word}>${CMAKE_MATCH_2}")
+  endif()
+  _linktune_fail_if(guard $<CONFIG:Debug>
+    "A Debug build makes a poor profile. Record ${target} in a Release build.")
+  cmake_path(GET profile PARENT_PATH folder)
+  add_custom_target(${target}-record VERBATIM USES_TERMINAL
+    COMMAND ${guard}
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+    COMMAND Linktune::linktune record -o "${profile}" -- ${train}
+    COMMENT "Recording ${target}")
+  add_dependencies(${target}-record ${target})
+endfunction()
+
+function(_linktune_add_report_target target)
+  _linktune_fail_if(guard $<CONFIG:Debug>
+    "Linktune leaves Debug builds alone. Report on a Release build.")
+  _linktune_work_folder($<CONFIG> folder)
+  set(remarks "${folder}/${target}-remarks")
+  set(page "${CMAKE_CURRENT_BINARY_DIR}/${target}-report.html")
+  add_custom_target(${target}-report VERBATIM USES_TERMINAL
+    COMMAND ${guard}
+    COMMAND Linktune::linktune report "${remarks}"
+    COMMAND Linktune::linktune report -o "${page}" "${remarks}"
+    COMMENT "Writing ${page}")
+  add_dependencies(${target}-report ${target})
+endfunction()

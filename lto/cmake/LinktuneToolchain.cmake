@@ -1,0 +1,63 @@
+# Checks that a project's compilers and linker can load one of the plugins.
+
+# Sets out_major to the version of the plugin that suits the compilers of a
+# directory, or out_problem to what is wrong and its remedy. The global property
+# LINKTUNE_VERSIONS lists the plugins that there are.
+function(_linktune_check_toolchain directory out_major out_problem)
+  get_property(versions GLOBAL PROPERTY LINKTUNE_VERSIONS)
+  if(NOT versions)
+    set(${out_problem} "Linktune's plugin is missing; build or install \
+Linktune again, and move 'bin' and 'lib' only together." PARENT_SCOPE)
+    return()
+  endif()
+  list(JOIN versions " or " served)
+  set(problem "Linktune needs the language C or CXX; call project() first.")
+
+  foreach(language C CXX)
+    foreach(fact "" _ID _VERSION)
+      get_directory_property(compiler${fact} DIRECTORY "${directory}"
+        DEFINITION CMAKE_${language}_COMPILER${fact})
+    endforeach()
+    if(NOT compiler_ID)
+      continue()
+    endif()
+    string(REGEX MATCH "^[0-9]+" major "${compiler_VERSION}")
+    if(NOT compiler_ID STREQUAL "Clang" OR NOT major IN_LIST versions)
+      list(GET versions 0 major)
+      set(problem "This Linktune is for Clang ${served}, but the ${language} \
+compiler is ${compiler_ID} ${compiler_VERSION} (${compiler}). Configure a new \
+build folder with -DCMAKE_C_COMPILER=clang-${major} \
+-DCMAKE_CXX_COMPILER=clang++-${major}.")
+      break()
+    endif()
+    # The next language must agree with this one.
+    set(versions ${major})
+    _linktune_check_linker("${compiler}" ${major} problem)
+    if(problem)
+      break()
+    endif()
+  endforeach()
+
+  set(${out_major} ${major} PARENT_SCOPE)
+  set(${out_problem} "${problem}" PARENT_SCOPE)
+endfunction()
+
+function(_linktune_check_linker compiler major out_problem)
+  set(${out_problem} "" PARENT_SCOPE)
+  get_property(checked GLOBAL PROPERTY LINKTUNE_CHECKED_COMPILERS)
+  if(compiler IN_LIST checked)
+    return()
+  endif()
+  # These may say where the linker is.
+  separate_arguments(flags UNIX_COMMAND "${CMAKE_EXE_LINKER_FLAGS}")
+  execute_process(COMMAND "${compiler}" ${flags} -fuse-ld=lld -Wl,--version
+    OUTPUT_VARIABLE banner ERROR_VARIABLE banner)
+  if(banner MATCHES "LLD ${major}\\.")
+    set_property(GLOBAL APPEND PROPERTY LINKTUNE_CHECKED_COMPILERS
+      "${compiler}")
+  else()
+    string(REGEX MATCH "^[^\n]+" banner "${banner}")
+    set(${out_problem} "Linktune needs LLD ${major}, which ${compiler} does \
+not find (${banner}). Install the package lld-${major}." PARENT_SCOPE)
+  endif()
+endfunction()

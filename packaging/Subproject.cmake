@@ -1,0 +1,25 @@
+# Keeps the settings of an enclosing project away from Linktune's targets. They
+# are meant for its own program: a plugin that had its sanitizers or its C++
+# library would not load into Clang, and one with its names would not be found.
+# Only the flags of the build type stay.
+
+foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES
+    LINK_DIRECTORIES LINK_LIBRARIES LINK_OPTIONS)
+  set_property(DIRECTORY PROPERTY ${property} "")
+endforeach()
+
+foreach(setting CXX_FLAGS EXE_LINKER_FLAGS MODULE_LINKER_FLAGS CXX_CLANG_TIDY)
+  set(CMAKE_${setting} "")
+endforeach()
+foreach(setting COMPILE_WARNING_AS_ERROR INTERPROCEDURAL_OPTIMIZATION
+    UNITY_BUILD)
+  set(CMAKE_${setting} OFF)
+endforeach()
+
+foreach(config IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
+  string(TOUPPER ${config} config)
+  set(CMAKE_${config}_POSTFIX "")
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_${config} OFF)
+  unset(CMAKE_LIBRARY_OUTPUT_DIRECTORY_${config})
+  unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY_${config})
+endforeach()

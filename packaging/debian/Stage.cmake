@@ -1,0 +1,13 @@
+# Runs on the files that CPack has gathered, before it packs them.
+
+if(CPACK_GENERATOR STREQUAL "DEB")
+  set(usr "${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}")
+  # No two packages may own one file, so update-alternatives makes these links.
+  file(REMOVE "${usr}/bin/linktune" "${usr}/share/man/man1/linktune.1")
+  # By its run path libLLVM is a link of llvm-N-dev's, and dpkg-shlibdeps then
+  # may miss the library's own package.
+  file(RPATH_REMOVE FILE "${usr}/bin/${CPACK_PACKAGE_NAME}")
+  execute_process(
+    COMMAND gzip -9n "${usr}/share/man/man1/${CPACK_PACKAGE_NAME}.1"
+    COMMAND_ERROR_IS_FATAL ANY)
+endif()

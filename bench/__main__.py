@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from . import (columns, debian, large, remarks, report, service,
-               service_overlap, tblgen, timing, weights)
-from .columns import BASELINE, Column
+               service_overlap, share, tblgen, timing, weights)
+from .columns import BASELINE, STOCK, Column
 from .process import ROOT, BenchError, run, say
 from .program import Build, Program, Settings
 from .recipes import RECIPES
@@ -81,6 +81,9 @@ def _parse_arguments() -> argparse.Namespace:
         help="instead, count with Valgrind the instructions that the weight "
              f"guard adds to these links, from {', '.join(weights.GUARDED)} "
              "(default: sample-guard)")
+    add("--plugin-share", action="store_true",
+        help="instead, find with perf the plugin's share of the CPU time of "
+             "the relink column's links")
     add("--no-time", action="store_true", help="only build and check")
     add("--no-overlap", action="store_true", help="do not run Valgrind")
     add("--linktune", type=_path, metavar="PATH",
@@ -103,10 +106,10 @@ def _parse_arguments() -> argparse.Namespace:
         parser.error("--rounds must be at least 1; --no-time skips timing")
     if args.save and not re.fullmatch(columns.NAME, args.save):
         parser.error("a tag has only letters, digits, '_', '+' and '-'")
-    if (args.weights or args.guard_cost) and (
+    if (args.weights or args.guard_cost or args.plugin_share) and (
             args.variant or args.columns != parser.get_default("columns")):
-        parser.error("--weights and --guard-cost name their own builds, and "
-                     "take no --columns or --variant")
+        parser.error("--weights, --guard-cost and --plugin-share name their "
+                     "own builds, and take no --columns or --variant")
     if set(args.keep) & set(args.redo):
         parser.error("a step cannot be in both --keep and --redo")
     available = list(WORKLOADS[args.workload])
@@ -188,7 +191,8 @@ def _run(args: argparse.Namespace) -> None:
         for program in programs:
             _time(program, builds[program.name], rounds, args.together)
 
-    cells = {name: {column: report.figures(build, row[BASELINE])
+    cells = {name: {column: report.figures(build, row[BASELINE],
+                                           row.get(STOCK))
                     for column, build in row.items()}
              for name, row in builds.items()}
     _print(args, store, f"{rounds} rounds" if rounds else "not timed",
@@ -210,6 +214,15 @@ def _weights(args: argparse.Namespace) -> None:
     _print(args, store, "not timed",
            [*weights.audit_tables(audits), *weights.cost_tables(costs)],
            {"weights": audits, "guard_cost": costs})
+
+
+def _plugin_share(args: argparse.Namespace) -> None:
+    store, settings = _prepare(args)
+    shares = {
+        name: share.measure(store, Program(store, settings, PROGRAMS[name]))
+        for name in dict.fromkeys(args.programs)}
+    _print(args, store, "not timed", share.tables(shares),
+           {"plugin_share": {name: vars(one) for name, one in shares.items()}})
 
 
 def _micro(llvm: int) -> None:
@@ -234,6 +247,8 @@ def main() -> int:
             large.time_links(_linktune(args), Toolchain(args.llvm, args.lto))
         elif args.weights or args.guard_cost:
             _weights(args)
+        elif args.plugin_share:
+            _plugin_share(args)
         else:
             _run(args)
     except (BenchError, OSError) as error:

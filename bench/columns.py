@@ -11,6 +11,8 @@ from .process import BenchError
 BASELINE = "plain"
 COPY = "copy"
 PEER = "pgo"
+PEER_BOLT = "pgo-bolt"
+STOCK = "stock"
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Column:
     """Whether the source is edited after the recording."""
     rounds: int = 1
     """Each round but the first records the program that the last one built."""
+    bolt: bool = False
+    """Whether BOLT rewrites the linked binary."""
     copy: bool = False
     """Whether a copy of the linked binary is run."""
     saved: str | None = None
@@ -47,8 +51,10 @@ COLUMNS = {column.name: column for column in [
     Column(BASELINE),
     Column(COPY, copy=True),
     Column(PEER, "instrumented"),
+    Column(PEER_BOLT, "instrumented", ldflags=("-Wl,--emit-relocs",),
+           bolt=True),
     Column("pgo-linktune", "instrumented", plugin=True),
-    Column("stock", "recorded"),
+    Column(STOCK, "recorded"),
     Column("rebuild", "recorded", plugin=True),
     _RELINK,
     replace(_RELINK, name="budget-0", ldflags=_budget(0)),
@@ -64,7 +70,7 @@ COLUMNS = {column.name: column for column in [
             record=("-e", "cpu-clock", "-F", "20000")),
 ]}
 
-DEFAULT = [BASELINE, COPY, PEER, "stock", "rebuild", "relink"]
+DEFAULT = [BASELINE, COPY, PEER, PEER_BOLT, STOCK, "rebuild", "relink"]
 
 NAME = r"\w[\w+-]*"
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from .process import ROOT, BenchError, run
 from .store import Store
 
-PACKAGES = ["dpkg-dev", "hunspell-en-us", "linux-perf", "make", "tcl", "time",
-            "valgrind"]
+PACKAGES = ["bolt-22", "dpkg-dev", "hunspell-en-us", "linux-perf", "make",
+            "tcl", "time", "valgrind"]
 
 
 def install_packages(more: Iterable[str] = ()) -> None:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from . import bolt
 from .columns import BASELINE, Column
 from .edits import EditedBuilder
-from .process import BenchError, quote
+from .process import BenchError, Cost, quote
 from .recipes import Recipe
 from .store import Store, file_digest, point
 from .toolchain import Binary, Builder, Plugin, Toolchain
@@ -52,6 +53,16 @@ class _Compiled(NamedTuple):
     plugin: Plugin
     profile: Path | None
     recording: Recording | None
+
+
+class Link(NamedTuple):
+    """A column's link, for those who would run it again."""
+
+    command: list[str]
+    """Without its output."""
+    key: object
+    cost: Cost
+    plugin: Path
 
 
 class Program:
@@ -103,6 +114,14 @@ class Program:
         return self._builder.link_instructions(
             label, compiled.objects, [*compiled.ldflags, *flags],
             compiled.plugin)
+
+    def link(self, column: Column) -> Link:
+        label, builder = f"{self.name} {column.name}", self._builder
+        objects, flags, plugin, *_ = self._compile(label, column)
+        return Link(builder.link_command(objects, flags, plugin),
+                    builder.link_key(objects, flags, plugin),
+                    builder.link(label, objects, flags, plugin).link_cost,
+                    plugin.path)
 
     def _check(self, label: str, binary: Binary) -> None:
         require_same(label, self._result(label, binary.path), self.expected)
@@ -160,6 +179,9 @@ class Program:
         builder, compiled = self._builder, self._compile(label, column)
         binary = builder.link(label, compiled.objects, compiled.ldflags,
                               compiled.plugin)
+        if column.bolt:
+            binary = bolt.optimize(self._store, self._settings.toolchain,
+                                   label, binary, self.train)
         if column.copy:
             binary = builder.copy(label, binary)
 

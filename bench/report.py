@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean, geometric_mean, median
 from typing import NamedTuple
 
-from .columns import BASELINE, COPY, PEER
+from .columns import BASELINE, COPY, PEER, PEER_BOLT, STOCK
 from .program import Build
 from .timing import share_of_gain, speed_up
 
@@ -13,14 +13,22 @@ Cells = dict[str, dict[str, dict[str, float]]]
 
 _MB = 1e6
 
+_COMPARISONS = [("rebuild", PEER), ("rebuild", PEER_BOLT), ("rebuild", STOCK),
+                ("relink", "rebuild")]
 
-def figures(build: Build, baseline: Build) -> dict[str, float]:
+
+def figures(build: Build, baseline: Build,
+            stock: Build | None = None) -> dict[str, float]:
     binary, recording = build.binary, build.recording
     found = {"text_bytes": binary.text_bytes,
              "text_ratio": binary.text_bytes / baseline.binary.text_bytes,
              "link_seconds": binary.link_cost.wall_seconds,
              "link_cpu_seconds": binary.link_cost.cpu_seconds,
              "link_megabytes": binary.link_cost.peak_bytes / _MB}
+    if stock:
+        own, other = binary.link_cost, stock.binary.link_cost
+        found["link_cpu_ratio"] = own.cpu_seconds / other.cpu_seconds
+        found["link_memory_ratio"] = own.peak_bytes / other.peak_bytes
     if build.seconds:
         found["seconds"] = median(build.seconds)
         found["speed_up"] = speed_up(baseline.seconds, build.seconds)
@@ -82,6 +90,14 @@ def _speed_table(cells: Cells, names: list[str]) -> str:
     return markdown("Speed-up", rows)
 
 
+def _comparison(cells: Cells, one: str, other: str) -> list[str]:
+    ratios = {name: row[one]["speed_up"] / row[other]["speed_up"]
+              for name, row in cells.items()}
+    worst = min(ratios, key=ratios.__getitem__)
+    return [f"{one} against {other}", f"{geometric_mean(ratios.values()):.3f}",
+            worst, f"{ratios[worst]:.3f}"]
+
+
 def tables(cells: Cells, recordings: Mapping[str, str]) -> list[str]:
     """`recordings` maps a title to a column that used that recording."""
     first = next(iter(cells.values()))
@@ -95,6 +111,12 @@ def tables(cells: Cells, recordings: Mapping[str, str]) -> list[str]:
     found = []
     if "seconds" in first[BASELINE]:
         found.append(_speed_table(cells, others))
+        if rows := [_comparison(cells, one, other)
+                    for one, other in _COMPARISONS
+                    if one in first and other in first]:
+            found.append(markdown("Comparisons", [
+                ["Speed", "Geometric mean", "Furthest behind", "Its ratio"],
+                *rows]))
     found.append(table("Text size", [
         Series(f"{BASELINE}, bytes", BASELINE, "text_bytes", ",.0f", None),
         *(Series(name, name, "text_ratio", ".3f") for name in linked[1:])]))
@@ -103,6 +125,12 @@ def tables(cells: Cells, recordings: Mapping[str, str]) -> list[str]:
             ("Link peak memory, MB", "link_megabytes", ".0f")]:
         found.append(table(
             title, [Series(name, name, figure, form) for name in linked]))
+    if STOCK in first:
+        for title, figure in [("Link CPU time", "link_cpu_ratio"),
+                              ("Link peak memory", "link_memory_ratio")]:
+            found.append(table(f"{title}, relative to {STOCK}", [
+                Series(name, name, figure, ".2f")
+                for name in linked if name != STOCK]))
     for title, name in recordings.items():
         found.append(table(title, [
             Series(heading, name, figure, form, fmean)

@@ -42,6 +42,11 @@ class Toolchain:
     def version(self) -> str:
         return _output(self.tool("clang"), "--version")
 
+    def text_bytes(self, binary: Path) -> int:
+        table = run([self.tool("llvm-size"), "-A", binary])
+        return sum(int(line.split()[1]) for line in table.splitlines()
+                   if line.startswith(".text"))
+
 
 @dataclass(frozen=True)
 class Plugin:
@@ -51,6 +56,7 @@ class Plugin:
     ldflags: Sequence[str] = ("-fuse-ld=lld",)
     digest: str = ""
     linktune: Path = Path("linktune")
+    path: Path = Path()
 
     @staticmethod
     def of(linktune: Path) -> "Plugin":
@@ -59,7 +65,7 @@ class Plugin:
         path = _output(linktune, "config", "--plugin").rstrip("\n")
         return Plugin(shlex.split(_output(linktune, "config", "--cflags")),
                       shlex.split(_output(linktune, "config", "--ldflags")),
-                      file_digest(Path(path)), linktune)
+                      file_digest(Path(path)), linktune, Path(path))
 
     def saving_remarks(self, folder: Path) -> "Plugin":
         return replace(self, ldflags=shlex.split(run(
@@ -76,6 +82,10 @@ class Binary:
     def load(folder: Path) -> "Binary":
         facts = json.loads((folder / "link.json").read_text())
         return Binary(folder / "binary", Cost(**facts["cost"]), facts["text"])
+
+    def save(self) -> None:
+        (self.path.parent / "link.json").write_text(json.dumps(
+            {"cost": asdict(self.link_cost), "text": self.text_bytes}))
 
 
 def object_files(folder: Path) -> list[Path]:
@@ -158,12 +168,11 @@ class Builder:
                 if remarks else plugin)
             _, cost = measure([*command, "-o", binary], log=folder / "log")
             _show_warnings(label, folder / "log")
-            (folder / "link.json").write_text(json.dumps(
-                {"cost": asdict(cost), "text": self._text_bytes(binary)}))
+            Binary(binary, cost, self.toolchain.text_bytes(binary)).save()
 
         return Binary.load(self.store.get(
             "remarks" if remarks else "link", label,
-            self._link_key(objects, flags, plugin), make))
+            self.link_key(objects, flags, plugin), make))
 
     def link_instructions(self, label: str, objects: Path,
                           flags: Sequence[str], plugin: Plugin) -> int:
@@ -179,15 +188,15 @@ class Builder:
                 folder, log=folder / "log")
 
         counts = self.store.get("instructions", label,
-                                self._link_key(objects, flags, plugin),
+                                self.link_key(objects, flags, plugin),
                                 make) / "counts"
         total = re.search(r"^summary: (\d+)", counts.read_text(), re.MULTILINE)
         if not total:
             raise BenchError(f"{counts} holds no total")
         return int(total[1])
 
-    def _link_key(self, objects: Path, flags: Sequence[str],
-                  plugin: Plugin) -> object:
+    def link_key(self, objects: Path, flags: Sequence[str],
+                 plugin: Plugin) -> object:
         command = self.link_command(objects, flags, plugin)
         return [self.toolchain.version(), by_content(command), plugin.digest]
 
@@ -198,8 +207,3 @@ class Builder:
 
         return Binary.load(self.store.get(
             "link", label, ["copy", str(binary.path)], make))
-
-    def _text_bytes(self, binary: Path) -> int:
-        table = run([self.toolchain.tool("llvm-size"), "-A", binary])
-        return sum(int(line.split()[1]) for line in table.splitlines()
-                   if line.startswith(".text"))

@@ -16,6 +16,21 @@ StringRef linktune::stemOf(StringRef Name) {
   return Name.substr(0, Name.find('.', 1));
 }
 
+StringRef linktune::plainName(StringRef Symbol) {
+  StringRef Name = Symbol.split(".llvm.").first;
+  if (!Name.consume_back(".cfi"))
+    Name.consume_back(".cfi_jt");
+  // A split unit exports a static function under an MD5 of its module.
+  auto [Local, Module] = Name.rsplit('.');
+  bool IsExported = Module.size() == 32 && all_of(Module, isHexDigit) &&
+                    !Local.ends_with(".__uniq");
+  return IsExported ? Local : Name;
+}
+
+StringRef linktune::sourceName(StringRef Symbol) {
+  return plainName(Symbol).split(".__uniq.").first;
+}
+
 StringRef linktune::fileTagOf(StringRef Name) {
   return Name.split(".__uniq.").second.take_while(isDigit);
 }

@@ -12,6 +12,13 @@ namespace linktune {
 /// with a dot.
 llvm::StringRef stemOf(llvm::StringRef Name);
 
+/// \p Symbol as the compiler named it, and so as debug information and profiles
+/// do. ThinLTO, split LTO units and CFI each add a suffix of their own.
+llvm::StringRef plainName(llvm::StringRef Symbol);
+
+/// \p Symbol as the source names it: a plain name without its file's tag.
+llvm::StringRef sourceName(llvm::StringRef Symbol);
+
 /// The digits that Clang made from the path of a static function's source file,
 /// or nothing.
 llvm::StringRef fileTagOf(llvm::StringRef Name);

@@ -1,17 +1,12 @@
 //===- CallSites.cpp - From copies of calls to their outcomes -------------===//
 
 #include "tools/report/CallSites.h"
+#include "plugin/profile/Names.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace linktune;
 using namespace linktune::report;
-
-/// ThinLTO adds a suffix to a static function that it exports, and a name from
-/// debug information lacks it.
-static StringRef plainName(StringRef Symbol) {
-  return Symbol.split(".llvm.").first;
-}
 
 void CallSites::addDefinition(StringRef Name, Definition Defined) {
   Definitions[plainName(Name)] = Defined;

@@ -1,6 +1,7 @@
 //===- Wording.cpp - How a report puts things to its reader ---------------===//
 
 #include "tools/report/Wording.h"
+#include "plugin/profile/Names.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/JSON.h"
@@ -9,13 +10,8 @@
 using namespace llvm;
 using namespace linktune;
 
-/// Without what Clang and ThinLTO add to keep static functions apart.
-static StringRef withoutSuffix(StringRef Symbol) {
-  return Symbol.split(".__uniq.").first.split(".llvm.").first;
-}
-
 std::string report::fullName(StringRef Symbol) {
-  return demangle(withoutSuffix(Symbol));
+  return demangle(sourceName(Symbol));
 }
 
 /// Takes over a string from the demangler.
@@ -39,7 +35,7 @@ static std::string withoutArguments(StringRef Scope) {
 }
 
 std::string report::shortName(StringRef Symbol) {
-  std::string Mangled = withoutSuffix(Symbol).str();
+  std::string Mangled = sourceName(Symbol).str();
   ItaniumPartialDemangler Parts;
   if (!StringRef(Mangled).starts_with("_Z") ||
       Parts.partialDemangle(Mangled.c_str()) || !Parts.isFunction())

@@ -1,0 +1,19 @@
+//===- NamesTest.cpp - The suffixes that LTO adds to names ----------------===//
+
+#include "plugin/profile/Names.h"
+#include "gtest/gtest.h"
+
+using namespace linktune;
+
+TEST(Names, LoseWhatLTOAdded) {
+  const std::string Module = ".23cbe7a0d33f0ffcda474fb741286244";
+  // The last has a file's tag that is as long as the ID of a module.
+  for (std::string Plain : {"f", "f.cold.1", "f.__uniq.12",
+                            "f.__uniq.33759539580533429020442480326329"})
+    for (const std::string &Added : std::vector<std::string>{
+             "", ".llvm.45", ".llvm.merged", ".cfi", ".cfi_jt", Module,
+             Module + ".cfi"})
+      EXPECT_EQ(plainName(Plain + Added), Plain) << Added;
+  EXPECT_EQ(sourceName("f.__uniq.12" + Module + ".cfi"), "f");
+  EXPECT_EQ(sourceName("f.resume.llvm.3"), "f.resume");
+}

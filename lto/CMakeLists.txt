@@ -1,3 +1,7 @@
+# The command reads what the plugin writes.
+add_library(LinktuneStamp STATIC Stamp.cpp)
+target_link_libraries(LinktuneStamp PUBLIC LinktuneCommon)
+
 add_library(LinktunePlugin MODULE
   CacheGuard.cpp
   HotCallees.cpp
@@ -8,6 +12,7 @@ add_library(LinktunePlugin MODULE
   ModuleJob.cpp
   Options.cpp
   Pipeline.cpp
+  PlainNames.cpp
   Plugin.cpp
   Tuning.cpp
   Warnings.cpp)
@@ -19,7 +24,8 @@ set_property(TARGET LinktunePlugin PROPERTY LINK_DEPENDS
   ${CMAKE_CURRENT_SOURCE_DIR}/link.cfg.in)
 target_compile_definitions(LinktunePlugin PRIVATE
   LINKTUNE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(LinktunePlugin PRIVATE LinktunePasses ${CMAKE_DL_LIBS})
+target_link_libraries(LinktunePlugin PRIVATE
+  LinktunePasses LinktuneStamp ${CMAKE_DL_LIBS})
 target_precompile_headers(LinktunePlugin REUSE_FROM LinktuneAnalysis)
 target_link_options(LinktunePlugin PRIVATE LINKER:--build-id=sha1)
 

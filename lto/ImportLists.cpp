@@ -75,16 +75,27 @@ std::vector<StringRef> ImportWalk::run(const HotCallees *Plan) && {
   return {Names.begin(), Names.end()};
 }
 
+static json::Array symbolsOf(ArrayRef<StringRef> Names,
+                             const LinkInputs &Inputs) {
+  json::Array Symbols;
+  for (StringRef Name : Names) {
+    if (!json::isUTF8(Name))
+      continue;
+    Symbols.push_back(Name);
+    for (const std::string &Symbol : Inputs.Renamed.lookup(Name))
+      Symbols.push_back(Symbol);
+  }
+  return Symbols;
+}
+
 json::Object linktune::makeImportLists(const LinkInputs &Inputs,
                                        const HotCallees &Plan) {
   json::Object Lists;
   for (const LinkInputs::Module &Module : Inputs.Modules) {
     std::vector<StringRef> Needed = ImportWalk(Inputs, Module).run(&Plan);
     if (!Module.Landmark.empty() && json::isUTF8(Module.Landmark) &&
-        Needed != ImportWalk(Inputs, Module).run(nullptr)) {
-      erase_if(Needed, [](StringRef Name) { return !json::isUTF8(Name); });
-      Lists[Module.Landmark] = json::Array(Needed);
-    }
+        Needed != ImportWalk(Inputs, Module).run(nullptr))
+      Lists[Module.Landmark] = symbolsOf(Needed, Inputs);
   }
   return Lists;
 }

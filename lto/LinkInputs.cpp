@@ -1,6 +1,7 @@
 //===- LinkInputs.cpp - The functions in a link's ThinLTO objects ---------===//
 
 #include "lto/LinkInputs.h"
+#include "plugin/profile/Names.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/ModuleSummaryIndex.h"
@@ -21,21 +22,23 @@ static void addModule(const ModuleSummaryIndex &Index, LinkInputs &Inputs) {
     if (!Body || GlobalValue::isAvailableExternallyLinkage(Own.linkage()))
       continue;
 
-    StringRef Name = Value.name();
+    StringRef Symbol = Value.name(), Name = plainName(Symbol);
     Module.Defined.insert(Name);
+    if (Symbol != Name)
+      Inputs.Renamed[Name].emplace_back(Symbol);
     bool IsUnique = GlobalValue::isExternalLinkage(Own.linkage()) ||
-                    Name.contains(".__uniq.");
-    if (IsUnique && (Module.Landmark.empty() || Name < Module.Landmark))
-      Module.Landmark = Name;
+                    !fileTagOf(Symbol).empty();
+    if (IsUnique && (Module.Landmark.empty() || Symbol < Module.Landmark))
+      Module.Landmark = Symbol;
 
     const auto *Alias = dyn_cast<AliasSummary>(&Own);
     LinkInputs::Function F = {
         Body->instCount(),
         bool(Body->fflags().AlwaysInline),
-        (Alias ? Alias->getAliaseeVI() : Value).name().str(),
+        plainName((Alias ? Alias->getAliaseeVI() : Value).name()).str(),
         {}};
     for (const auto &[Callee, Info] : Body->calls())
-      F.Callees.emplace_back(Callee.name());
+      F.Callees.emplace_back(plainName(Callee.name()));
     Inputs.Functions.try_emplace(Name, std::move(F));
   }
 }

@@ -18,6 +18,7 @@
 
 namespace linktune {
 
+/// Functions go by their plain names, as in a profile.
 struct LinkInputs {
   struct Function {
     unsigned Instructions;
@@ -28,12 +29,14 @@ struct LinkInputs {
   };
   struct Module {
     llvm::StringSet<> Defined;
-    /// A function that no other module defines, if there is one.
+    /// The symbol of a function that no other module defines, if there is one.
     std::string Landmark;
   };
 
   llvm::StringMap<Function> Functions;
   std::vector<Module> Modules;
+  /// The symbols of the static functions that split LTO units export.
+  llvm::StringMap<std::vector<std::string>> Renamed;
 
   /// Passes over whatever is not bitcode or an archive, or cannot be read: the
   /// linker will have its own word on that.

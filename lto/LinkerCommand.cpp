@@ -81,6 +81,7 @@ LinkerCommand LinkerCommand::parse(ArrayRef<const char *> Argv,
     else
       Arg.consume_front("plugin-opt=");
 
+    StringSet<> *Names = &Command.Options;
     if (Arg.consume_front("lto-sample-profile=") ||
         Arg.consume_front("sample-profile="))
       Command.SampleProfile = Arg;
@@ -92,8 +93,11 @@ LinkerCommand LinkerCommand::parse(ArrayRef<const char *> Argv,
       Command.Distributes = true;
     else if (Arg.consume_front("thinlto-remote-compiler="))
       Command.RemoteBackend = !sys::path::filename(Arg).contains("clang");
+    else if (Arg.consume_front("thinlto-remote-compiler-arg="))
+      Names = &Command.RemoteOptions;
+    Arg = Arg.ltrim('-');
     Arg.consume_front("mllvm=");
-    Command.Options.insert(Arg.ltrim('-').split('=').first);
+    Names->insert(Arg.ltrim('-').split('=').first);
   }
 
   for (StringRef Library : Libraries) {

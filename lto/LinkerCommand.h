@@ -36,6 +36,8 @@ struct LinkerCommand {
   /// The link has a distributor run its back ends (DTLTO), and whether with
   /// something other than Clang.
   bool Distributes = false, RemoteBackend = false;
+  /// The name of each option that the remote compiler is given.
+  llvm::StringSet<> RemoteOptions;
 
   /// Reads \p Argv, which starts with the linker's name, and the response files
   /// in it.

@@ -2,6 +2,8 @@
 
 #include "lto/ModuleJob.h"
 #include "lto/Link.h"
+#include "lto/PlainNames.h"
+#include "lto/Stamp.h"
 #include "plugin/analysis/Counts.h"
 #include "plugin/analysis/Diagnostic.h"
 #include "plugin/passes/DeferPass.h"
@@ -80,6 +82,7 @@ void ModuleJob::addProfilePasses(Module &M, ModulePassManager &MPM) {
 
 void ModuleJob::addSampledPasses(Module &M, ModulePassManager &MPM) {
   Phase Now = phaseOf(M);
+  RestoreNamesPass RestoreNames = usePlainNames(M);
   MPM.addPass(ExplainInliningPass(ExplainInliningPass::BeforeLoader, Inlining));
   addSamples(M, MPM);
   if (inlines())
@@ -91,6 +94,7 @@ void ModuleJob::addSampledPasses(Module &M, ModulePassManager &MPM) {
     addEstimate(M, MPM);
   MPM.addPass(ExplainSamplesPass(Fitted ? Fitted->get() : *profile(M)));
   addCountedPasses(M, MPM);
+  MPM.addPass(std::move(RestoreNames));
 }
 
 void ModuleJob::addCountedPasses(Module &M, ModulePassManager &MPM) {
@@ -144,6 +148,8 @@ void ModuleJob::addLastPasses(Module &M, ModulePassManager &MPM) {
     MPM.addPass(ExplainInliningPass(ExplainInliningPass::AfterLLVM, Inlining));
   if (HasCounts && TheStage != Stage::Compile)
     MPM.addPass(ExplainCallsPass(inlines()));
+  if (SamplesAdded && TheStage != Stage::Compile)
+    stamp(M);
 }
 
 void ModuleJob::auditWeights(Module &M) {

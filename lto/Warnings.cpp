@@ -1,9 +1,12 @@
 //===- Warnings.cpp - What a link says about its profile ------------------===//
 
 #include "lto/Warnings.h"
+#include "lto/Stamp.h"
+#include "plugin/profile/Names.h"
 #include "plugin/profile/SampleProfile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -65,8 +68,49 @@ static bool matchedSomething(bool Matched, const SampleProfile &Profile,
   return true;
 }
 
-static void warnOfLineTables(const std::set<std::string> &Names) {
-  std::string Which = "'" + demangle(*Names.begin()) + "'";
+/// Whether this is one of the test links of Autoconf and Libtool. Some of those
+/// take any message to mean that a feature is missing.
+static bool isProbe(const LinkerCommand &Command) {
+  StringRef Name = sys::path::stem(Command.Output);
+  return Name == "conftest" || Name == "libconftest";
+}
+
+/// Whether a link with -r, or distributed back ends, have already done the
+/// work.
+static bool hasStampedObject(const LinkerCommand &Command) {
+  return any_of(Command.Inputs, [](const std::string &Path) {
+    if (!sys::fs::is_regular_file(Path))
+      return false;
+    auto File = expectedToOptional(object::ObjectFile::createObjectFile(Path));
+    return File && File->getBinary()->isRelocatableObject() &&
+           originOf(*File->getBinary()) == Origin::Stamped;
+  });
+}
+
+/// DTLTO passes the link's profile on to the remote compiler, but no option.
+static void warnOfRemoteCompiler(const LinkerCommand &Command, StringRef Name) {
+  if (!Command.RemoteBackend)
+    return warn(Name + " is lost on the remote compiler, as Clang's back ends "
+                       "skip plugins; give the link "
+                       "--thinlto-remote-compiler=PATH/linktune and "
+                       "--thinlto-remote-compiler-prepend-arg=backend");
+  for (StringRef Option : Command.Options.keys())
+    if (Option.starts_with("linktune-") && Option != "linktune-build-id" &&
+        !Command.RemoteOptions.contains(Option))
+      warn("-" + Option + " does not reach the remote compiler; repeat it " +
+           "after --thinlto-remote-compiler-arg=-mllvm=");
+}
+
+/// Leaves out what the sanitizers make up, such as asan.module_ctor.
+static std::vector<StringRef> withoutLineTables(const Findings &Found) {
+  std::vector<StringRef> Names;
+  copy_if(Found.WithoutLineTables, std::back_inserter(Names),
+          [](StringRef Name) { return !Name.contains(".module_"); });
+  return Names;
+}
+
+static void warnOfLineTables(ArrayRef<StringRef> Names) {
+  std::string Which = "'" + demangle(sourceName(Names.front())) + "'";
   Which += Names.size() == 1
                ? " has"
                : " and " + utostr(Names.size() - 1) + " more functions have";
@@ -103,7 +147,7 @@ static void warnIfStale(const Match &Matched, bool SawAll, StringRef Name) {
                 "functions that have been edited or moved since it was "
                 "recorded, such as '{3}'; record it again",
                 Name, SawAll ? "" : "at least ", Lost / Meant,
-                demangle(StringRef(Worst->Name).split(".__uniq.").first)));
+                demangle(sourceName(Worst->Name))));
 }
 
 static Error saveRemarks(const SavedRemarks &Saved, bool SawAll,
@@ -122,6 +166,8 @@ static Error saveRemarks(const SavedRemarks &Saved, bool SawAll,
 void linktune::printWarnings(const Findings &Found,
                              const SampleProfile *Profile,
                              const LinkerCommand *Command) {
+  if (Command && isProbe(*Command))
+    return;
   bool SawAll = Command && Command->CacheDir.empty() && !Command->Distributes;
   std::optional<Match> Matched;
   if (Profile && Found.Shape)
@@ -143,20 +189,23 @@ void linktune::printWarnings(const Findings &Found,
   else if (Found.ProfileOnlyAtCompile && !Found.SummariesDiffer)
     warn("the objects were compiled with a profile, but it is the link that "
          "applies it; give the link -fprofile-sample-use too");
+  else if (!Profile && SawAll && !Command->DriverKnowsOfLTO &&
+           !hasStampedObject(*Command))
+    warn("the link has no -flto, so it optimises nothing and Clang passes it "
+         "no profile; compile and link with -flto=thin or -flto");
   if (!Profile)
     return;
 
   std::string Name = "the profile '" + Profile->path().str() + "'";
   if (Found.Unoptimised)
     return warn(Name + " is not used at -O0; link with -O2");
-  if (Command && Command->Distributes && !Command->RemoteBackend)
-    return warn(Name + " is lost on the remote compiler, as Clang's back ends "
-                       "skip plugins; give the link "
-                       "--thinlto-remote-compiler=PATH/linktune and "
-                       "--thinlto-remote-compiler-prepend-arg=backend");
-  if (Command && (Command->IndexOnly || Command->Distributes))
+  if (Command && Command->Distributes)
+    return warnOfRemoteCompiler(*Command, Name);
+  if (Command && Command->IndexOnly)
     return;
-  if (Command && Command->CacheDir.empty() && !Found.NumModules)
+  if (Command && !Found.NumModules && hasStampedObject(*Command))
+    return;
+  if (SawAll && !Found.NumModules)
     return warn(Name + " is not used, as no object was optimised at link "
                        "time; compile with -flto=thin or -flto");
 
@@ -167,8 +216,9 @@ void linktune::printWarnings(const Findings &Found,
   if (Found.CompiledAtO0)
     warn("code that has samples was compiled at -O0, which no link can "
          "optimise; compile with -O2");
-  if (!Found.WithoutLineTables.empty())
-    warnOfLineTables(Found.WithoutLineTables);
+  std::vector<StringRef> Bare = withoutLineTables(Found);
+  if (!Bare.empty())
+    warnOfLineTables(Bare);
   if (Found.OneJob)
     return;
   bool IsOurs =
@@ -176,7 +226,7 @@ void linktune::printWarnings(const Findings &Found,
   if (matchedSomething(IsOurs, *Profile, Command)) {
     if (Matched)
       warnIfStale(*Matched, SawAll, Name);
-  } else if (Found.WithoutLineTables.empty() && (Command || Found.NumModules)) {
+  } else if (Bare.empty() && (Command || Found.NumModules)) {
     warn(Name + " matches no function of this program; record this program "
                 "with 'linktune record'");
   }

@@ -7,7 +7,7 @@ set_target_properties(linktune PROPERTIES
 target_compile_definitions(linktune PRIVATE
   LINKTUNE_LIBDIR="${LINKTUNE_LIBDIR}"
   LINKTUNE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(linktune PRIVATE LinktuneCommon LLVM)
+target_link_libraries(linktune PRIVATE LinktuneCommon LinktuneStamp LLVM)
 
 add_subdirectory(backend)
 add_subdirectory(convert)

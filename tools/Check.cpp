@@ -4,12 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "lto/Stamp.h"
 #include "plugin/profile/SampleProfile.h"
 #include "tools/Command.h"
 #include "tools/report/Executable.h"
 #include "tools/report/Formats.h"
 #include "tools/report/Wording.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 #include <cmath>
@@ -34,6 +36,16 @@ static cl::opt<double>
              cl::desc("Exit with status 2 if less than this percentage of the "
                       "samples match"));
 
+/// A profile may fit perfectly, and yet be ignored by the program's build.
+static void warnOfLinker(StringRef Path) {
+  auto File = expectedToOptional(object::ObjectFile::createObjectFile(Path));
+  if (File && originOf(*File->getBinary()) == Origin::OtherLinker)
+    WithColor::warning(errs(), "linktune")
+        << "'" << report::printable(Path)
+        << "' was not linked by LLD, and GNU ld and gold cannot load Linktune; "
+           "link with the flags of 'linktune config --ldflags'\n";
+}
+
 static Expected<int> runCheck() {
   if (!(MinMatch >= 0 && MinMatch <= 100))
     return createStringError("--min-match takes a percentage from 0 to 100");
@@ -41,9 +53,11 @@ static Expected<int> runCheck() {
   if (!Profile)
     return Profile.takeError();
   ProgramShape Shape;
-  for (const std::string &Path : Programs)
+  for (const std::string &Path : Programs) {
     if (Error E = report::surveyExecutable(Path, **Profile, Shape))
       return E;
+    warnOfLinker(Path);
+  }
 
   Match Matched = matchProfile(**Profile, Shape);
   outs() << report::printable("The profile '" + ProfilePath + "' against '" +

@@ -2,15 +2,18 @@
 //
 // Says whether this machine and toolchain are ready, and the fix if not. It
 // finds out by doing: it compiles, links and runs a small program as a user
-// would, with a profile that only the plugin could have applied.
+// would, with a profile that only the plugin could have applied. Given
+// programs, it says instead whether their own builds applied one.
 //
 //===----------------------------------------------------------------------===//
 
+#include "lto/Stamp.h"
 #include "tools/Command.h"
 #include "tools/Installation.h"
 #include "tools/record/Readiness.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
@@ -26,6 +29,9 @@ static Command Doctor("doctor", "Check that this machine is ready for Linktune",
 static cl::opt<std::string>
     CompilerOpt("cc", cl::sub(Doctor), cl::value_desc("compiler"),
                 cl::desc("The compiler to check (default: clang-N, or clang)"));
+
+static cl::list<std::string> Programs(cl::Positional, cl::sub(Doctor),
+                                      cl::desc("[EXE-OR-SHARED-LIBRARY...]"));
 
 static const std::string Major = std::to_string(LLVM_VERSION_MAJOR);
 
@@ -176,7 +182,39 @@ static Expected<std::string> checkRecording() {
   return "programs can be recorded";
 }
 
+static Expected<std::string> checkProgram(StringRef Path) {
+  auto File = object::ObjectFile::createObjectFile(Path);
+  if (!File)
+    return createStringError(
+        Twine(toString(File.takeError())) +
+        "; give a linked program or library (Libtool keeps them in .libs)");
+  switch (originOf(*File->getBinary())) {
+  case Origin::Stamped:
+    return "Linktune applied a profile to it";
+  case Origin::LLD:
+    return createStringError(
+        "Linktune applied no profile to it; compile with -O2 -flto=thin, and "
+        "link with those, -fprofile-sample-use=FILE and the flags of "
+        "'linktune config --ldflags'");
+  case Origin::OtherLinker:
+    return createStringError(
+        "it was not linked by LLD, and GNU ld and gold cannot load Linktune; "
+        "link with the flags of 'linktune config --ldflags'");
+  case Origin::Unknown:
+    return createStringError("it has no .comment section to tell how it was "
+                             "built; check it before it is stripped");
+  }
+  llvm_unreachable("every origin is handled");
+}
+
 static Expected<int> runDoctor() {
+  if (!Programs.empty()) {
+    bool Applied = true;
+    for (const std::string &Path : Programs)
+      Applied &= report(Path, checkProgram(Path));
+    return Applied ? 0 : 1;
+  }
+
   Examination Exam;
   bool Ready = report("plugin", Exam.checkPlugin()) &&
                report("compiler", Exam.checkCompiler()) &&

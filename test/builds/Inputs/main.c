@@ -1,0 +1,5 @@
+#include <stdio.h>
+
+unsigned work(unsigned N);
+
+int main(void) { printf("%u\n", work(3000000)); }

@@ -9,45 +9,24 @@
 #include "tools/backend/Job.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace linktune::backend;
 
 /// Flags whose value is the next argument.
-static constexpr StringLiteral TakeValue[] = {"-D",
-                                              "-I",
-                                              "-L",
-                                              "-MF",
-                                              "-MJ",
-                                              "-MQ",
-                                              "-MT",
-                                              "-U",
-                                              "-Xassembler",
-                                              "-Xclang",
-                                              "-Xlinker",
-                                              "-Xpreprocessor",
-                                              "-B",
-                                              "-arch",
-                                              "-idirafter",
-                                              "-imacros",
-                                              "-include",
-                                              "-include-pch",
-                                              "-iquote",
-                                              "-isysroot",
-                                              "-isystem",
-                                              "-l",
-                                              "-mllvm",
-                                              "-o",
-                                              "-resource-dir",
-                                              "-target",
-                                              "-x",
-                                              "-z",
-                                              "--config",
-                                              "--param",
-                                              "--sysroot"};
+static constexpr StringLiteral TakeValue =
+    "-B -D -F -I -L -MF -MJ -MQ -MT -T -U -Xarch_host -Xassembler -Xclang "
+    "-Xlinker -Xpreprocessor -arch -cxx-isystem -dumpdir -e "
+    "-fdebug-compilation-dir -idirafter -imacros -include -include-pch "
+    "-iprefix -iquote -isysroot -isystem -isystem-after -ivfsoverlay "
+    "-iwithprefix -iwithprefixbefore -iwithsysroot -l -mllvm -mthread-model "
+    "-o -resource-dir -serialize-diagnostics -stdlib++-isystem -target -u -x "
+    "-z --config --output --param --serialize-diagnostics --sysroot";
 
 /// -fNAME and -fno-NAME, and the option of the code generator that each sets.
 static constexpr std::pair<StringLiteral, StringLiteral> Switches[] = {
@@ -62,6 +41,14 @@ static constexpr std::pair<StringLiteral, StringLiteral> Switches[] = {
     {"unique-basic-block-section-names", "unique-basic-block-section-names"},
     {"unique-section-names", "unique-section-names"},
     {"basic-block-address-map", "basic-block-address-map"}};
+
+/// Flags that Clang would pass on to a link in one process, and as what.
+static constexpr std::pair<StringLiteral, StringLiteral> Forwarded[] = {
+    {"-fenable-matrix", "-enable-matrix"},
+    {"-gdwarf-aranges", "-generate-arange-section"},
+    {"-glldb", "-debugger-tune=lldb"},
+    {"-mbranches-within-32B-boundaries", "-x86-branches-within-32B-boundaries"},
+    {"-mtls-dialect=gnu2", "-enable-tlsdesc"}};
 
 /// Flags that end in a value, and the option that takes it.
 static constexpr std::pair<StringLiteral, StringLiteral> Valued[] = {
@@ -102,6 +89,11 @@ private:
 };
 } // namespace
 
+/// A job uses the plugin beside its own command, wherever the link's was.
+static bool isLinktune(StringRef Plugin) {
+  return sys::path::filename(Plugin).starts_with("Linktune-");
+}
+
 Error Parser::readLevel(StringRef Level) {
   // -Os and -Oz are in the attributes of the functions.
   std::optional<unsigned> Number = StringSwitch<std::optional<unsigned>>(Level)
@@ -131,7 +123,12 @@ Error Parser::readFlag(StringRef Flag) {
   SavesRemarks |= Flag.starts_with("-fsave-optimization-record") ||
                   Flag.starts_with("-foptimization-record-");
   J.ShowsHotness |= Flag == "-fdiagnostics-show-hotness";
-  J.SplitsDwarf |= Flag == "-gsplit-dwarf" || Flag == "-gsplit-dwarf=split";
+  J.Dwarf = StringSwitch<Job::SplitDwarf>(Flag)
+                .Case("-gsplit-dwarf", Job::SplitDwarf::Apart)
+                .Case("-gsplit-dwarf=split", Job::SplitDwarf::Apart)
+                .Case("-gsplit-dwarf=single", Job::SplitDwarf::InObject)
+                .Case("-gno-split-dwarf", Job::SplitDwarf::No)
+                .Default(J.Dwarf);
   if (Flag == "-fno-profile-sample-use" || Flag == "-fno-auto-profile")
     J.SampleProfile.clear();
   if (Flag.equals_insensitive("-fpic") || Flag.equals_insensitive("-fpie"))
@@ -143,6 +140,9 @@ Error Parser::readFlag(StringRef Flag) {
   for (auto [Start, Member] : Kept)
     if (Flag.starts_with(Start))
       J.*Member = Flag.substr(Start.size());
+  for (auto [Name, Option] : Forwarded)
+    if (Flag == Name)
+      J.LLVMOptions.emplace_back(Option);
   for (auto [Name, Option] : Switches)
     if (Flag == ("-f" + Name).str() || Flag == ("-fno-" + Name).str())
       Options[Option] = Flag.starts_with("-fno-") ? "false" : "true";
@@ -154,8 +154,7 @@ Error Parser::readFlag(StringRef Flag) {
 
   if (Flag.consume_front("-mllvm="))
     J.LLVMOptions.emplace_back(Flag);
-  else if (Flag.consume_front("-fpass-plugin=") &&
-           !sys::path::filename(Flag).starts_with("Linktune-"))
+  else if (Flag.consume_front("-fpass-plugin=") && !isLinktune(Flag))
     J.Plugins.emplace_back(Flag);
   else if (Flag.split('=').first == "-fcs-profile-generate")
     return createStringError("-fcs-profile-generate is not supported here; "
@@ -173,18 +172,25 @@ Error Parser::read(ArrayRef<const char *> Arguments) {
                                Argument.drop_front() + "'");
     if (!Argument.starts_with("-")) {
       Inputs.push_back(Argument);
-    } else if (!is_contained(TakeValue, Argument)) {
+    } else if (!is_contained(split(TakeValue, ' '), Argument)) {
       if (Error E = readFlag(Argument))
         return E;
     } else if (Arguments = Arguments.drop_front(); Arguments.empty()) {
       return createStringError(Argument + " needs a value");
-    } else if (Argument == "-o") {
+    } else if (Argument == "-o" || Argument == "--output") {
       J.Output = Arguments.front();
     } else if (Argument == "-mllvm") {
       J.LLVMOptions.emplace_back(Arguments.front());
     }
   }
   return Error::success();
+}
+
+/// Some build systems repeat every -mllvm of the link, and so those that put
+/// Linktune into LLD.
+static bool isForLinker(StringRef Option) {
+  return Option.starts_with("-linktune-build-id=") ||
+         (Option.consume_front("-load=") && isLinktune(Option));
 }
 
 Expected<Job> Parser::finish() && {
@@ -205,8 +211,12 @@ Expected<Job> Parser::finish() && {
     sys::path::replace_extension(File, "opt." + J.RemarksFormat);
     J.RemarksFile = File.str();
   }
-  // Clang's default, which LLD's identical code folding needs.
-  Options.insert({"addrsig", "true"});
+  if (sys::fs::is_directory(J.CSProfile))
+    J.CSProfile += "/default.profdata";
+  erase_if(J.LLVMOptions, isForLinker);
+  // As in LLD's own back ends, so that it can fold, drop and order functions.
+  for (StringRef Name : {"addrsig", "data-sections", "function-sections"})
+    Options.insert({Name, "true"});
   for (const auto &[Name, Value] : reverse(Options))
     J.LLVMOptions.insert(J.LLVMOptions.begin(),
                          ("-" + Name + "=" + Value).str());

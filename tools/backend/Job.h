@@ -23,7 +23,8 @@ struct Job {
   /// An instrumented profile, for the context-sensitive counts that it may
   /// have.
   std::string CSProfile;
-  bool SplitsDwarf = false;
+  enum class SplitDwarf { No, InObject, Apart };
+  SplitDwarf Dwarf = SplitDwarf::No;
 
   /// No file means that none are saved.
   std::string RemarksFile, RemarksFormat = "yaml", RemarksPasses;

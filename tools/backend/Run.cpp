@@ -40,7 +40,7 @@ static void configure(lto::Config &Conf, const Job &J, const Triple &Target) {
   Conf.CPU = codegen::getCPUStr();
   Conf.MAttrs = codegen::getMAttrs();
   Conf.OptLevel = J.OptLevel;
-  Conf.CGOptLevel = *CodeGenOpt::getLevel(J.OptLevel);
+  Conf.CGOptLevel = *CodeGenOpt::getLevel(std::max(J.OptLevel, 2U));
   Conf.PTO.LoopVectorization = Conf.PTO.SLPVectorization = J.OptLevel > 1;
   Conf.SampleProfile = J.SampleProfile;
   Conf.ProfileRemapping = J.Remapping;
@@ -49,7 +49,9 @@ static void configure(lto::Config &Conf, const Job &J, const Triple &Target) {
   Conf.RemarksFormat = J.RemarksFormat;
   Conf.RemarksPasses = J.RemarksPasses;
   Conf.RemarksWithHotness = J.ShowsHotness || !J.RemarksFile.empty();
-  if (J.SplitsDwarf) {
+  if (J.Dwarf == Job::SplitDwarf::InObject)
+    Conf.SplitDwarfFile = J.Output;
+  if (J.Dwarf == Job::SplitDwarf::Apart) {
     SmallString<128> File(J.Output);
     sys::path::replace_extension(File, "dwo");
     Conf.SplitDwarfFile = Conf.SplitDwarfOutput = File.str();
@@ -66,16 +68,19 @@ static void print(const DiagnosticInfo &Info) {
   OS << '\n';
 }
 
-static Expected<std::unique_ptr<Module>> readModule(const std::string &Path,
-                                                    LLVMContext &Context) {
+/// The ThinLTO module of a file, or if it has none, the one for full LTO.
+static Expected<std::unique_ptr<Module>>
+readModule(const std::string &Path, LLVMContext &Context, bool &IsThin) {
   auto File = MemoryBuffer::getFile(Path);
   if (!File)
     return errorCodeToError(File.getError());
-  Expected<BitcodeModule> Thin = lto::findThinLTOModule(**File);
-  if (!Thin)
-    return createStringError(toString(Thin.takeError()) +
+  Expected<std::vector<BitcodeModule>> Modules = getBitcodeModuleList(**File);
+  if (!Modules)
+    return createStringError(toString(Modules.takeError()) +
                              Twine("; compile it with -flto=thin"));
-  return Thin->parseModule(Context);
+  BitcodeModule *Thin = lto::findThinLTOModule(*Modules);
+  IsThin = Thin != nullptr;
+  return Thin ? Thin->parseModule(Context) : parseBitcodeFile(**File, Context);
 }
 
 /// An empty file stands for a module that the link has nothing to say of.
@@ -88,19 +93,28 @@ readIndex(const std::string &Path) {
   return Index;
 }
 
+/// An index does not name a profile. But with one, Linktune has the thin link
+/// leave out a step that it otherwise takes at any level above -O0.
+static bool linkHadProfile(const ModuleSummaryIndex &Index) {
+  return Index.withGlobalValueDeadStripping() &&
+         !Index.withAttributePropagation();
+}
+
 static Error compile(const Job &J, lto::Config &Conf,
                      SmallVectorImpl<char> &Object) {
   lto::LTOLLVMContext Context(Conf);
   std::unique_ptr<Module> M;
   std::unique_ptr<ModuleSummaryIndex> Index;
-  if (Error E = readModule(J.Input, Context).moveInto(M))
+  bool IsThin = false;
+  if (Error E = readModule(J.Input, Context, IsThin).moveInto(M))
     return createFileError(J.Input, std::move(E));
   if (Error E = readIndex(J.Index).moveInto(Index))
     return createFileError(J.Index, std::move(E));
   configure(Conf, J, Triple(M->getTargetTriple()));
 
-  // The link took nothing from this member of an archive.
-  if (Index->skipModuleByDistributedBackend()) {
+  // The link compiled a full LTO module itself, and may have taken nothing from
+  // a member of an archive.
+  if (!IsThin || Index->skipModuleByDistributedBackend()) {
     auto Empty = std::make_unique<Module>(J.Input, Context);
     Empty->setTargetTriple(M->getTargetTriple());
     Empty->setDataLayout(M->getDataLayout());
@@ -110,6 +124,11 @@ static Error compile(const Job &J, lto::Config &Conf,
     // Otherwise the module would import from itself, and keep nothing.
     return createStringError("'" + Twine(J.Index) + "' is not for '" + J.Input +
                              "'; name the object just as the link did");
+  } else if (J.OptLevel && J.SampleProfile.empty() && linkHadProfile(*Index)) {
+    WithColor::warning(errs(), "linktune")
+        << "the link that wrote '" << J.Index
+        << "' seems to have had a profile, but it is the jobs that apply it; "
+           "give each -fprofile-sample-use too\n";
   }
 
   DenseMap<StringRef, GVSummaryMapTy> Defined;

@@ -24,7 +24,7 @@ target_compile_options(LinktuneTSan PRIVATE
   -fsanitize=thread -O0 -gline-tables-only)
 target_link_libraries(LinktuneTSan PRIVATE
   "$<FILTER:$<TARGET_OBJECTS:LinktunePlugin>,EXCLUDE,${replaced}>"
-  LinktunePasses)
+  LinktunePasses LinktuneStamp)
 get_target_property(headers LinktuneAnalysis PRECOMPILE_HEADERS)
 target_precompile_headers(LinktuneTSan PRIVATE ${headers})
 add_dependencies(LinktuneTSan LinktunePlugin)

@@ -12,7 +12,9 @@ of the plugin, is counted as undecided: the share is short by at most that.
 """
 
 import json
+import os
 import re
+import shutil
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -25,6 +27,7 @@ from .process import BenchError, run
 from .program import Program
 from .report import markdown
 from .store import Store
+from .toolchain import linker_command
 
 # Unwinding is slow, so a longer link is sampled less often.
 _SAMPLES = 4000
@@ -32,6 +35,10 @@ _MAX_HERTZ = 1000
 _STACK_BYTES = 32768
 _SYMBOLS = 20
 _NAME_WIDTH = 100
+
+# perf cannot unwind through a file that is mapped twice, and LLD maps these as
+# inputs. So it runs on copies, and without Clang, whose mappings mislead too.
+_LIBRARIES = ["libc.so.6", "libm.so.6", "libstdc++.so.6", "libgcc_s.so.1"]
 
 _FRAME = re.compile(r"(?m)^\s+[0-9a-f]+ (.+) \((.+)\)$")
 _STACK_BOTTOM = re.compile(r"_*(start|start_thread|clone3?|libc_start_\w+)\b")
@@ -70,13 +77,16 @@ def measure(store: Store, program: Program) -> Share:
 
     def make(folder: Path) -> None:
         hertz = min(_MAX_HERTZ, ceil(_SAMPLES / link.cost.cpu_seconds))
+        for name in _LIBRARIES:
+            found = run([link.command[0], f"-print-file-name={name}"])
+            shutil.copy(found.rstrip("\n"), folder)
         run(["perf", "record", "--no-buildid-cache", "-e", "cpu-clock", "-F",
              str(hertz), f"--call-graph=dwarf,{_STACK_BYTES}", "-o",
-             "perf.data", "--", *link.command, "-o", "binary"], folder,
-            log=folder / "log")
+             "perf.data", "--", *linker_command(link.command, folder)], folder,
+            {**os.environ, "LD_LIBRARY_PATH": str(folder)}, folder / "log")
         stacks = run(["perf", "script", "--no-inline", "-F", "ip,sym,dso"],
                      folder, log=folder / "log")
-        for name in ["perf.data", "binary"]:
+        for name in ["perf.data", "binary", *_LIBRARIES]:
             (folder / name).unlink()
         (folder / "stacks").write_text(stacks)
         share = read_stacks(stacks, link.plugin.resolve())
@@ -84,7 +94,8 @@ def measure(store: Store, program: Program) -> Share:
             raise BenchError(f"perf found no frame of {link.plugin}")
         (folder / "share.json").write_text(json.dumps(vars(share)))
 
-    folder = store.get("share", program.name, [link.key, _STACK_BYTES], make)
+    folder = store.get("share", program.name,
+                       [link.key, _STACK_BYTES, _LIBRARIES], make)
     saved = json.loads((folder / "share.json").read_text())
     return Share(saved["samples"], saved["undecided"], Counter(saved["own"]),
                  Counter(saved["with_calls"]))

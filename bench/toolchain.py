@@ -92,6 +92,12 @@ def object_files(folder: Path) -> list[Path]:
     return sorted(folder.glob("*.o"))
 
 
+def linker_command(link: Sequence[str], folder: Path) -> list[str]:
+    """What Clang would run to link `folder`/binary."""
+    run([*link, "-###", "-o", folder / "binary"], log=folder / "driver")
+    return shlex.split((folder / "driver").read_text().splitlines()[-1])
+
+
 def _show_warnings(label: str, log: Path) -> None:
     lines = log.read_text().splitlines()
     for line in lines[:3]:
@@ -180,11 +186,10 @@ class Builder:
         flags = [*flags, "-Wl,--threads=1,--thinlto-jobs=1"]
 
         def make(folder: Path) -> None:
-            run([*self.link_command(objects, flags, plugin), "-###", "-o",
-                 folder / "binary"], log=folder / "driver")
-            linker = (folder / "driver").read_text().splitlines()[-1]
+            linker = linker_command(self.link_command(objects, flags, plugin),
+                                    folder)
             run(["valgrind", "--tool=cachegrind", "--cache-sim=no",
-                 "--cachegrind-out-file=counts", *shlex.split(linker)],
+                 "--cachegrind-out-file=counts", *linker],
                 folder, log=folder / "log")
 
         counts = self.store.get("instructions", label,

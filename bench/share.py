@@ -32,7 +32,7 @@ from .toolchain import linker_command
 # Unwinding is slow, so a longer link is sampled less often.
 _SAMPLES = 4000
 _MAX_HERTZ = 1000
-_STACK_BYTES = 32768
+_STACK_BYTES = 65528  # The most that perf takes.
 _SYMBOLS = 20
 _NAME_WIDTH = 100
 

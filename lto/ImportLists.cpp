@@ -61,6 +61,10 @@ void ImportWalk::visit(StringRef Name, double Limit, const HotCallees *Plan) {
   // No summary shows the targets of indirect calls.
   for (StringRef Callee : Hot.Callees)
     import(Callee, SmallLimit);
+  // Nor those of the calls that the thin link is yet to devirtualise.
+  if (Inputs.MayDevirtualise)
+    for (StringRef Callee : Hot.Inlinees)
+      import(Callee, SmallLimit);
 }
 
 std::vector<StringRef> ImportWalk::run(const HotCallees *Plan) && {

@@ -11,6 +11,13 @@
 using namespace llvm;
 using namespace linktune;
 
+static bool hasVirtualCalls(const FunctionSummary &F) {
+  return !F.type_test_assume_vcalls().empty() ||
+         !F.type_test_assume_const_vcalls().empty() ||
+         !F.type_checked_load_vcalls().empty() ||
+         !F.type_checked_load_const_vcalls().empty();
+}
+
 static void addModule(const ModuleSummaryIndex &Index, LinkInputs &Inputs) {
   LinkInputs::Module &Module = Inputs.Modules.emplace_back();
   for (const auto &Entry : Index) {
@@ -40,6 +47,7 @@ static void addModule(const ModuleSummaryIndex &Index, LinkInputs &Inputs) {
     for (const auto &[Callee, Info] : Body->calls())
       F.Callees.emplace_back(plainName(Callee.name()));
     Inputs.Functions.try_emplace(Name, std::move(F));
+    Inputs.MayDevirtualise |= hasVirtualCalls(*Body);
   }
 }
 

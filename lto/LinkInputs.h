@@ -37,6 +37,8 @@ struct LinkInputs {
   std::vector<Module> Modules;
   /// The symbols of the static functions that split LTO units export.
   llvm::StringMap<std::vector<std::string>> Renamed;
+  /// Some virtual call is open to whole-program devirtualisation.
+  bool MayDevirtualise = false;
 
   /// Passes over whatever is not bitcode or an archive, or cannot be read: the
   /// linker will have its own word on that.

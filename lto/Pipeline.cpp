@@ -13,6 +13,7 @@
 #include "plugin/Compat.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/IPO/SampleProfile.h"
+#include "llvm/Transforms/Instrumentation/CGProfile.h"
 #include "llvm/Transforms/Instrumentation/PGOInstrumentation.h"
 
 using namespace llvm;
@@ -106,13 +107,18 @@ static void registerInstrumentation(PassInstrumentationCallbacks &PIC,
           Job->beforeOutput(const_cast<Module &>(**M));
       });
   Job->guard().watch(PIC);
-  PIC.registerShouldRunOptionalPassCallback([Job](StringRef Pass, const Any &) {
-    if (Pass == SampleProfileLoaderPass::name())
-      return !Job->replacesLoader();
-    if (Pass == PGOIndirectCallPromotion::name())
-      return !Job->replacesPromotion();
-    return true;
-  });
+  PIC.registerShouldRunOptionalPassCallback(
+      [Job](StringRef Pass, const Any &IR) {
+        if (Pass == SampleProfileLoaderPass::name())
+          return !Job->replacesLoader();
+        if (Pass == PGOIndirectCallPromotion::name())
+          return !Job->replacesPromotion();
+        // Cross-DSO CFI rejects any target that lies before __cfi_check, and
+        // that is where LLD would move a hot jump table.
+        if (Pass == CGProfilePass::name())
+          return !any_cast<const Module *>(IR)->getModuleFlag("Cross-DSO CFI");
+        return true;
+      });
 }
 
 void linktune::registerWith(PassBuilder &PB) {

@@ -31,6 +31,10 @@ enum class Origin {
 };
 Origin originOf(const llvm::object::ObjectFile &File);
 
+inline constexpr char OtherLinkerAdvice[] =
+    "not linked by LLD, and GNU ld and gold cannot load Linktune; link with "
+    "the flags of 'linktune config --ldflags'";
+
 } // namespace linktune
 
 #endif // LINKTUNE_LTO_STAMP_H

@@ -189,10 +189,10 @@ void linktune::printWarnings(const Findings &Found,
   else if (Found.ProfileOnlyAtCompile && !Found.SummariesDiffer)
     warn("the objects were compiled with a profile, but it is the link that "
          "applies it; give the link -fprofile-sample-use too");
-  else if (!Profile && SawAll && !Command->DriverKnowsOfLTO &&
+  else if (!Profile && Command && !Command->DriverKnowsOfLTO &&
            !hasStampedObject(*Command))
-    warn("the link has no -flto, so it optimises nothing and Clang passes it "
-         "no profile; compile and link with -flto=thin or -flto");
+    warn("the link has no -flto, so Clang passes it no profile; compile and "
+         "link with -flto=thin or -flto");
   if (!Profile)
     return;
 

@@ -41,9 +41,8 @@ static void warnOfLinker(StringRef Path) {
   auto File = expectedToOptional(object::ObjectFile::createObjectFile(Path));
   if (File && originOf(*File->getBinary()) == Origin::OtherLinker)
     WithColor::warning(errs(), "linktune")
-        << "'" << report::printable(Path)
-        << "' was not linked by LLD, and GNU ld and gold cannot load Linktune; "
-           "link with the flags of 'linktune config --ldflags'\n";
+        << "'" << report::printable(Path) << "' was " << OtherLinkerAdvice
+        << '\n';
 }
 
 static Expected<int> runCheck() {

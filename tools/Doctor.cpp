@@ -197,9 +197,7 @@ static Expected<std::string> checkProgram(StringRef Path) {
         "link with those, -fprofile-sample-use=FILE and the flags of "
         "'linktune config --ldflags'");
   case Origin::OtherLinker:
-    return createStringError(
-        "it was not linked by LLD, and GNU ld and gold cannot load Linktune; "
-        "link with the flags of 'linktune config --ldflags'");
+    return createStringError("it was " + Twine(OtherLinkerAdvice));
   case Origin::Unknown:
     return createStringError("it has no .comment section to tell how it was "
                              "built; check it before it is stripped");

@@ -1,4 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
+
+# An enclosing project in C has not chosen a C++ compiler. Take its Clang's.
+if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND NOT DEFINED ENV{CXX})
+  string(REGEX MATCH "^[0-9]+" major ${CMAKE_C_COMPILER_VERSION})
+  cmake_path(GET CMAKE_C_COMPILER PARENT_PATH folder)
+  find_program(CMAKE_CXX_COMPILER NAMES clang++-${major} clang++
+    HINTS ${folder})
+endif()
+
 project(Linktune VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LINKTUNE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

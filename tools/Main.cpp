@@ -42,8 +42,10 @@ static const Command *findCommand(ArrayRef<const char *> Words) {
   return nullptr;
 }
 
-static bool asksForHelp(StringRef Word) {
-  return Word == "--help" || Word == "-help" || Word == "-h";
+static bool asksForHelp(ArrayRef<const char *> Words) {
+  return any_of(Words, [](StringRef Word) {
+    return Word == "--help" || Word == "-help" || Word == "-h";
+  });
 }
 
 // There is no InitLLVM here: it installs signal handlers, and `record` must
@@ -60,14 +62,15 @@ int main(int Argc, char **Argv) {
   Trailing = Words.drop_front(std::min(Ours + 1, Words.size()));
 
   const Command *Named = findCommand(Words);
-  if (any_of(Words.take_front(Ours), asksForHelp)) {
+  bool TakesAny = Named && Named->How == Command::TakesAnyArguments;
+  if (asksForHelp(Words.take_front(TakesAny ? 3 : Ours))) {
     if (Named)
       printHelp(*Named);
     else
       printOverview(allCommands());
     return 0;
   }
-  if (Named && Named->How == Command::TakesAnyArguments)
+  if (TakesAny)
     Trailing = Words.drop_front(Ours = 2);
   cl::ParseCommandLineOptions(Ours, Argv,
                               "profile-guided optimisation at link time\n");

@@ -1,5 +1,6 @@
-# A step of a build that stops it with the message `why`, if `fails` is true.
+# A step of a build. It stops it with the message `why`, if `fails` is true or
+# the file `needs` is missing.
 
-if(fails)
+if(fails OR (DEFINED needs AND NOT EXISTS "${needs}"))
   message(FATAL_ERROR "${why}")
 endif()

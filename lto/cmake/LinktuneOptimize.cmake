@@ -12,7 +12,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/LinktuneToolchain.cmake")
 
 function(linktune_optimize name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROFILE;MODE" TRAIN)
-  _linktune_check_arguments()
+  _linktune_check_arguments(${ARGN})
   _linktune_check_target()
 
   if(NOT DEFINED arg_MODE)
@@ -29,7 +29,7 @@ function(linktune_optimize name)
     LINKTUNE_MODE ${arg_MODE} LINKTUNE_PROFILE "${profile}")
 
   _linktune_add_record_target(${target} "${profile}" "${arg_TRAIN}")
-  _linktune_add_report_target(${target})
+  _linktune_add_report_target(${target} "${profile}")
 
   get_property(earlier GLOBAL PROPERTY LINKTUNE_TARGETS SET)
   if(NOT earlier)
@@ -39,19 +39,21 @@ function(linktune_optimize name)
   set_property(GLOBAL APPEND PROPERTY LINKTUNE_TARGETS ${target})
 endfunction()
 
-# The next three read the variables of linktune_optimize().
+# The next three functions read the variables of linktune_optimize().
 
 function(_linktune_refuse why)
   message(FATAL_ERROR "linktune_optimize(${name}): ${why}")
 endfunction()
 
 function(_linktune_check_arguments)
+  foreach(keyword PROFILE MODE TRAIN)
+    if(keyword IN_LIST ARGN AND "${arg_${keyword}}" STREQUAL "")
+      _linktune_refuse("${keyword} needs a value.")
+    endif()
+  endforeach()
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     list(GET arg_UNPARSED_ARGUMENTS 0 word)
     _linktune_refuse("'${word}' is not PROFILE, MODE or TRAIN.")
-  elseif(DEFINED arg_KEYWORDS_MISSING_VALUES)
-    list(GET arg_KEYWORDS_MISSING_VALUES 0 word)
-    _linktune_refuse("${word} needs a value.")
   elseif(DEFINED arg_MODE AND NOT arg_MODE MATCHES "^(rebuild|relink)$")
     _linktune_refuse("MODE is rebuild or relink, not '${arg_MODE}'.")
   elseif(DEFINED arg_PROFILE AND arg_PROFILE MATCHES "\\$<")
@@ -84,16 +86,18 @@ shared library. It reaches their static and object libraries.")
   set(target ${target} PARENT_SCOPE)
 endfunction()
 
-# Sets out to a command that fails with a message where a condition holds.
-function(_linktune_fail_if out condition why)
-  set(${out} "${CMAKE_COMMAND}" "-Dfails=${condition}" "-Dwhy=${why}"
+# Sets out to a command that fails with a message, on a condition that
+# LinktuneFail.cmake knows.
+function(_linktune_guard out condition why)
+  set(${out} "${CMAKE_COMMAND}" "-D${condition}" "-Dwhy=${why}"
     -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/LinktuneFail.cmake" PARENT_SCOPE)
 endfunction()
 
 function(_linktune_add_record_target target profile train)
   if(train STREQUAL "")
-    _linktune_fail_if(guard 1 "To record ${target}, give linktune_optimize() \
-a TRAIN command, or run: linktune record -o '${profile}' -- COMMAND")
+    _linktune_guard(guard fails=1 "To record ${target}, give \
+linktune_optimize() a TRAIN command, or run: \
+linktune record -o '${profile}' -- COMMAND")
     add_custom_target(${target}-record COMMAND ${guard} VERBATIM)
     return()
   endif()
@@ -104,25 +108,28 @@ a TRAIN command, or run: linktune record -o '${profile}' -- COMMAND")
     set(train "$<$<TARGET_EXISTS:${word}>:$<TARGET_FILE:${word}>>\
 $<$<NOT:$<TARGET_EXISTS:${word}>>:${word}>${CMAKE_MATCH_2}")
   endif()
-  _linktune_fail_if(guard $<CONFIG:Debug>
+  _linktune_guard(not_debug fails=$<CONFIG:Debug>
     "A Debug build makes a poor profile. Record ${target} in a Release build.")
   cmake_path(GET profile PARENT_PATH folder)
   add_custom_target(${target}-record VERBATIM USES_TERMINAL
-    COMMAND ${guard}
+    COMMAND ${not_debug}
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
     COMMAND Linktune::linktune record -o "${profile}" -- ${train}
     COMMENT "Recording ${target}")
   add_dependencies(${target}-record ${target})
 endfunction()
 
-function(_linktune_add_report_target target)
-  _linktune_fail_if(guard $<CONFIG:Debug>
+function(_linktune_add_report_target target profile)
+  _linktune_guard(not_debug fails=$<CONFIG:Debug>
     "Linktune leaves Debug builds alone. Report on a Release build.")
+  _linktune_guard(has_profile "needs=${profile}"
+    "There is no profile to report on. Build ${target}-record first.")
   _linktune_work_folder($<CONFIG> folder)
   set(remarks "${folder}/${target}-remarks")
   set(page "${CMAKE_CURRENT_BINARY_DIR}/${target}-report.html")
   add_custom_target(${target}-report VERBATIM USES_TERMINAL
-    COMMAND ${guard}
+    COMMAND ${not_debug}
+    COMMAND ${has_profile}
     COMMAND Linktune::linktune report "${remarks}"
     COMMAND Linktune::linktune report -o "${page}" "${remarks}"
     COMMENT "Writing ${page}")

@@ -120,7 +120,8 @@ LinktuneFlags.cmake]==])\nwrite_compile_config(compile.cfg \"\")\n")
   foreach(config IN LISTS configs)
     _linktune_work_folder(${config} folder)
     execute_process(COMMAND "${CMAKE_COMMAND}" "-Dlinktune=${linktune}"
-      "-Dfolder=${folder}" -P "${script}" COMMAND_ERROR_IS_FATAL ANY)
+      "-Dfolder=${folder}" -P "${script}"
+      OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
   endforeach()
 endfunction()
 
@@ -158,8 +159,7 @@ function(_linktune_use_lld_where_needed)
     _linktune_libraries_of(${target} libraries)
     foreach(part IN LISTS target libraries)
       if(part IN_LIST parts)
-        target_link_options(${target} PRIVATE
-          "$<${optimised}:SHELL:-fuse-ld=lld>")
+        target_link_options(${target} PRIVATE "$<${optimised}:-fuse-ld=lld>")
         break()
       endif()
     endforeach()

@@ -4,7 +4,7 @@
 # script, with Clang MAJOR. Nothing of Linktune's build tree is on PATH.
 set -euxo pipefail
 
-export PATH=/usr/bin:/bin CC=clang-$1 CXX=clang++-$1
+export PATH=/usr/bin:/bin CC=clang-$1
 build=$2
 cp -r "$(dirname "$0")/project" "$build source"
 cmake -G Ninja -S "$build source" -B "$build" -DCMAKE_BUILD_TYPE=Release "${@:3}"

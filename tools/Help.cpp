@@ -44,7 +44,8 @@ static StringRef examplesOf(const Command &C) {
   linktune config --cflags
   linktune config --ldflags --remarks remarks)")
       .Case("doctor", R"(
-  linktune doctor --cc /opt/llvm/bin/clang)")
+  linktune doctor --cc /opt/llvm/bin/clang
+  linktune doctor app libcore.so)")
       .Case("import", R"(
   linktune import -o app.prof perf.data
   linktune import -o app.prof --binary app.unstripped monday.txt tuesday.txt)")

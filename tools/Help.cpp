@@ -17,7 +17,7 @@ using namespace linktune;
 
 static constexpr size_t Columns = 80;
 
-static constexpr StringLiteral Overview = R"(
+static constexpr const char *Overview = R"(
 Options:
   --help     Print this, or after a subcommand, its options and examples
   --version  Print the version of Linktune, and that of the LLVM it serves
@@ -78,7 +78,7 @@ void linktune::printOverview(ArrayRef<const Command *> Commands) {
             "Subcommands:\n";
   for (const Command *C : Sorted)
     outs() << formatv("  {0,-9}  {1}\n", C->getName(), C->getDescription());
-  outs() << formatv(Overview.data(), LLVM_VERSION_MAJOR);
+  outs() << formatv(Overview, LLVM_VERSION_MAJOR);
 }
 
 /// The named options that are not LLVM's own, in alphabetical order.

@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 
 lines = []
-for entry in json.loads(Path(sys.argv[1], "compile_commands.json").read_text()):
+database = Path(sys.argv[1], "compile_commands.json")
+for entry in json.loads(database.read_text()):
     job = subprocess.run(entry["command"] + " -###", shell=True, check=True,
                          capture_output=True, text=True).stderr
     words = re.findall(r'"-(?:flto=|debug-info-kind=|fprofile-sample-use=)'

@@ -10,9 +10,9 @@ TEST(Names, LoseWhatLTOAdded) {
   // The last has a file's tag that is as long as the ID of a module.
   for (std::string Plain : {"f", "f.cold.1", "f.__uniq.12",
                             "f.__uniq.33759539580533429020442480326329"})
-    for (const std::string &Added : std::vector<std::string>{
-             "", ".llvm.45", ".llvm.merged", ".cfi", ".cfi_jt", Module,
-             Module + ".cfi"})
+    for (const std::string &Added :
+         std::vector<std::string>{"", ".llvm.45", ".llvm.merged", ".cfi",
+                                  ".cfi_jt", Module, Module + ".cfi"})
       EXPECT_EQ(plainName(Plain + Added), Plain) << Added;
   EXPECT_EQ(sourceName("f.__uniq.12" + Module + ".cfi"), "f");
   EXPECT_EQ(sourceName("f.resume.llvm.3"), "f.resume");

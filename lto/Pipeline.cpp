@@ -11,6 +11,7 @@
 #include "lto/Pipeline.h"
 #include "lto/ModuleJob.h"
 #include "plugin/Compat.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/IPO/SampleProfile.h"
 #include "llvm/Transforms/Instrumentation/CGProfile.h"

@@ -19,10 +19,16 @@
 #include "plugin/passes/UniqueNamesPass.h"
 #include "plugin/passes/VerifyPass.h"
 #include "plugin/passes/WeightAudit.h"
+#include "plugin/passes/tuning/AlignPass.h"
+#include "plugin/passes/tuning/BindCallsPass.h"
+#include "plugin/passes/tuning/DispatchPass.h"
+#include "plugin/passes/tuning/FastPathsPass.h"
 #include "plugin/profile/Summary.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Instrumentation/PGOInstrumentation.h"
 
 using namespace llvm;
@@ -51,6 +57,9 @@ ModuleJob::Step ModuleJob::namedPass(StringRef Name) {
           .Case("linktune-estimate", &ModuleJob::addEstimate)
           .Case("linktune-promote", &ModuleJob::addPromotion)
           .Case("linktune-inline", &ModuleJob::addExplainedInliner)
+          .Case("linktune-library", &ModuleJob::addLibraryCalls)
+          .Case("linktune-dispatch", &ModuleJob::addHot<DispatchPass>)
+          .Case("linktune-align", &ModuleJob::addHot<AlignPass>)
           .Case("linktune-verify", &ModuleJob::addVerifier)
           .Case("print<linktune-estimate>", &ModuleJob::addEstimatePrinter)
           .Case("print<linktune-properties>", &ModuleJob::addPropertiesPrinter)
@@ -146,10 +155,24 @@ void ModuleJob::addLastPasses(Module &M, ModulePassManager &MPM) {
     auditWeights(M);
   if (HasCounts)
     MPM.addPass(ExplainInliningPass(ExplainInliningPass::AfterLLVM, Inlining));
-  if (HasCounts && TheStage != Stage::Compile)
+  if (HasCounts && TheStage != Stage::Compile) {
     MPM.addPass(ExplainCallsPass(inlines()));
+    addTuning(M, MPM);
+  }
   if (SamplesAdded && TheStage != Stage::Compile)
     stamp(M);
+}
+
+void ModuleJob::addTuning(Module &M, ModulePassManager &MPM) {
+  // These trade on the costs of one kind of processor.
+  if (Triple(M.getTargetTriple()).getArch() != Triple::x86_64)
+    return;
+  if (Opts.Align)
+    addHot<AlignPass>(M, MPM);
+  if (Opts.Library)
+    addLibraryCalls(M, MPM);
+  if (Opts.Dispatch)
+    addHot<DispatchPass>(M, MPM);
 }
 
 void ModuleJob::auditWeights(Module &M) {
@@ -221,6 +244,17 @@ void ModuleJob::addInliner(Module &, ModulePassManager &MPM) {
 void ModuleJob::addExplainedInliner(Module &M, ModulePassManager &MPM) {
   addInliner(M, MPM);
   MPM.addPass(ExplainCallsPass(/*InlinerRan=*/true));
+}
+
+template <typename FunctionPass>
+void ModuleJob::addHot(Module &, ModulePassManager &MPM) {
+  MPM.addPass(RequireAnalysisPass<ProfileSummaryAnalysis, Module>());
+  MPM.addPass(createModuleToFunctionPassAdaptor(FunctionPass()));
+}
+
+void ModuleJob::addLibraryCalls(Module &M, ModulePassManager &MPM) {
+  MPM.addPass(BindCallsPass());
+  addHot<FastPathsPass>(M, MPM);
 }
 
 void ModuleJob::addVerifier(Module &, ModulePassManager &MPM) {

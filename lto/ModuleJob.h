@@ -61,6 +61,8 @@ private:
   void addUnsampledPasses(llvm::Module &M, llvm::ModulePassManager &MPM);
   /// What follows once the module has its counts, from either kind of profile.
   void addCountedPasses(llvm::Module &M, llvm::ModulePassManager &MPM);
+  /// What is done to hot code once LLVM's passes have finished with it.
+  void addTuning(llvm::Module &M, llvm::ModulePassManager &MPM);
 
   void addSummary(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addSamples(llvm::Module &M, llvm::ModulePassManager &MPM);
@@ -68,6 +70,10 @@ private:
   void addPromotion(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addInliner(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addExplainedInliner(llvm::Module &M, llvm::ModulePassManager &MPM);
+  /// Adds a function pass that asks for Hotness.
+  template <typename FunctionPass>
+  void addHot(llvm::Module &M, llvm::ModulePassManager &MPM);
+  void addLibraryCalls(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addVerifier(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addEstimatePrinter(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addPropertiesPrinter(llvm::Module &M, llvm::ModulePassManager &MPM);

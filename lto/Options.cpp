@@ -10,7 +10,16 @@ using namespace llvm;
 using namespace linktune;
 
 namespace {
-enum class Part { Summary, Rematch, Estimate, Inline, Weights };
+enum class Part {
+  Summary,
+  Rematch,
+  Estimate,
+  Inline,
+  Weights,
+  Library,
+  Dispatch,
+  Align
+};
 } // namespace
 
 static cl::OptionCategory Category("Linktune options");
@@ -32,7 +41,13 @@ static cl::list<Part> DisableOpt(
                clEnumValN(Part::Inline, "inline",
                           "Leave inlining, promotion and imports to LLVM"),
                clEnumValN(Part::Weights, "weights",
-                          "Let passes drop or break branch weights")));
+                          "Let passes drop or break branch weights"),
+               clEnumValN(Part::Library, "library",
+                          "Leave hot calls of the runtime as they are"),
+               clEnumValN(Part::Dispatch, "dispatch",
+                          "Leave the switches of interpreters as they are"),
+               clEnumValN(Part::Align, "align",
+                          "Align hot code no more than LLVM does")));
 
 static cl::opt<bool> AuditOpt(
     "linktune-audit-weights", cl::cat(Category),
@@ -107,6 +122,9 @@ Options Options::fromCommandLine() {
   O.Estimate = !is_contained(DisableOpt, Part::Estimate);
   O.Inline = !is_contained(DisableOpt, Part::Inline);
   O.Weights = !is_contained(DisableOpt, Part::Weights);
+  O.Library = !is_contained(DisableOpt, Part::Library);
+  O.Dispatch = !is_contained(DisableOpt, Part::Dispatch);
+  O.Align = !is_contained(DisableOpt, Part::Align);
   O.AuditWeights = AuditOpt;
   O.InlineBudget = BudgetOpt / 100.0;
   O.Estimation.Kind = ModelOpt;

@@ -24,6 +24,9 @@ struct Options {
   bool Estimate = true;
   bool Inline = true;
   bool Weights = true;
+  bool Library = true;
+  bool Dispatch = true;
+  bool Align = true;
 
   bool AuditWeights = false;
 

@@ -44,6 +44,12 @@ void linktune::tunePasses(const Options &Opts) {
     setDefault("hot-callsite-threshold", "225");
     setDefault("inlinehint-threshold", "225");
   }
+  // The last thousandth of a profile is much of the code, and none of the time.
+  if (Opts.Summary)
+    setDefault("profile-summary-cutoff-cold", "999000");
+  // Enough to fetch, decode and jump, so that each hot case gets a copy.
+  if (Opts.Dispatch)
+    setDefault("tail-dup-placement-threshold", "6");
 }
 
 /// Returns the path of a file in memory that holds \p Lists.

@@ -49,6 +49,7 @@ add_library(LinktuneAnalysis STATIC
   analysis/Counts.cpp
   analysis/FunctionEstimate.cpp
   analysis/FunctionProperties.cpp
+  analysis/Hotness.cpp
   analysis/Induction.cpp
   analysis/InlineJudge.cpp
   analysis/LineSamples.cpp
@@ -95,7 +96,11 @@ add_library(LinktunePasses STATIC
   passes/UniqueNamesPass.cpp
   passes/VerifyPass.cpp
   passes/WeightAudit.cpp
-  passes/WeightGuard.cpp)
+  passes/WeightGuard.cpp
+  passes/tuning/AlignPass.cpp
+  passes/tuning/BindCallsPass.cpp
+  passes/tuning/DispatchPass.cpp
+  passes/tuning/FastPathsPass.cpp)
 target_link_libraries(LinktunePasses PUBLIC LinktuneAnalysis)
 target_precompile_headers(LinktunePasses REUSE_FROM LinktuneAnalysis)
 

@@ -1,0 +1,27 @@
+//===- BindCallsPass.h - Calls the runtime directly -------------*- C++ -*-===//
+//
+// A call into a shared library goes to a stub, which jumps through the GOT. A
+// hot call can go through the GOT itself, as all do with -fno-plt.
+//
+// The function is then looked up when the program is loaded, not when it is
+// first called. That would stop a program whose library comes later or never,
+// so this binds only functions of the C and C++ runtimes.
+//
+//   opt -passes=linktune-library
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PASSES_TUNING_BINDCALLSPASS_H
+#define LINKTUNE_PLUGIN_PASSES_TUNING_BINDCALLSPASS_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace linktune {
+
+struct BindCallsPass : llvm::PassInfoMixin<BindCallsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PASSES_TUNING_BINDCALLSPASS_H

@@ -1,0 +1,146 @@
+//===- DispatchPass.cpp - Threads an interpreter's switch -----------------===//
+
+#include "plugin/passes/tuning/DispatchPass.h"
+#include "plugin/analysis/Counts.h"
+#include "plugin/analysis/Hotness.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ProfDataUtils.h"
+
+using namespace llvm;
+using namespace linktune;
+
+static constexpr char PassName[] = "linktune-dispatch";
+static constexpr unsigned HotPercent = 80, MinCases = 8, MaxSpan = 512;
+
+namespace {
+
+/// A switch that is worth threading.
+struct Dispatch {
+  SwitchInst *Switch;
+  /// The first value in the table, and how many follow before the default.
+  APInt Least;
+  uint64_t Span;
+  MapVector<BasicBlock *, uint64_t> Weights;
+};
+
+} // namespace
+
+static std::optional<Dispatch> planDispatch(SwitchInst &Switch) {
+  SmallVector<uint32_t, 2> Weights = branchWeights(Switch);
+  if (Switch.getNumCases() < MinCases || Weights.empty())
+    return std::nullopt;
+
+  // A table for every value of a byte needs no test at all.
+  unsigned Bits = Switch.getCondition()->getType()->getIntegerBitWidth();
+  Dispatch Plan = {&Switch, APInt::getZero(Bits), 0, {}};
+  if (Bits <= 8) {
+    Plan.Span = uint64_t(1) << Bits;
+  } else {
+    APInt Least = APInt::getSignedMaxValue(Bits), Most = ~Least;
+    for (auto Case : Switch.cases()) {
+      Least = APIntOps::smin(Least, Case.getCaseValue()->getValue());
+      Most = APIntOps::smax(Most, Case.getCaseValue()->getValue());
+    }
+    // Starting at zero saves the subtraction.
+    if (Least.isNegative() || Most.uge(MaxSpan - 1))
+      Plan.Least = Least;
+    if ((Most - Plan.Least).uge(MaxSpan - 1))
+      return std::nullopt;
+    Plan.Span = (Most - Plan.Least).getZExtValue() + 1;
+  }
+
+  // A test for a dominant destination, which LLVM makes, beats any table.
+  uint64_t Total = 0, Heaviest = 0;
+  for (auto [Successor, Weight] : zip(successors(&Switch), Weights)) {
+    Total += Weight;
+    Heaviest = std::max(Heaviest, Plan.Weights[Successor] += Weight);
+  }
+  if (2 * Heaviest > Total)
+    return std::nullopt;
+  return Plan;
+}
+
+static GlobalVariable *makeTable(const Dispatch &Plan, bool EndsInDefault) {
+  Function &F = *Plan.Switch->getFunction();
+  std::vector<Constant *> Targets(
+      Plan.Span + EndsInDefault,
+      BlockAddress::get(&F, Plan.Switch->getDefaultDest()));
+  for (auto Case : Plan.Switch->cases())
+    Targets[(Case.getCaseValue()->getValue() - Plan.Least).getZExtValue()] =
+        BlockAddress::get(&F, Case.getCaseSuccessor());
+  auto *Type = ArrayType::get(Targets.front()->getType(), Targets.size());
+  auto *Table = new GlobalVariable(
+      *F.getParent(), Type, /*isConstant=*/true, GlobalValue::PrivateLinkage,
+      ConstantArray::get(Type, Targets), "dispatch");
+  Table->setComdat(F.getComdat());
+  return Table;
+}
+
+static void threadDispatch(const Dispatch &Plan) {
+  SwitchInst &Switch = *Plan.Switch;
+  IRBuilder<> Builder(&Switch);
+  Value *Index = Switch.getCondition();
+  if (!Plan.Least.isZero())
+    Index = Builder.CreateSub(Index, Builder.getInt(Plan.Least));
+  bool MayMiss = !Switch.defaultDestUnreachable() &&
+                 isUIntN(Plan.Least.getBitWidth(), Plan.Span);
+  if (MayMiss)
+    Index = Builder.CreateBinaryIntrinsic(
+        Intrinsic::umin, Index, ConstantInt::get(Index->getType(), Plan.Span));
+  Value *Slot = Builder.CreateInBoundsGEP(
+      Builder.getPtrTy(), makeTable(Plan, MayMiss),
+      Builder.CreateZExtOrTrunc(Index, Builder.getInt64Ty()));
+  IndirectBrInst *Jump =
+      Builder.CreateIndirectBr(Builder.CreateLoad(Builder.getPtrTy(), Slot));
+
+  uint64_t Scale = *max_element(make_second_range(Plan.Weights)) / UINT32_MAX;
+  SmallVector<uint32_t> Weights;
+  for (auto [Target, Weight] : Plan.Weights) {
+    Jump->addDestination(Target);
+    Weights.push_back(Weight / (Scale + 1));
+  }
+  setBranchWeights(*Jump, Weights, /*IsExpected=*/false);
+
+  // The jump has one edge where the switch may have had several.
+  SmallPtrSet<BasicBlock *, 16> Seen;
+  for (BasicBlock *Target : successors(&Switch))
+    if (!Seen.insert(Target).second)
+      Target->removePredecessor(Switch.getParent(), /*KeepOneInputPHIs=*/true);
+  Switch.eraseFromParent();
+}
+
+/// Hardened code shuns indirect jumps, or the targets that they need.
+static bool forbidsTables(const Function &F) {
+  StringRef Features = F.getFnAttribute("target-features").getValueAsString();
+  return F.getFnAttribute("no-jump-tables").getValueAsBool() ||
+         Features.contains("+retpoline") || Features.contains("+lvi-cfi");
+}
+
+PreservedAnalyses DispatchPass::run(Function &F, FunctionAnalysisManager &AM) {
+  std::optional<Hotness> Heat = Hotness::get(F, AM);
+  if (!Heat || forbidsTables(F))
+    return PreservedAnalyses::all();
+
+  SmallVector<Dispatch, 1> Plans;
+  for (BasicBlock &BB : F) {
+    auto *Switch = dyn_cast<SwitchInst>(BB.getTerminator());
+    if (!Switch || !Heat->isInTop(HotPercent, BB) ||
+        !AM.getResult<LoopAnalysis>(F).getLoopFor(&BB))
+      continue;
+    std::optional<Dispatch> Plan = planDispatch(*Switch);
+    if (!Plan)
+      continue;
+    Plans.push_back(std::move(*Plan));
+    if (wantsRemarks(F.getContext(), PassName))
+      emitRemark(OptimizationRemark(PassName, "ThreadedSwitch", Switch)
+                     << "made a computed goto of a hot switch with "
+                     << RemarkKey("NumCases", Switch->getNumCases())
+                     << " cases",
+                 Heat->of(BB));
+  }
+  for_each(Plans, threadDispatch);
+  return Plans.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
+}

@@ -1,0 +1,31 @@
+//===- FastPathsPass.h - Spares short library calls -------------*- C++ -*-===//
+//
+// Most strings that a program compares differ in their first byte, and most
+// that it copies are short. The library's routines are made for long ones, and
+// a call costs more than the work. So a hot call gets the common case in line:
+//
+//   strcmp(A, B)     =>  *A != *B ? *A - *B : strcmp(A, B)
+//   memcpy(D, S, N)  =>  a few moves if N is from 1 to 16, or else the call
+//
+// A call that misses its fast path pays for two tests. The pass runs last,
+// because LLVM knows more of a call than of what replaces it.
+//
+//   opt -passes=linktune-library
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PASSES_TUNING_FASTPATHSPASS_H
+#define LINKTUNE_PLUGIN_PASSES_TUNING_FASTPATHSPASS_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace linktune {
+
+struct FastPathsPass : llvm::PassInfoMixin<FastPathsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &AM);
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PASSES_TUNING_FASTPATHSPASS_H

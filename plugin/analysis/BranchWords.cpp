@@ -1,14 +1,13 @@
 //===- BranchWords.cpp - What a name suggests -----------------------------===//
 
 #include "plugin/analysis/BranchWords.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
+#include "plugin/analysis/WordLists.h"
 
 using namespace llvm;
 using namespace linktune;
 
 static StringMap<Topic> listWords() {
-  const std::pair<Topic, StringRef> Lists[] = {
+  return mapWords<Topic>({
       {Topic::Fetch, "get next read peek pop load"},
       {Topic::Ask, "is has can check valid test empty"},
       {Topic::Search, "find lookup search match compare cmp equal equals eq"},
@@ -22,12 +21,8 @@ static StringMap<Topic> listWords() {
                     "fill flush slow gc collect overflow more"},
       {Topic::Debug, "debug trace log verbose dump hook print stats profile"},
       {Topic::Fail, "error err fail failed fatal panic warn warning throw "
-                    "abort invalid bad oom"}};
-  StringMap<Topic> Topics;
-  for (auto [Meaning, Words] : Lists)
-    for (StringRef Word : split(Words, ' '))
-      Topics[Word] = Meaning;
-  return Topics;
+                    "abort invalid bad oom"},
+  });
 }
 
 /// The last of the identifiers with which a mangled name starts.

@@ -1,15 +1,13 @@
 //===- CallRole.cpp - What a call is for ----------------------------------===//
 
 #include "plugin/analysis/CallRole.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
+#include "plugin/analysis/WordLists.h"
 
 using namespace llvm;
 using namespace linktune;
 
 static StringMap<CallRole> listLibc() {
-  const std::pair<CallRole, StringRef> Lists[] = {
+  return mapWords<CallRole>({
       {CallRole::Copy, "memcpy memmove memset strcpy strncpy strcat stpcpy"},
       {CallRole::Pure, "strlen strnlen tolower toupper __ctype_b_loc "
                        "__ctype_tolower_loc __ctype_toupper_loc"},
@@ -25,12 +23,8 @@ static StringMap<CallRole> listLibc() {
       {CallRole::Message, "printf fprintf vfprintf"},
       {CallRole::Once, "__cxa_guard_acquire __cxa_guard_release __cxa_atexit"},
       {CallRole::Rare, "abort exit _exit perror strerror __assert_fail "
-                       "__cxa_allocate_exception __cxa_throw __cxa_rethrow"}};
-  StringMap<CallRole> Roles;
-  for (auto [Role, Names] : Lists)
-    for (StringRef Name : split(Names, ' '))
-      Roles[Name] = Role;
-  return Roles;
+                       "__cxa_allocate_exception __cxa_throw __cxa_rethrow"},
+  });
 }
 
 /// The role of a mangled name in namespace std.

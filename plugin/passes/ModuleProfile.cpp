@@ -7,22 +7,6 @@
 using namespace llvm;
 using namespace linktune;
 
-static ProgramShape shapeOf(const ModuleOutline &Outline,
-                            const SampleProfile &Profile) {
-  ProgramShape Shape;
-  for (const auto &[Name, F] : Outline.Functions) {
-    FunctionShape *Of = Shape.add(Name, Profile);
-    if (!Of)
-      continue;
-    for (const auto &[Offset, Line] : F.lines()) {
-      Of->addLine(Offset);
-      for (StringRef Callee : Line.Callees)
-        Of->addCall(Offset, Callee);
-    }
-  }
-  return Shape;
-}
-
 static void noteRecoveries(const Rematching &Found, ProgramShape &Shape) {
   for (const auto &[Name, C] : Found.Functions) {
     Recovery R = {C.Renamed, C.Moved};
@@ -42,15 +26,16 @@ ModuleProfile::ModuleProfile(const Module &M, const SampleProfile &Whole,
                              SharedFindings &Found)
     : Whole(Whole) {
   ModuleOutline Outline = surveyModule(M, Names);
-  ProgramShape Shape = shapeOf(Outline, Whole);
+  Rematching Matches;
   if (Recorded) {
-    Rematching Matches = rematch(Outline, Whole, *Recorded);
-    noteRecoveries(Matches, Shape);
+    Matches = rematch(Outline, Whole, *Recorded);
     Refitted = refit(Whole, Matches);
   }
   Found.update([&](Findings &F) {
     if (!F.Shape)
       F.Shape.emplace();
-    F.Shape->merge(Shape);
+    for (const auto &[Name, Code] : Outline.Functions)
+      F.Shape->add(Name, Code, Whole);
+    noteRecoveries(Matches, *F.Shape);
   });
 }

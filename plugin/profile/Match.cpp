@@ -27,18 +27,19 @@ static std::optional<uint64_t> hashWithoutPath(StringRef Name) {
                                  : std::optional(hashOf(stemOf(Name)));
 }
 
-void FunctionShape::addCall(uint32_t Offset, StringRef Callee) {
-  addLine(Offset);
-  Calls[hashOf(Callee)].insert(Offset & 0xffff);
-}
-
-FunctionShape *ProgramShape::add(StringRef LinkageName,
-                                 const SampleProfile &Profile) {
-  if (Profile.hasSamples(FunctionSamples::getCanonicalFnName(LinkageName)))
-    return &Sampled[hashOf(LinkageName)];
-  if (std::optional<uint64_t> Stem = hashWithoutPath(LinkageName))
-    UnsampledStatics.insert(*Stem);
-  return nullptr;
+void ProgramShape::add(StringRef LinkageName, const FunctionOutline &Code,
+                       const SampleProfile &Profile) {
+  if (!Profile.hasSamples(FunctionSamples::getCanonicalFnName(LinkageName))) {
+    if (std::optional<uint64_t> Stem = hashWithoutPath(LinkageName))
+      UnsampledStatics.insert(*Stem);
+    return;
+  }
+  FunctionOutline &Sum = Sampled[hashOf(LinkageName)];
+  for (const auto &[Offset, Line] : Code.lines()) {
+    Sum.addCode(Offset, /*Discriminator=*/0);
+    for (StringRef Callee : Line.Callees)
+      Sum.addCall(Offset, CalleeNames.insert(Callee).first->getKey());
+  }
 }
 
 void ProgramShape::addRecovery(uint64_t NameHash, const Recovery &Found) {
@@ -53,19 +54,7 @@ const Recovery *ProgramShape::findRecovery(uint64_t NameHash) const {
   return It == Recovered.end() ? nullptr : &It->second;
 }
 
-void ProgramShape::merge(const ProgramShape &Other) {
-  for (const auto &[Hash, Found] : Other.Recovered)
-    addRecovery(Hash, Found);
-  set_union(UnsampledStatics, Other.UnsampledStatics);
-  for (const auto &[Hash, From] : Other.Sampled) {
-    FunctionShape &To = Sampled[Hash];
-    set_union(To.Lines, From.Lines);
-    for (const auto &[Callee, Lines] : From.Calls)
-      set_union(To.Calls[Callee], Lines);
-  }
-}
-
-const FunctionShape *ProgramShape::find(uint64_t NameHash) const {
+const FunctionOutline *ProgramShape::find(uint64_t NameHash) const {
   auto It = Sampled.find(NameHash);
   return It == Sampled.end() ? nullptr : &It->second;
 }
@@ -134,16 +123,19 @@ bool Match::isEnough() const {
 
 namespace {
 
+/// The lines that call each function, by the hash of its name.
+using CallLines = DenseMap<uint64_t, SmallDenseSet<uint32_t, 2>>;
+
 /// What all the records of one function say, taken together.
 struct Records {
   FunctionId Name;
   uint64_t Samples = 0;
   DenseMap<uint32_t, uint64_t> SamplesByLine;
-  DenseMap<uint64_t, SmallDenseSet<uint32_t, 2>> Calls;
+  CallLines Calls;
 
   void add(const FunctionSamples &Instance);
-  bool isStale(const FunctionShape &Shape) const;
-  FunctionMatch judge(const FunctionShape *Shape, const Recovery *Found,
+  bool isStale(const FunctionOutline &Shape) const;
+  FunctionMatch judge(const FunctionOutline *Shape, const Recovery *Found,
                       const ProgramShape &Program) const;
 };
 
@@ -161,19 +153,27 @@ void Records::add(const FunctionSamples &Instance) {
       Calls[Callee.getHashCode()].insert(Loc.LineOffset & 0xffff);
 }
 
-bool Records::isStale(const FunctionShape &Shape) const {
+bool Records::isStale(const FunctionOutline &Shape) const {
+  DenseSet<uint32_t> Lines;
+  CallLines CallsNow;
+  for (const auto &[Offset, Line] : Shape.lines()) {
+    Lines.insert(uint16_t(Offset));
+    for (StringRef Callee : Line.Callees)
+      CallsNow[hashOf(Callee)].insert(uint16_t(Offset));
+  }
+
   DenseSet<uint32_t> Moved, Known;
   for (const auto &[Callee, Then] : Calls) {
     set_union(Known, Then);
-    auto Now = Shape.Calls.find(Callee);
-    if (Now != Shape.Calls.end() &&
+    auto Now = CallsNow.find(Callee);
+    if (Now != CallsNow.end() &&
         none_of(Then, [&](uint32_t L) { return Now->second.contains(L); }))
       set_union(Moved, Then);
   }
 
   // Line tables now and then give an inlined function a line of its caller's.
   uint32_t Reach = 20;
-  for (uint32_t Line : Shape.Lines)
+  for (uint32_t Line : Lines)
     Reach = std::max(Reach, 2 * Line + 20);
 
   uint64_t Misplaced = 0, Far = 0;
@@ -185,7 +185,7 @@ bool Records::isStale(const FunctionShape &Shape) const {
       continue;
     }
     // The first line holds the prologue, which IR does not have yet.
-    bool Fits = !Moved.contains(Line) && (!Line || Shape.Lines.contains(Line));
+    bool Fits = !Moved.contains(Line) && (!Line || Lines.contains(Line));
     Misplaced += Fits ? 0 : Count;
     NumLines += Count != 0;
     NumMisplaced += Count && !Fits;
@@ -193,13 +193,14 @@ bool Records::isStale(const FunctionShape &Shape) const {
   // Stray lines are the exception. These are all there is.
   if (Far > 0.9 * Samples)
     return true;
-  bool HasGrown = !set_is_subset(Shape.Lines, Known);
+  bool HasGrown = !set_is_subset(Lines, Known);
   return Misplaced >
              Samples * (HasGrown ? MisplacedIfGrown : MisplacedAtMost) &&
          NumMisplaced > NumLines * MinMisplacedLines;
 }
 
-FunctionMatch Records::judge(const FunctionShape *Shape, const Recovery *Found,
+FunctionMatch Records::judge(const FunctionOutline *Shape,
+                             const Recovery *Found,
                              const ProgramShape &Program) const {
   FunctionMatch Result = {Name.str(), Fit::Matched, Samples};
   // A look-alike in one module does not outvote the function itself in another.

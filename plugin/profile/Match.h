@@ -14,7 +14,7 @@
 #ifndef LINKTUNE_PLUGIN_PROFILE_MATCH_H
 #define LINKTUNE_PLUGIN_PROFILE_MATCH_H
 
-#include "llvm/ADT/DenseMap.h"
+#include "plugin/profile/Outline.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringRef.h"
 #include <map>
@@ -24,18 +24,6 @@
 namespace linktune {
 
 class SampleProfile;
-
-/// Where one function has code, in its own body or in any inlined copy.
-class FunctionShape {
-public:
-  /// Lines are counted from the function's first, as a profile counts them.
-  void addLine(uint32_t Offset) { Lines.insert(Offset & 0xffff); }
-  void addCall(uint32_t Offset, llvm::StringRef Callee);
-
-  llvm::DenseSet<uint32_t> Lines;
-  /// The lines that call each function, by the hash of its name.
-  llvm::DenseMap<uint64_t, llvm::SmallDenseSet<uint32_t, 2>> Calls;
-};
 
 /// What re-matching made of one function of the profile.
 struct Recovery {
@@ -47,20 +35,26 @@ struct Recovery {
 /// The functions of a program, as far as one profile speaks of them.
 class ProgramShape {
 public:
-  /// Notes that the program has a function. Returns its shape to fill in, which
-  /// never moves, or null if \p Profile has no samples for it.
-  FunctionShape *add(llvm::StringRef LinkageName, const SampleProfile &Profile);
-  void addRecovery(uint64_t NameHash, const Recovery &Found);
-  void merge(const ProgramShape &Other);
+  ProgramShape() = default;
+  /// A copy would refer to the strings of the original.
+  ProgramShape(ProgramShape &&) = default;
+  ProgramShape &operator=(ProgramShape &&) = default;
 
-  const FunctionShape *find(uint64_t NameHash) const;
+  /// Notes that the program has a function, with code where \p Code says, and
+  /// perhaps elsewhere too. It keeps no reference to their strings.
+  void add(llvm::StringRef LinkageName, const FunctionOutline &Code,
+           const SampleProfile &Profile);
+  void addRecovery(uint64_t NameHash, const Recovery &Found);
+
+  const FunctionOutline *find(uint64_t NameHash) const;
   const Recovery *findRecovery(uint64_t NameHash) const;
   /// Whether a static function without samples differs from \p Name only in the
   /// suffix that Clang makes from the path of its source file.
   bool hasNamesake(llvm::StringRef Name) const;
 
 private:
-  std::map<uint64_t, FunctionShape> Sampled;
+  std::map<uint64_t, FunctionOutline> Sampled;
+  llvm::StringSet<> CalleeNames;
   std::map<uint64_t, Recovery> Recovered;
   llvm::DenseSet<uint64_t> UnsampledStatics;
 };

@@ -23,14 +23,16 @@ public:
 private:
   /// A function's own code, or an inlined copy of it.
   struct Frame {
-    FunctionShape *Of = nullptr;
+    FunctionOutline *Of = nullptr;
     uint32_t FirstLine = 0;
   };
   Frame frameOf(DWARFDie Scope);
 
   const SampleProfile &Profile;
   ProgramShape &Shape;
+  /// These two are of the current unit.
   DenseMap<uint64_t, Frame> Known;
+  StringMap<FunctionOutline> Outlines;
 };
 
 } // namespace
@@ -47,7 +49,7 @@ Surveyor::Frame Surveyor::frameOf(DWARFDie Scope) {
   const char *Name = Scope.getSubroutineName(DINameKind::LinkageName);
   if (Name && This.FirstLine) {
     KnowsFirstLines = true;
-    This.Of = Shape.add(Name, Profile);
+    This.Of = &Outlines[Name];
     uint32_t File, Line, Column, Discriminator;
     Scope.getCallerFrame(File, Line, Column, Discriminator);
     if (Frame Caller = Line ? frameOf(Scope.getParent()) : Frame(); Caller.Of)
@@ -61,6 +63,7 @@ void Surveyor::addUnit(DWARFContext &Dwarf, DWARFUnit &Unit) {
   if (!Table)
     return;
   Known.clear();
+  Outlines.clear();
   // With -gsplit-dwarf the lines are here, and the functions in a .dwo file.
   DWARFUnit &Scopes = *Unit.getNonSkeletonUnitDIE().getDwarfUnit();
   for (const DWARFDebugLine::Sequence &Code : Table->Sequences) {
@@ -73,9 +76,11 @@ void Surveyor::addUnit(DWARFContext &Dwarf, DWARFUnit &Unit) {
         continue;
       Frame Leaf = frameOf(Scopes.getSubroutineForAddress(Row.Address.Address));
       if (Leaf.Of && Row.Line)
-        Leaf.Of->addLine(Row.Line - Leaf.FirstLine);
+        Leaf.Of->addCode(Row.Line - Leaf.FirstLine, /*Discriminator=*/0);
     }
   }
+  for (const auto &Entry : Outlines)
+    Shape.add(Entry.getKey(), Entry.getValue(), Profile);
   Dwarf.clearLineTableForUnit(&Unit);
 }
 

@@ -12,14 +12,10 @@ RestoreNamesPass linktune::usePlainNames(Module &M) {
   for (Function &F : M) {
     StringRef Plain = plainName(F.getName());
     StringRef Suffix = F.getName().substr(Plain.size());
-    // A split unit copies virtual functions into its other half, without their
-    // line tables. A reserved name says that those are the compiler's own.
-    bool IsBareCopy = F.hasAvailableExternallyLinkage() && !F.getSubprogram();
-    if (!IsBareCopy && (Suffix.empty() || Suffix.starts_with(".llvm.")))
+    if (Suffix.empty() || Suffix.starts_with(".llvm."))
       continue;
     Restore.Symbols.emplace_back(&F, F.getName());
-    StringRef Start = IsBareCopy ? "__copy" : Plain;
-    F.setName((Start + ".llvm." + Twine(Restore.Symbols.size())).str());
+    F.setName((Plain + ".llvm." + Twine(Restore.Symbols.size())).str());
   }
   return Restore;
 }

@@ -101,16 +101,8 @@ static void warnOfRemoteCompiler(const LinkerCommand &Command, StringRef Name) {
            "after --thinlto-remote-compiler-arg=-mllvm=");
 }
 
-/// Leaves out what the sanitizers make up, such as asan.module_ctor.
-static std::vector<StringRef> withoutLineTables(const Findings &Found) {
-  std::vector<StringRef> Names;
-  copy_if(Found.WithoutLineTables, std::back_inserter(Names),
-          [](StringRef Name) { return !Name.contains(".module_"); });
-  return Names;
-}
-
-static void warnOfLineTables(ArrayRef<StringRef> Names) {
-  std::string Which = "'" + demangle(sourceName(Names.front())) + "'";
+static void warnOfLineTables(const std::set<std::string> &Names) {
+  std::string Which = "'" + demangle(sourceName(*Names.begin())) + "'";
   Which += Names.size() == 1
                ? " has"
                : " and " + utostr(Names.size() - 1) + " more functions have";
@@ -216,9 +208,8 @@ void linktune::printWarnings(const Findings &Found,
   if (Found.CompiledAtO0)
     warn("code that has samples was compiled at -O0, which no link can "
          "optimise; compile with -O2");
-  std::vector<StringRef> Bare = withoutLineTables(Found);
-  if (!Bare.empty())
-    warnOfLineTables(Bare);
+  if (!Found.WithoutLineTables.empty())
+    warnOfLineTables(Found.WithoutLineTables);
   if (Found.OneJob)
     return;
   bool IsOurs =
@@ -226,7 +217,7 @@ void linktune::printWarnings(const Findings &Found,
   if (matchedSomething(IsOurs, *Profile, Command)) {
     if (Matched)
       warnIfStale(*Matched, SawAll, Name);
-  } else if (Bare.empty() && (Command || Found.NumModules)) {
+  } else if (Found.WithoutLineTables.empty() && (Command || Found.NumModules)) {
     warn(Name + " matches no function of this program; record this program "
                 "with 'linktune record'");
   }

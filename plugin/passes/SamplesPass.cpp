@@ -21,10 +21,15 @@ static constexpr size_t MaxBlocksToRecount = 8000;
 
 /// Whether the compiler made \p F up, and so gave it no line table.
 static bool isCompilerHelper(const Function &F) {
+  // A split LTO unit copies virtual functions into its other half, without
+  // their line tables. The module that owns a function speaks for it.
+  if (F.hasAvailableExternallyLinkage() || F.hasFnAttribute(Attribute::Naked))
+    return true;
+  // Each sanitizer adds the like of asan.module_ctor.
   StringRef Name = F.getName();
   return Name.starts_with("__") || Name.starts_with("_ZTW") ||
          Name.starts_with("_ZTH") || Name.starts_with("_GLOBAL__") ||
-         Name.ends_with(".resolver") || F.hasFnAttribute(Attribute::Naked);
+         Name.ends_with(".resolver") || Name.contains(".module_");
 }
 
 /// Removes what an earlier profile left in \p F, but not the source's hints.

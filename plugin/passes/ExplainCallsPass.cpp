@@ -53,8 +53,8 @@ static std::string explain(const CallVerdict &V, double Count) {
   case Obstacle::Indirect:
     return "the profile names no target for it";
   case Obstacle::NoLeadingTarget:
-    return formatv("no target leads, or is hot by itself; the first has {0:P0} "
-                   "of the calls",
+    return formatv("no target leads, or is worth another test; the first has "
+                   "{0:P0} of the calls",
                    V.Bar);
   case Obstacle::TargetUnavailable:
     return formatv("its leading target, with {0:P0} of the calls, is not in "

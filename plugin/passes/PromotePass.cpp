@@ -3,6 +3,7 @@
 #include "plugin/passes/PromotePass.h"
 #include "plugin/analysis/CallVerdict.h"
 #include "plugin/analysis/Remarks.h"
+#include "plugin/profile/InlinePlan.h"
 #include "llvm/Analysis/IndirectCallVisitor.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -18,9 +19,6 @@ using namespace linktune;
 
 static constexpr char PassName[] = "linktune-promote";
 
-/// Each test is paid for by the calls that fail it, so a target must take this
-/// share of the calls that reach its test.
-static constexpr double MinShare = 0.3;
 static constexpr unsigned MaxTargets = 3;
 
 /// The functions of a module by the hash that a profile knows them by. Null
@@ -77,7 +75,9 @@ static void promoteTargets(CallBase &Call, const TargetTable &Targets,
     Verdict = {Obstacle::NoLeadingTarget,
                Target ? Target->getName().str() : ""};
     Verdict.Bar = Count / std::max<double>(Reaching, 1);
-    if (Verdict.Bar < MinShare || !PSI.isHotCount(Count) ||
+    // It is the call that must be hot. On a flat profile it is only just so,
+    // and then none of its targets is.
+    if (Verdict.Bar < MinTargetShare || !PSI.isHotCount(Reaching) ||
         Seen.size() - Rest.size() == MaxTargets)
       break;
     Verdict.Why = Call.getCaller()->hasMinSize() ? Obstacle::MinSize

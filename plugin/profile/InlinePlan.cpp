@@ -1,7 +1,6 @@
 //===- InlinePlan.cpp - Inlining, as the profile foresees it --------------===//
 
 #include "plugin/profile/InlinePlan.h"
-#include "plugin/flow/Budget.h"
 #include "plugin/profile/SampleProfile.h"
 #include "llvm/ProfileData/ProfileCommon.h"
 
@@ -33,7 +32,7 @@ InlinePlan::InlinePlan(const SampleProfile &Profile, double Budget) {
       ProfileSummary(Profile.summary()).getDetailedSummary());
 
   // A function is as large as all that is nested in its own record.
-  double ProgramBytes = Profile.numSymbols() * BytesPerIdleFunction;
+  ProgramBytes = Profile.numSymbols() * BytesPerIdleFunction;
   for (const SampleProfile::Instance &I : Profile.instances()) {
     unsigned Owner = NumberOf(I.Outermost->getFunction());
     unsigned Self = NumberOf(I.Samples->getFunction());
@@ -43,24 +42,31 @@ InlinePlan::InlinePlan(const SampleProfile &Profile, double Budget) {
     if (I.Caller && I.Samples->getTotalSamples() >= HotCount)
       Functions[Owner].HotInlinees.push_back(Self);
     for (const auto &[Loc, Record] : I.Samples->getBodySamples()) {
+      uint64_t Reaching = Record.getCallTargetSum();
       for (const auto &[Name, Count] : Record.getSortedCallTargets()) {
         unsigned Target = NumberOf(Name);
-        if (Count >= HotCount)
+        if (Count >= HotCount ||
+            (Reaching >= HotCount && Count >= MinTargetShare * Reaching)) {
           Functions[Owner].HotCalls.push_back({Target, double(Count)});
+          Reaching -= Count;
+        }
       }
     }
   }
 
   // A callee with no record of its own is in a library, and has no body here.
-  std::vector<Purchase> Offers;
   for (const Function &F : Functions)
     for (const Call &C : F.HotCalls)
-      if (double Bytes = Functions[C.Callee].Bytes)
+      if (double Bytes = Functions[C.Callee].Bytes;
+          Bytes && C.Count >= HotCount)
         Offers.push_back({C.Count * CyclesPerCall, Bytes});
   if (!Profile.numSymbols())
     ProgramBytes /= ShareThatRuns;
-  Threshold =
-      marginalGain(std::move(Offers), bytesToSpend(Budget, ProgramBytes));
+  setBudget(Budget);
+}
+
+void InlinePlan::setBudget(double Budget) {
+  Threshold = marginalGain(Offers, bytesToSpend(Budget, ProgramBytes));
 }
 
 InlinePlan::Needs InlinePlan::needsOf(StringRef Name) const {

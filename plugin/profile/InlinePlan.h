@@ -11,6 +11,7 @@
 #ifndef LINKTUNE_PLUGIN_PROFILE_INLINEPLAN_H
 #define LINKTUNE_PLUGIN_PROFILE_INLINEPLAN_H
 
+#include "plugin/flow/Budget.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringRef.h"
@@ -20,10 +21,16 @@ namespace linktune {
 
 class SampleProfile;
 
+/// A hot indirect call is promoted by testing for its targets in turn. Each
+/// test is paid for by the calls that fail it, so a target must take this share
+/// of the calls that reach its test.
+inline constexpr double MinTargetShare = 0.3;
+
 class InlinePlan {
 public:
   /// \p Budget is the share by which inlining may grow the program.
   InlinePlan(const SampleProfile &Profile, double Budget);
+  void setBudget(double Budget);
 
   /// The gain per byte that a call must beat for the budget to hold.
   double threshold() const { return Threshold; }
@@ -52,7 +59,8 @@ private:
   /// Functions by the hash of their name.
   llvm::DenseMap<uint64_t, unsigned> Numbers;
   std::vector<Function> Functions;
-  double Threshold;
+  std::vector<Purchase> Offers;
+  double ProgramBytes, Threshold;
 };
 
 } // namespace linktune

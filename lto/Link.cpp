@@ -1,6 +1,8 @@
 //===- Link.cpp - What all the back ends of a link share ------------------===//
 
 #include "lto/Link.h"
+#include "lto/HotCallees.h"
+#include "lto/ImportLists.h"
 #include "lto/Tuning.h"
 #include "lto/Warnings.h"
 #include "plugin/profile/InlinePlan.h"
@@ -38,8 +40,23 @@ Error Link::begin(LinkerCommand Given) {
 }
 
 void Link::planImports() {
-  if (Command && Profile)
-    tuneImports(Options::fromCommandLine(), *Profile, *Command);
+  if (!Command || !Profile)
+    return;
+  Options Opts = Options::fromCommandLine();
+  tuneImports(Opts, *Command, [&] {
+    if (!Inputs)
+      Inputs = std::make_unique<LinkInputs>(LinkInputs::read(Command->Inputs));
+    HotCallees Hot(*Inputs, *Profile, planFor(Opts.InlineBudget), Opts.Rematch);
+    return makeImportLists(*Inputs, Hot);
+  });
+}
+
+const InlinePlan &Link::planFor(double Budget) {
+  if (Plan)
+    Plan->setBudget(Budget);
+  else
+    Plan = std::make_unique<InlinePlan>(*Profile, Budget);
+  return *Plan;
 }
 
 Error Link::read(StringRef Path) {
@@ -66,14 +83,17 @@ const ProfileOutline &Link::outline() {
 }
 
 void Link::tunePasses() {
-  std::call_once(PassesTuned,
-                 [&] { linktune::tunePasses(Options::fromCommandLine()); });
+  std::call_once(PassesTuned, [&] {
+    // No option is left to parse.
+    Inputs.reset();
+    linktune::tunePasses(Options::fromCommandLine());
+  });
 }
 
 double Link::inlineThreshold() {
   std::call_once(InliningPlanned, [&] {
     double Budget = Options::fromCommandLine().InlineBudget;
-    InlineThreshold = InlinePlan(*Profile, Budget).threshold();
+    InlineThreshold = planFor(Budget).threshold();
   });
   return InlineThreshold;
 }

@@ -16,6 +16,8 @@
 
 namespace linktune {
 
+class InlinePlan;
+struct LinkInputs;
 class ProfileOutline;
 class SampleProfile;
 
@@ -54,12 +56,16 @@ public:
 
 private:
   llvm::Error read(llvm::StringRef Path);
+  const InlinePlan &planFor(double Budget);
 
   std::optional<LinkerCommand> Command;
   std::once_flag ProfileRead, Outlined, PassesTuned, InliningPlanned;
   double InlineThreshold = 0;
   std::unique_ptr<SampleProfile> Profile;
   std::unique_ptr<ProfileOutline> Outline;
+  /// The costly parts of planImports(), which no option changes.
+  std::unique_ptr<LinkInputs> Inputs;
+  std::unique_ptr<InlinePlan> Plan;
   SharedFindings Found;
 };
 

@@ -1,11 +1,8 @@
 //===- Tuning.cpp - The settings of LLVM's own that Linktune needs --------===//
 
 #include "lto/Tuning.h"
-#include "lto/HotCallees.h"
-#include "lto/ImportLists.h"
 #include "plugin/profile/SampleProfile.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/JSON.h"
 #include <sys/mman.h>
 
 using namespace llvm;
@@ -61,8 +58,8 @@ static std::optional<std::string> writeImportLists(json::Object Lists) {
   return "/proc/self/fd/" + std::to_string(File);
 }
 
-void linktune::tuneImports(const Options &Opts, const SampleProfile &Profile,
-                           const LinkerCommand &Command) {
+void linktune::tuneImports(const Options &Opts, const LinkerCommand &Command,
+                           function_ref<json::Object()> MakeLists) {
   // A module with a list imports no variable that its own code reads. LLVM
   // would assume that it does, hide a read-only one, and fail to link. The
   // cache key misses this setting, so it must not depend on whether there are
@@ -70,12 +67,6 @@ void linktune::tuneImports(const Options &Opts, const SampleProfile &Profile,
   bool MayList = Opts.Inline && !Command.Options.contains("propagate-attrs");
   setDefault("propagate-attrs",
              MayList ? std::optional("false") : std::nullopt);
-  std::optional<std::string> Lists;
-  if (MayList) {
-    LinkInputs Inputs = LinkInputs::read(Command.Inputs);
-    InlinePlan Plan(Profile, Opts.InlineBudget);
-    Lists = writeImportLists(makeImportLists(
-        Inputs, HotCallees(Inputs, Profile, Plan, Opts.Rematch)));
-  }
-  setDefault("thinlto-workload-def", Lists);
+  setDefault("thinlto-workload-def",
+             MayList ? writeImportLists(MakeLists()) : std::nullopt);
 }

@@ -10,6 +10,7 @@
 
 #include "lto/LinkerCommand.h"
 #include "lto/Options.h"
+#include "llvm/Support/JSON.h"
 
 namespace linktune {
 
@@ -22,9 +23,10 @@ void tuneLoader(const SampleProfile &Profile);
 void tunePasses(const Options &Opts);
 
 /// Has ThinLTO import what the profile calls hot. It must run before the thin
-/// link, and again whenever \p Opts change.
-void tuneImports(const Options &Opts, const SampleProfile &Profile,
-                 const LinkerCommand &Command);
+/// link, and again whenever \p Opts change. \p MakeLists is called only if its
+/// lists can be used.
+void tuneImports(const Options &Opts, const LinkerCommand &Command,
+                 llvm::function_ref<llvm::json::Object()> MakeLists);
 
 } // namespace linktune
 

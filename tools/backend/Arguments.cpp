@@ -122,6 +122,7 @@ Error Parser::readFlag(StringRef Flag) {
                              Flag);
   SavesRemarks |= Flag.starts_with("-fsave-optimization-record") ||
                   Flag.starts_with("-foptimization-record-");
+  SavesRemarks &= Flag != "-fno-save-optimization-record";
   J.ShowsHotness |= Flag == "-fdiagnostics-show-hotness";
   J.Dwarf = StringSwitch<Job::SplitDwarf>(Flag)
                 .Case("-gsplit-dwarf", Job::SplitDwarf::Apart)
@@ -131,6 +132,8 @@ Error Parser::readFlag(StringRef Flag) {
                 .Default(J.Dwarf);
   if (Flag == "-fno-profile-sample-use" || Flag == "-fno-auto-profile")
     J.SampleProfile.clear();
+  if (Flag == "-fno-profile-use" || Flag == "-fno-profile-instr-use")
+    J.CSProfile.clear();
   if (Flag.equals_insensitive("-fpic") || Flag.equals_insensitive("-fpie"))
     Options["relocation-model"] = "pic";
   if (Flag.equals_insensitive("-fno-pic") ||
@@ -206,7 +209,9 @@ Expected<Job> Parser::finish() && {
                              Twine(J.Input) + "'");
   if (J.Output.empty())
     return createStringError("give -o FILE, for the object to write");
-  if (SavesRemarks && J.RemarksFile.empty()) {
+  if (!SavesRemarks) {
+    J.RemarksFile.clear();
+  } else if (J.RemarksFile.empty()) {
     SmallString<128> File(J.Output);
     sys::path::replace_extension(File, "opt." + J.RemarksFormat);
     J.RemarksFile = File.str();

@@ -75,21 +75,6 @@ static Expected<bool> addInput(StringRef Path, Samples &Seen) {
   return Script->BranchSamples != 0;
 }
 
-/// A line for each loss of 1% or more, the largest first.
-static std::vector<std::string> describeLosses(const Samples &Seen) {
-  std::vector<std::pair<std::pair<std::string, std::string>, uint64_t>> Losses(
-      Seen.PassedOver.begin(), Seen.PassedOver.end());
-  sort(Losses, [](const auto &A, const auto &B) {
-    return std::tie(B.second, A.first) < std::tie(A.second, B.first);
-  });
-  std::vector<std::string> Lines;
-  for (const auto &[What, Count] : Losses)
-    if (double Share = double(Count) / Seen.Total; Share >= 0.01)
-      Lines.push_back(formatv("{0:P0} of the samples, in {1}: {2}", Share,
-                              What.first, What.second));
-  return Lines;
-}
-
 static constexpr StringLiteral Advice =
     "Compile with the flags of `linktune config --cflags`. If the program has "
     "moved or was stripped, give the original with --binary.";
@@ -97,22 +82,23 @@ static constexpr StringLiteral Advice =
 static Error explainEmptyProfile(const Samples &Seen) {
   std::string Message = "no profile was written, because too few samples can "
                         "be traced to their source:\n";
-  for (const std::string &Line : describeLosses(Seen))
+  for (const std::string &Line :
+       Seen.PassedOver.describe(Seen.Total, "samples"))
     Message += "  " + Line + "\n";
-  return createStringError(Message + Advice);
+  return createStringError(
+      Message + (Seen.PassedOver.mendable() ? Advice : WorkloadAdvice));
 }
 
 static void printVerdict(const Samples &Seen, size_t Functions,
                          bool HasBranches) {
-  uint64_t Used = Seen.Total;
-  for (uint64_t Count : make_second_range(Seen.PassedOver))
-    Used -= Count;
+  uint64_t Used = Seen.Total - Seen.PassedOver.total();
   errs() << formatv("linktune: wrote {0}: {1:N} functions, from {2:N} {3}\n",
                     Output.Path, Functions, Used,
                     HasBranches ? "branch records" : "samples");
-  for (const std::string &Line : describeLosses(Seen))
+  for (const std::string &Line :
+       Seen.PassedOver.describe(Seen.Total, "samples"))
     errs() << "linktune: passed over " << Line << '\n';
-  if (Used < Seen.Total / 2)
+  if (Seen.PassedOver.mendable() > Used)
     warn() << "most of what ran is not in the profile. If it is your code: "
            << Advice << '\n';
   if (Used < EnoughSamples)

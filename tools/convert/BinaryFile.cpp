@@ -2,6 +2,7 @@
 
 #include "tools/convert/BinaryFile.h"
 #include "tools/convert/DebugFile.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
 
 using namespace llvm;
@@ -36,11 +37,43 @@ Expected<BinaryFile> BinaryFile::open(const BinaryTable &Binaries,
   for (const auto &H : *Headers)
     if (H.p_type == ELF::PT_LOAD && H.p_flags & ELF::PF_X)
       File.Segments.push_back({H.p_offset, H.p_vaddr, H.p_filesz});
-  for (ELFSectionRef S : File.Object->sections())
-    if (nameOf(S).starts_with(".plt") || nameOf(S) == ".iplt")
-      File.Stubs.push_back({S.getOffset(), S.getAddress(), S.getSize()});
   File.DebugFile = openDebugFile(*File.Object, Binaries.path(Number));
+  File.findToolchainCode();
   return File;
+}
+
+/// Whether \p Name is reserved for the implementation, as are those of the
+/// sanitizers, the compiler's builtins and the insides of a static libc.
+static bool isRuntimeName(StringRef Name) {
+  if (Name.consume_front("_ZN"))
+    Name = Name.ltrim('K').drop_while(isDigit);
+  return Name.starts_with("__") || Name.starts_with("_int_") ||
+         Name.starts_with("_IO_");
+}
+
+void BinaryFile::findToolchainCode() {
+  for (ELFSectionRef S : Object->sections()) {
+    CodeAddress Begin = makeCodeAddress(Number, S.getOffset());
+    if (nameOf(S).starts_with(".plt") || nameOf(S) == ".iplt")
+      Stubs[Begin] = Begin + S.getSize();
+  }
+
+  // CFI names an entry f.cfi_jt, or else f, and then the function f.cfi.
+  constexpr uint64_t MaxEntrySize = 16;
+  DenseSet<StringRef> Entries;
+  forEachSymbol([&](StringRef Name, CodeAddress Begin, uint64_t Size) {
+    if (Name.ends_with(".cfi_jt"))
+      Stubs[Begin] = Begin + Size;
+    else if (Name.consume_back(".cfi"))
+      Entries.insert(Name);
+    else if (isRuntimeName(Name))
+      Runtime[Begin] = Begin + Size;
+  });
+  if (!Entries.empty())
+    forEachSymbol([&](StringRef Name, CodeAddress Begin, uint64_t Size) {
+      if (Size <= MaxEntrySize && Entries.contains(Name))
+        Stubs[Begin] = Begin + Size;
+    });
 }
 
 const ELFObjectFileBase &BinaryFile::debugObject() const {
@@ -75,10 +108,28 @@ Error BinaryFile::checkLineTables() const {
   return Error::success();
 }
 
+static bool holds(const std::map<CodeAddress, CodeAddress> &Ranges,
+                  CodeAddress Address) {
+  auto After = Ranges.upper_bound(Address);
+  return After != Ranges.begin() && Address < std::prev(After)->second;
+}
+
 bool BinaryFile::isStub(CodeAddress Address) const {
-  return binaryOf(Address) == Number && any_of(Stubs, [&](const Segment &S) {
-           return offsetOf(Address) - S.Offset < S.Size;
-         });
+  return holds(Stubs, Address);
+}
+
+Omission BinaryFile::whyUndescribed(CodeAddress Address) {
+  if (isStub(Address))
+    return {"that code is stubs, which only pass calls on", false};
+  if (holds(Runtime, Address))
+    return {"that code is a sanitizer's or another run-time library", false};
+  DWARFUnit *Unit = unitAt(Address);
+  if (!Unit)
+    return {"that code has no line tables"};
+  if (dwarf::toUnsigned(Unit->getUnitDIE().find(dwarf::DW_AT_language)) ==
+      uint64_t(dwarf::DW_LANG_Mips_Assembler))
+    return {"that code is written in assembly", false};
+  return {"that code was compiled without -fdebug-info-for-profiling"};
 }
 
 void BinaryFile::forEachSymbol(
@@ -97,7 +148,7 @@ void BinaryFile::forEachSymbol(
   Contents->dontNeedIfMmap();
 }
 
-DWARFDie BinaryFile::functionAt(CodeAddress Address) {
+DWARFUnit *BinaryFile::unitAt(CodeAddress Address) {
   // A context keeps all that it has parsed, at many times the size in the file.
   constexpr uint64_t MaxParsedBytes = 3 << 20;
   uint64_t LinkTime = toLinkTime(Address);
@@ -111,14 +162,17 @@ DWARFDie BinaryFile::functionAt(CodeAddress Address) {
     Dwarf = DWARFContext::create(debugObject());
     Unit = Dwarf->getCompileUnitForCodeAddress(LinkTime);
   }
-  if (!Unit)
-    return {};
-  if (ParsedUnits.insert(Unit).second) {
+  if (Unit && ParsedUnits.insert(Unit).second) {
     ParsedBytes += Unit->getLength();
     Contents->dontNeedIfMmap();
   }
+  return Unit;
+}
+
+DWARFDie BinaryFile::functionAt(CodeAddress Address) {
   SmallVector<DWARFDie> Frames;
-  Unit->getInlinedChainForAddress(LinkTime, Frames);
+  if (DWARFUnit *Unit = unitAt(Address))
+    Unit->getInlinedChainForAddress(toLinkTime(Address), Frames);
   return Frames.empty() ? DWARFDie() : Frames.back();
 }
 

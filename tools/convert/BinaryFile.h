@@ -9,6 +9,7 @@
 #define LINKTUNE_TOOLS_CONVERT_BINARYFILE_H
 
 #include "tools/convert/Counts.h"
+#include "tools/convert/Omissions.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -35,11 +36,11 @@ public:
 
   /// Says why, if there are no line tables that a profile can be made from.
   llvm::Error checkLineTables() const;
-  /// Why a function in a file that passes that check can still have none.
-  static constexpr const char *UndescribedCode =
-      "that code was compiled without -fdebug-info-for-profiling";
+  /// Why code in a file that passes that check can still be of no use.
+  Omission whyUndescribed(CodeAddress Address);
 
-  /// Whether \p Address is in a procedure linkage table.
+  /// Whether \p Address is in a procedure linkage table, or a jump table of
+  /// CFI's.
   bool isStub(CodeAddress Address) const;
 
   /// Visits the functions that the symbol table defines.
@@ -59,12 +60,18 @@ private:
     uint64_t Offset, Address, Size;
   };
 
+  /// Ranges of code: the end of each, by its start.
+  using RangeMap = std::map<CodeAddress, CodeAddress>;
+
+  void findToolchainCode();
+  llvm::DWARFUnit *unitAt(CodeAddress Address);
+
   unsigned Number = 0;
   std::unique_ptr<llvm::MemoryBuffer> Contents;
   std::unique_ptr<llvm::object::ELF64LEObjectFile> Object;
   llvm::object::OwningBinary<llvm::object::ObjectFile> DebugFile;
   llvm::SmallVector<Segment, 1> Segments;
-  llvm::SmallVector<Segment, 2> Stubs;
+  RangeMap Stubs, Runtime;
   std::unique_ptr<llvm::DWARFContext> Dwarf;
   llvm::DenseSet<const llvm::DWARFUnit *> ParsedUnits;
   uint64_t ParsedBytes = 0;

@@ -20,7 +20,8 @@ public:
 
 private:
   Error addBinary(unsigned Number, BinaryCoverage &Covered);
-  uint64_t addFunctions(BinaryFile &File, ArrayRef<Edge> Own);
+  void addFunctions(BinaryFile &File, ArrayRef<Edge> Own,
+                    BinaryCoverage &Covered);
   void addFunction(BinaryFile &File, const RecordedFunction &Function);
   void addSymbols(BinaryFile &File, bool ListCold);
   void addStubs(const BinaryFile &File, ArrayRef<Edge> Own);
@@ -52,8 +53,11 @@ Profile::Builder::Builder(const BinaryTable &Binaries, ArrayRef<Edge> Edges,
       Covered.Executed += E.Count;
     if (!Covered.Executed)
       continue;
-    if (Error E = addBinary(Number, Covered))
-      Covered.Reason = toString(std::move(E));
+    if (Number == BinaryTable::NoFile)
+      Covered.Omitted[{"it was made at run time, or is the kernel's", false}] =
+          Covered.Executed;
+    else if (Error E = addBinary(Number, Covered))
+      Covered.Omitted[{toString(std::move(E))}] = Covered.Executed;
     Coverage.push_back(std::move(Covered));
   }
   sort(Coverage, [](const BinaryCoverage &A, const BinaryCoverage &B) {
@@ -63,8 +67,6 @@ Profile::Builder::Builder(const BinaryTable &Binaries, ArrayRef<Edge> Edges,
 }
 
 Error Profile::Builder::addBinary(unsigned Number, BinaryCoverage &Covered) {
-  if (Number == BinaryTable::NoFile)
-    return createStringError("it was made at run time, or is the kernel's");
   Expected<BinaryFile> File = BinaryFile::open(Binaries, Number);
   if (!File)
     return File.takeError();
@@ -72,27 +74,30 @@ Error Profile::Builder::addBinary(unsigned Number, BinaryCoverage &Covered) {
   ArrayRef<Edge> Own = edgesFrom(Edges, Number);
   Error Unusable = File->checkLineTables();
   if (!Unusable)
-    Covered.InProfile = addFunctions(*File, Own);
+    addFunctions(*File, Own, Covered);
   addSymbols(*File, UnseenIsCold && Covered.InProfile);
   addStubs(*File, Own);
-  if (Unusable)
-    return Unusable;
-  return createStringError(BinaryFile::UndescribedCode);
+  return Unusable;
 }
 
-/// Returns how many of the blocks executed were in functions that it knew.
-uint64_t Profile::Builder::addFunctions(BinaryFile &File, ArrayRef<Edge> Own) {
+void Profile::Builder::addFunctions(BinaryFile &File, ArrayRef<Edge> Own,
+                                    BinaryCoverage &Covered) {
   BitVector Done(Own.size());
-  uint64_t Known = 0, InStubs = 0;
+  uint64_t InStubs = 0;
   for (auto [Index, First] : enumerate(Own)) {
-    if (File.isStub(First.From.Begin))
-      InStubs += First.Count;
     if (Done[Index])
       continue;
+    if (File.isStub(First.From.Begin)) {
+      InStubs += First.Count;
+      continue;
+    }
     RecordedFunction Function;
     Function.Die = File.functionAt(First.From.Begin);
-    if (!Function.Die)
+    // Without its first line, no offset in it could be right.
+    if (!Function.Die || !Function.Die.getDeclLine()) {
+      Covered.Omitted[File.whyUndescribed(First.From.Begin)] += First.Count;
       continue;
+    }
     Function.Ranges = expectedToOptional(Function.Die.getAddressRanges())
                           .value_or(DWARFAddressRangesVector());
     uint64_t Executed = 0;
@@ -108,14 +113,13 @@ uint64_t Profile::Builder::addFunctions(BinaryFile &File, ArrayRef<Edge> Own) {
         Executed += E.Count;
       }
     }
-    // Without its first line, no offset in it could be right.
-    if (Executed && Function.Die.getDeclLine()) {
+    if (Executed)
       addFunction(File, Function);
-      Known += Executed;
-    }
+    Covered.InProfile += Executed;
   }
   // Stubs have no source, so nothing is missing for want of them.
-  return Known ? Known + InStubs : 0;
+  if (Covered.InProfile)
+    Covered.InProfile += InStubs;
 }
 
 void Profile::Builder::addFunction(BinaryFile &File,

@@ -9,6 +9,7 @@
 #define LINKTUNE_TOOLS_CONVERT_PROFILE_H
 
 #include "tools/convert/Counts.h"
+#include "tools/convert/Omissions.h"
 #include "llvm/Support/Error.h"
 #include <memory>
 
@@ -23,8 +24,8 @@ namespace linktune {
 struct BinaryCoverage {
   std::string Path;
   uint64_t Executed = 0, InProfile = 0;
-  /// Why the rest is not in the profile.
-  std::string Reason;
+  /// The rest, by why it is not in the profile.
+  std::map<Omission, uint64_t> Omitted;
 };
 
 enum class ProfileFormat { Binary, Text };

@@ -27,8 +27,8 @@ std::vector<Edge> linktune::countFromBranches(Samples &Seen) {
                        To,
                        Count});
     else
-      Seen.passOver(Seen.Binaries.path(binaryOf(Begin)),
-                    "the branch records do not join up", Count);
+      Seen.PassedOver.add(Seen.Binaries.path(binaryOf(Begin)),
+                          {"the branch records do not join up", false}, Count);
   }
   return Edges;
 }

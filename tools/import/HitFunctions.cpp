@@ -68,17 +68,15 @@ Error HitFunctions::addBinary(unsigned Number, Samples &Seen,
       continue;
     unsigned Holder = holding(Address);
     if (Holder == None && LinkTime) {
-      Seen.passOver(Path,
-                    File.isStub(Address) ? "they are in stubs for library calls"
-                                         : BinaryFile::UndescribedCode,
-                    Hit->second);
+      Seen.PassedOver.add(Path, File.whyUndescribed(Address), Hit->second);
       continue;
     }
     ++Places;
     if (!LinkTime ||
         !startsInstruction(Functions[Holder].Code.code(), LinkTime)) {
       ++Astray;
-      Seen.passOver(Path, "they are not at its instructions", Hit->second);
+      Seen.PassedOver.add(Path, {"they are not at its instructions"},
+                          Hit->second);
     }
   }
   // Text has no build ID, but in other code most addresses start nothing.

@@ -41,12 +41,12 @@ static bool namesFile(StringRef Path) {
          Path != "inlined";
 }
 
-static StringRef whyNoFile(StringRef Path) {
+static Omission whyNoFile(StringRef Path) {
   if (Path.empty())
-    return "make the text with `perf script --show-mmap-events`";
+    return {"make the text with `perf script --show-mmap-events`"};
   if (Path == "inlined")
-    return "make the text with `perf script --no-inline`";
-  return "it is the kernel's, or was made at run time";
+    return {"make the text with `perf script --no-inline`"};
+  return {"it is the kernel's, or was made at run time", false};
 }
 
 Expected<unsigned> Samples::open(StringRef Path) {
@@ -149,19 +149,21 @@ Error Samples::add(const PerfScript &Script) {
     if (!Weight)
       continue;
     if (!Given && !namesFile(Recorded.Path)) {
-      passOver(Recorded.Path.empty() ? "code with no name" : Recorded.Path,
-               whyNoFile(Recorded.Path), Weight);
+      PassedOver.add(Recorded.Path.empty() ? "code with no name"
+                                           : Recorded.Path,
+                     whyNoFile(Recorded.Path), Weight);
       continue;
     }
     Expected<unsigned> Number = Given ? Given : open(Recorded.Path);
     if (!Number) {
-      passOver(Recorded.Path, toString(Number.takeError()), Weight);
+      PassedOver.add(Recorded.Path, {toString(Number.takeError())}, Weight);
       continue;
     }
     BinaryFile &File = Files.at(*Number);
     StringRef Path = Binaries.path(*Number);
     if (!Given && ChoseProgram && isProgram(File)) {
-      passOver(Path, "it is not the program that --binary names", Weight);
+      PassedOver.add(Path, {"it is not the program that --binary names", false},
+                     Weight);
       continue;
     }
     if (!Recorded.BuildID.empty() && !hasBuildID(File, Recorded.BuildID)) {
@@ -174,8 +176,8 @@ Error Samples::add(const PerfScript &Script) {
       return E;
     for (unsigned Site : Sites)
       if (!Places[Site])
-        passOver(Path, "no mapping or symbol tells where they were",
-                 SiteWeights[Site]);
+        PassedOver.add(Path, {"no mapping or symbol tells where they were"},
+                       SiteWeights[Site]);
   }
 
   for (auto [S, Place] : zip(Script.Sites, Places))

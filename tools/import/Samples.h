@@ -22,12 +22,6 @@ public:
   /// Fails if a binary that would be in the profile is of another build.
   llvm::Error add(const PerfScript &Script);
 
-  /// Notes that \p Count samples in \p Path are not in the profile.
-  void passOver(llvm::StringRef Path, llvm::StringRef Reason, uint64_t Count) {
-    if (Count)
-      PassedOver[{Path.str(), Reason.str()}] += Count;
-  }
-
   BinaryTable Binaries;
   /// By number, the binaries that can be traced to their source.
   std::map<unsigned, BinaryFile> Files;
@@ -38,9 +32,9 @@ public:
   /// Code ran from the first address to the second, and jumped to the third.
   std::map<std::array<CodeAddress, 3>, uint64_t> Runs;
 
-  /// Timer samples or runs: all of them, and by path and reason those lost.
+  /// Timer samples or runs: all of them, and those that are lost.
   uint64_t Total = 0;
-  std::map<std::pair<std::string, std::string>, uint64_t> PassedOver;
+  Omissions PassedOver;
 
 private:
   llvm::Expected<unsigned> open(llvm::StringRef Path);

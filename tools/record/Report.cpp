@@ -45,24 +45,29 @@ void ProgressLine::erase() {
 
 static raw_ostream &say() { return errs() << "linktune: "; }
 
-static std::string describe(const BinaryCoverage &B, const CodeFiles &Files) {
-  StringRef Name =
-      B.Path.empty() ? "code that has no file" : Files.nameOf(B.Path);
-  return (Name + ": " + B.Reason).str();
-}
-
-static void printPassedOver(ArrayRef<BinaryCoverage> Coverage,
-                            const CodeFiles &Files) {
-  double All = 0, InProfile = 0;
-  for (const BinaryCoverage &B : Coverage) {
-    All += B.Executed;
-    InProfile += B.InProfile;
+namespace {
+/// The coverage of all the binaries together.
+struct Totals {
+  Totals(const Profile &Result, const CodeFiles &Files) {
+    for (const BinaryCoverage &B : Result.coverage()) {
+      Executed += B.Executed;
+      InProfile += B.InProfile;
+      StringRef Name =
+          B.Path.empty() ? "code that has no file" : Files.nameOf(B.Path);
+      for (const auto &[Why, Count] : B.Omitted)
+        Omitted.add(Name, Why, Count);
+    }
   }
-  for (const BinaryCoverage &B : Coverage)
-    if (double Share = (B.Executed - B.InProfile) / All; Share >= 0.01)
-      say() << formatv("passed over {0:P0} of the blocks, in {1}\n", Share,
-                       describe(B, Files));
-  if (InProfile < All / 2)
+
+  uint64_t Executed = 0, InProfile = 0;
+  Omissions Omitted;
+};
+} // namespace
+
+static void printPassedOver(const Totals &Sum) {
+  for (const std::string &Line : Sum.Omitted.describe(Sum.Executed, "blocks"))
+    say() << "passed over " << Line << '\n';
+  if (Sum.Omitted.mendable() > Sum.InProfile)
     WithColor::warning(errs(), "linktune")
         << "most of what ran is not in the profile. If it is your code: "
         << CompileAdvice << '\n';
@@ -90,7 +95,7 @@ void linktune::printVerdict(StringRef Path, const Profile &Written,
                    "bursts\n",
                    Path, Written.functionCount(), Gathered.Blocks,
                    Gathered.Bursts);
-  printPassedOver(Written.coverage(), Files);
+  printPassedOver(Totals(Written, Files));
   printEarlyEndings(Gathered);
   if (Gathered.isEnough())
     say() << formatv("this is enough: it covers about {0:P1} of what the "
@@ -116,7 +121,9 @@ Error linktune::explainEmptyProfile(const Profile &Empty,
   std::string Message =
       "no profile was written, because none of the code that was seen to run "
       "can be traced to its source:\n";
-  for (const BinaryCoverage &B : Empty.coverage().take_front(5))
-    Message += "  " + describe(B, Files) + "\n";
-  return createStringError(Message + CompileAdvice);
+  Totals Sum(Empty, Files);
+  for (const std::string &Line : Sum.Omitted.describe(Sum.Executed, "blocks"))
+    Message += "  " + Line + "\n";
+  return createStringError(
+      Message + (Sum.Omitted.mendable() ? CompileAdvice : WorkloadAdvice));
 }

@@ -1,0 +1,42 @@
+//===- Omissions.h - What ran, but is not in a profile ----------*- C++ -*-===//
+
+#ifndef LINKTUNE_TOOLS_CONVERT_OMISSIONS_H
+#define LINKTUNE_TOOLS_CONVERT_OMISSIONS_H
+
+#include "llvm/ADT/StringRef.h"
+#include <map>
+#include <string>
+#include <vector>
+
+namespace linktune {
+
+/// Why some code is left out.
+struct Omission {
+  std::string Reason;
+  /// False if no other build of the user's program could bring it in.
+  bool IsMendable = true;
+
+  bool operator<(const Omission &Other) const { return Reason < Other.Reason; }
+};
+
+class Omissions {
+public:
+  void add(llvm::StringRef Path, Omission Why, uint64_t Count);
+
+  uint64_t total() const;
+  uint64_t mendable() const;
+
+  /// A line for each that is 1% or more of \p All \p Units, the largest first.
+  std::vector<std::string> describe(uint64_t All, llvm::StringRef Units) const;
+
+private:
+  std::map<std::pair<std::string, Omission>, uint64_t> Counts;
+};
+
+/// What to say in place of advice on compiling, if nothing is mendable.
+inline constexpr llvm::StringLiteral WorkloadAdvice =
+    "Record a workload that spends longer in the program's own code.";
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_CONVERT_OMISSIONS_H

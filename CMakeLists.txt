@@ -16,7 +16,10 @@ option(LINKTUNE_WERROR "Treat compiler warnings as errors" OFF)
 
 # Unless told otherwise, serve the Clang that this build uses.
 foreach(language C CXX)
-  execute_process(COMMAND ${CMAKE_${language}_COMPILER} -print-resource-dir
+  separate_arguments(arguments UNIX_COMMAND
+    "${CMAKE_${language}_COMPILER_ARG1}")
+  execute_process(
+    COMMAND ${CMAKE_${language}_COMPILER} ${arguments} -print-resource-dir
     OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   if(resources MATCHES "^(.*)/lib[^/]*/clang/(19|22)$")
     list(APPEND llvm_hints ${CMAKE_MATCH_1})

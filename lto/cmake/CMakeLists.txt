@@ -2,7 +2,7 @@
 # as it stands, and installed from there.
 
 set(package ${PROJECT_BINARY_DIR}/${LINKTUNE_CMAKEDIR})
-foreach(module Config Fail Flags Graph Optimize Project Toolchain)
+foreach(module Config Fail Flags Graph Keep Optimize Project Toolchain)
   set(file Linktune${module}.cmake)
   configure_file(${file} ${package}/${file} COPYONLY)
 endforeach()

@@ -59,6 +59,13 @@ function(_linktune_check_arguments)
   elseif(DEFINED arg_PROFILE AND arg_PROFILE MATCHES "\\$<")
     _linktune_refuse("PROFILE cannot hold a generator expression.")
   endif()
+  # The shell would have only the first command recorded, and hide its failure.
+  foreach(operator "|" "||" "&&")
+    if(operator IN_LIST arg_TRAIN)
+      _linktune_refuse("TRAIN is one command, so it cannot hold \
+'${operator}'. Use a script, or: TRAIN sh -c \"...\"")
+    endif()
+  endforeach()
 endfunction()
 
 # Sets target to the real name of the one that was given.
@@ -111,10 +118,14 @@ $<$<NOT:$<TARGET_EXISTS:${word}>>:${word}>${CMAKE_MATCH_2}")
   _linktune_guard(not_debug fails=$<CONFIG:Debug>
     "A Debug build makes a poor profile. Record ${target} in a Release build.")
   cmake_path(GET profile PARENT_PATH folder)
+  # 'linktune record' writes what it saw even if the workload fails.
+  set(recording "${CMAKE_CURRENT_BINARY_DIR}/${target}-recording.prof")
   add_custom_target(${target}-record VERBATIM USES_TERMINAL
     COMMAND ${not_debug}
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-    COMMAND Linktune::linktune record -o "${profile}" -- ${train}
+    COMMAND Linktune::linktune record -o "${recording}" -- ${train}
+    COMMAND "${CMAKE_COMMAND}" "-Drecording=${recording}" "-Dprofile=${profile}"
+      -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/LinktuneKeep.cmake"
     COMMENT "Recording ${target}")
   add_dependencies(${target}-record ${target})
 endfunction()

@@ -14,7 +14,7 @@ Linktune again, and move 'bin' and 'lib' only together." PARENT_SCOPE)
   set(problem "Linktune needs the language C or CXX; call project() first.")
 
   foreach(language C CXX)
-    foreach(fact "" _ID _VERSION)
+    foreach(fact "" _ARG1 _ID _VERSION)
       get_directory_property(compiler${fact} DIRECTORY "${directory}"
         DEFINITION CMAKE_${language}_COMPILER${fact})
     endforeach()
@@ -32,7 +32,11 @@ build folder with -DCMAKE_C_COMPILER=clang-${major} \
     endif()
     # The next language must agree with this one.
     set(versions ${major})
-    _linktune_check_linker("${compiler}" ${major} problem)
+    # With CC="ccache clang", Clang is the first argument. And the flags may say
+    # where the linker is.
+    separate_arguments(flags UNIX_COMMAND
+      "${compiler_ARG1} ${CMAKE_${language}_FLAGS} ${CMAKE_EXE_LINKER_FLAGS}")
+    _linktune_check_linker("${compiler}" "${flags}" ${major} problem)
     if(problem)
       break()
     endif()
@@ -42,14 +46,12 @@ build folder with -DCMAKE_C_COMPILER=clang-${major} \
   set(${out_problem} "${problem}" PARENT_SCOPE)
 endfunction()
 
-function(_linktune_check_linker compiler major out_problem)
+function(_linktune_check_linker compiler flags major out_problem)
   set(${out_problem} "" PARENT_SCOPE)
   get_property(checked GLOBAL PROPERTY LINKTUNE_CHECKED_COMPILERS)
   if(compiler IN_LIST checked)
     return()
   endif()
-  # These may say where the linker is.
-  separate_arguments(flags UNIX_COMMAND "${CMAKE_EXE_LINKER_FLAGS}")
   execute_process(COMMAND "${compiler}" ${flags} -fuse-ld=lld -Wl,--version
     OUTPUT_VARIABLE banner ERROR_VARIABLE banner)
   if(banner MATCHES "LLD ${major}\\.")

@@ -12,12 +12,12 @@ _SUPPORT = """
     ConvertUTFWrapper CrashRecoveryContext Debug DebugCounter Errno Error
     ErrorHandling ExtensibleRTTI FoldingSet FormatVariadic FormattedStream
     GraphWriter InitLLVM IntEqClasses JSON LEB128 MD5 ManagedStatic MemAlloc
-    MemoryBuffer NativeFormatting Path PrettyStackTrace Process Program
-    RISCVISAUtils RandomNumberGenerator Regex ScopedPrinter Signals Signposts
-    SmallPtrSet SmallVector SourceMgr Statistic StringExtras StringMap
-    StringRef StringSaver Threading Timer ToolOutputFile Twine TypeSize Unicode
-    VirtualFileSystem Watchdog WithColor YAMLParser raw_ostream regcomp
-    regerror regexec regfree regstrlcpy xxhash""".split()
+    MemoryBuffer NativeFormatting Optional Path PrettyStackTrace Process
+    Program RISCVISAUtils RandomNumberGenerator Regex ScopedPrinter Signals
+    Signposts SmallPtrSet SmallVector SourceMgr Statistic StringExtras
+    StringMap StringRef StringSaver Threading Timer ToolOutputFile Twine
+    TypeSize Unicode VirtualFileSystem Watchdog WithColor YAMLParser
+    raw_ostream regcomp regerror regexec regfree regstrlcpy xxhash""".split()
 
 # What CMake would find on Linux and write to config.h, which is the one
 # generated header that llvm-19-dev lacks.

@@ -12,7 +12,7 @@ using NodeCounts = std::vector<std::optional<double>>;
 
 /// The conserved flow that is nearest to \p Counts.
 static Flow fitFlow(const Graph &G, const LoopForest &Loops,
-                    const NodeCounts &Counts,
+                    const NodeCounts &Counts, bool CallsAreCounted,
                     const std::vector<bool> &Unlikely) {
   // LLVM wants only reachable nodes, no repeated edges, and a way out of each.
   FlowFunction Problem;
@@ -56,7 +56,9 @@ static Flow fitFlow(const Graph &G, const LoopForest &Loops,
   Costs.CostBlockDec = 20;
   Costs.CostBlockZeroInc = 11;
   Costs.CostBlockEntryInc = 40;
-  Costs.CostBlockEntryDec = 10;
+  // But calls that were counted did happen, even if a throw or a longjmp kept
+  // them from returning. Without them, a loop would seem to run for ever.
+  Costs.CostBlockEntryDec = CallsAreCounted ? 40 : 10;
   applyFlowInference(Costs, Problem);
 
   Flow Result(G);
@@ -138,9 +140,9 @@ Flow linktune::inferFlow(const Graph &G, const LoopForest &Loops,
   tally(std::move(Own), Counts);
   tally(std::move(Idle), Counts);
 
-  Flow Result = fitFlow(G, Loops, Counts, Unlikely);
+  Flow Result = fitFlow(G, Loops, Counts, Entry.has_value(), Unlikely);
   if (tally(shareWhatIsLacking(Loops, Lines, Counts, Result), Counts))
-    Result = fitFlow(G, Loops, Counts, Unlikely);
+    Result = fitFlow(G, Loops, Counts, Entry.has_value(), Unlikely);
   forgetEvenSplits(G, Counts, Result);
   return Result;
 }

@@ -31,6 +31,12 @@ TEST(Inference, ALoopTestCopiedToTheGuardDoesNotInflateIt) {
   EXPECT_EQ(F.Node, (Weights{10, 10, 1000, 10}));
 }
 
+TEST(Inference, CallsThatAreNeverSeenToReturnStillEnter) {
+  // Every call leaves the loop, 1, by a longjmp in its first round.
+  Flow F = infer({{1}, {1, 2}, {}}, {{1000, {1}}, {0, {2}}}, 1000);
+  EXPECT_EQ(F.Node, (Weights{1000, 1000, 1000}));
+}
+
 TEST(Inference, CopiesOfALoopShareItsCount) {
   Flow F = infer({{1, 2}, {1, 3}, {2, 3}, {}}, {{1000, {1, 2}}}, 10);
   EXPECT_NEAR(F.Node[1] + F.Node[2], 1000, 2);

@@ -92,6 +92,7 @@ add_library(LinktunePasses STATIC
   passes/PromotePass.cpp
   passes/PropertiesPrinter.cpp
   passes/SamplesPass.cpp
+  passes/StandIns.cpp
   passes/SummaryPass.cpp
   passes/UniqueNamesPass.cpp
   passes/VerifyPass.cpp

@@ -6,6 +6,7 @@
 #include "plugin/analysis/InlineJudge.h"
 #include "plugin/analysis/Remarks.h"
 #include "plugin/flow/Budget.h"
+#include "plugin/passes/StandIns.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -43,7 +44,7 @@ public:
       : M(M),
         FAM(AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager()),
         PSI(AM.getResult<ProfileSummaryAnalysis>(M)), Judge(FAM),
-        Limits(Limits) {}
+        Recursions(M, PSI, FAM), Limits(Limits) {}
 
   void run();
 
@@ -57,12 +58,14 @@ private:
                   double Rank);
   void inlineCall(CallBase &Call, const Origin *From,
                   const CallVerdict &Verdict, double Growth);
+  void takeCalls(Function &Callee, Function &Caller, uint64_t Taken);
   void eraseIfDead(Function &F);
 
   Module &M;
   FunctionAnalysisManager &FAM;
   ProfileSummaryInfo &PSI;
   InlineJudge Judge;
+  StandIns Recursions;
   const InlineLimits Limits;
   double BytesLeft = 0;
   /// The worst gain per byte for which the budget has been used so far.
@@ -88,18 +91,23 @@ static void seeThroughAlias(CallBase &Call) {
     Call.setCalledOperand(Target);
 }
 
-void Inliner::addSite(Instruction &I, const Origin *From) {
-  if (!isCountedCall(I) || cast<CallBase>(I).isInlineAsm())
-    return;
-  seeThroughAlias(cast<CallBase>(I));
-  Sites.push_back({&I, From});
-  consider(Sites.size() - 1, /*HasTurn=*/false);
-}
-
 static bool cameFrom(const Origin *From, const Function *Callee) {
   while (From && From->Callee != Callee)
     From = From->Parent;
   return From;
+}
+
+void Inliner::addSite(Instruction &I, const Origin *From) {
+  if (!isCountedCall(I) || cast<CallBase>(I).isInlineAsm())
+    return;
+  auto &Call = cast<CallBase>(I);
+  seeThroughAlias(Call);
+  // A call from outside a recursion is one of the few that start it.
+  if (Function *Copy = Recursions.copyOf(Call.getCalledFunction());
+      Copy && Recursions.copyOf(Call.getCaller()) && !cameFrom(From, Copy))
+    Call.setCalledOperand(Copy);
+  Sites.push_back({&I, From});
+  consider(Sites.size() - 1, /*HasTurn=*/false);
 }
 
 /// Ranks a site. Counts fall and callees grow as inlining goes on, so a site is
@@ -112,9 +120,11 @@ void Inliner::consider(unsigned Number, bool HasTurn) {
   if (!Hot && !Always && !Judge.mayShrink(*Call))
     return;
 
-  CallVerdict Verdict = cameFrom(Sites[Number].From, Call->getCalledFunction())
-                            ? CallVerdict{Obstacle::Recursive}
-                            : Judge.weigh(*Call);
+  Function *Callee = Call->getCalledFunction();
+  CallVerdict Verdict =
+      cameFrom(Sites[Number].From, Callee) || Recursions.copyOf(Callee)
+          ? CallVerdict{Obstacle::Recursive}
+          : Judge.weigh(*Call);
   if (Verdict.Why == Obstacle::None) {
     double Rank = Always ? HUGE_VAL
                          : callCount(*Call).value_or(0) * Verdict.Cycles /
@@ -156,10 +166,10 @@ Obstacle Inliner::afford(CallBase &Call, CallVerdict &Verdict, double Growth,
   return Obstacle::None;
 }
 
-static OptimizationRemark describe(CallBase &Call, bool Hot) {
+static OptimizationRemark describe(CallBase &Call, Function &Callee, bool Hot) {
   OptimizationRemark Remark(PassName, Hot ? "HotInline" : "Inline", &Call);
   Remark << (Hot ? "inlined hot callee '" : "inlined '")
-         << ore::NV("Callee", Call.getCalledFunction()) << "' into '"
+         << ore::NV("Callee", &Callee) << "' into '"
          << ore::NV("Caller", Call.getCaller()) << "'";
   return Remark;
 }
@@ -171,7 +181,7 @@ void Inliner::inlineCall(CallBase &Call, const Origin *From,
   bool Hot = isHot(Call);
   std::optional<OptimizationRemark> Remark;
   if (wantsRemarks(M.getContext(), PassName))
-    Remark.emplace(describe(Call, Hot));
+    Remark.emplace(describe(Call, Recursions.originalOf(Callee), Hot));
 
   auto GetAssumptions = [&](Function &F) -> AssumptionCache & {
     return FAM.getResult<AssumptionAnalysis>(F);
@@ -200,17 +210,29 @@ void Inliner::inlineCall(CallBase &Call, const Origin *From,
     if (Place.Estimated)
       setEstimated(*Copy, true);
   }
-  // An imported body only shows how the callee behaves, and keeps its counts
-  // for the next call.
-  if (!Callee.hasAvailableExternallyLinkage() && Taken && Total)
-    updateProfileCallee(&Callee, -int64_t(std::min(Taken, Total - 1)));
+  takeCalls(Callee, Caller, Taken);
   Changed.insert(&Caller);
-  Changed.insert(&Callee);
 
   eraseIfDead(Callee);
   const Origin *Through = &Origins.emplace_back(Origin{&Callee, From});
   for (CallBase *Copy : Info.InlinedCallSites)
     addSite(*Copy, Through);
+}
+
+/// Lowers the counts of \p Callee by the calls that \p Caller no longer makes.
+void Inliner::takeCalls(Function &Callee, Function &Caller, uint64_t Taken) {
+  // An imported body or a stand-in only shows how the callee behaves, and keeps
+  // its counts for the next call.
+  Function &Emitted = Recursions.originalOf(Callee);
+  uint64_t Entries = entryCount(Emitted).value_or(0);
+  if (Emitted.hasAvailableExternallyLinkage() || !Taken || !Entries)
+    return;
+  // A function that takes in a copy of itself does the same work as before, so
+  // the copy and the rest shrink alike.
+  if (&Emitted == &Caller)
+    Taken = double(Entries) * Taken / (entryCount(Callee).value_or(0) + Taken);
+  updateProfileCallee(&Emitted, -int64_t(std::min(Taken, Entries - 1)));
+  Changed.insert(&Emitted);
 }
 
 /// The body goes at once, since its calls would count as uses of their callees.
@@ -247,12 +269,10 @@ void Inliner::run() {
   for (Function *F : Changed) {
     if (F->isDeclaration() || !weightScale(*F))
       continue;
-    // The entry count is rounded, and a loop would multiply the error.
-    std::optional<double> Entry = entryCount(*F);
-    double Exact = weightScale(*F)->Entry / weightScale(*F)->PerCount;
     ControlFlow CFG(*F);
     writeCounts(CFG, flowOfWeights(CFG),
-                Entry == std::round(Exact) ? Exact : Entry);
+                entryCount(*F) ? std::optional(exactEntryCount(*F))
+                               : std::nullopt);
   }
   for (Function *F : Dead)
     F->eraseFromParent();

@@ -103,8 +103,9 @@ static void warnOfRemoteCompiler(const LinkerCommand &Command, StringRef Name) {
 
 static void warnOfLineTables(const std::set<std::string> &Names) {
   std::string Which = "'" + demangle(sourceName(*Names.begin())) + "'";
-  Which += Names.size() == 1
-               ? " has"
+  Which += Names.size() == 1 ? " has"
+           : Names.size() == 2
+               ? " and 1 more function have"
                : " and " + utostr(Names.size() - 1) + " more functions have";
   warn(Which + " no line tables, so no sample can apply there; compile with "
                "the flags of 'linktune config --cflags'");

@@ -33,6 +33,7 @@ config.substitutions += [
     ("%ldflags", "$(linktune config --ldflags)"),
     ("%{inputs}", os.path.join(config.test_source_root, "lto", "Inputs")),
     ("%{build-root}", f"'{config.build_root}'"),
+    ("%{major}", config.llvm_major),
     ("%python", f"'{sys.executable}'"),
 ]
 

@@ -148,9 +148,10 @@ private:
 void LLVMChecker::version() {
   number(); // The magic number.
   if (uint64_t Version = number(); Version != SPVersion())
-    fail(createStringError("the profile is damaged, or in version " +
-                           Twine(Version) + " of the format; have the " +
-                           "llvm-profdata of its own LLVM convert it to text"));
+    fail(createStringError(
+        "the profile is damaged, or in version " + Twine(Version) +
+        " of the format; have the " +
+        "llvm-profdata-N of its own LLVM convert it to text"));
 }
 
 void LLVMChecker::summary() {
@@ -295,8 +296,8 @@ void LLVMChecker::section(const SecHdrTableEntry &Entry) {
     HasVTables = hasSecFlag(Entry, SecProfSummaryFlags(compat::VTablesFlag));
     if (HasVTables && !compat::ReadsVTables)
       fail(createStringError("the profile is damaged, or has counts of "
-                             "vtables, which this LLVM cannot read; have a "
-                             "later llvm-profdata convert it to text"));
+                             "vtables, which this LLVM cannot read; have "
+                             "llvm-profdata-22 convert it to text"));
     return summary();
   case SecNameTable: {
     bool Fixed = hasSecFlag(Entry, SecNameTableFlags::SecFlagFixedLengthMD5);
@@ -334,7 +335,8 @@ Error LLVMChecker::checkExtensible() {
   }
   if (!Rest.empty())
     fail(createStringError("there are bytes after the end of the profile; join "
-                           "profiles with 'llvm-profdata merge --sample'"));
+                           "profiles with 'llvm-profdata-" +
+                           Twine(LLVM_VERSION_MAJOR) + " merge --sample'"));
 
   for (const SecHdrTableEntry &Entry : Table) {
     if (Fault)

@@ -3,6 +3,7 @@
 #include "plugin/profile/ProfileFile.h"
 #include "plugin/profile/BinaryProfile.h"
 #include "plugin/profile/TextProfile.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/ProfileData/InstrProfReader.h"
 #include "llvm/ProfileData/SampleProfReader.h"
 #include "llvm/Support/FileSystem.h"
@@ -28,11 +29,11 @@ Error linktune::tooDeepError() {
 }
 
 Error linktune::tooLargeError() {
-  return createStringError("the profile is over the limit of " +
-                           Twine(MaxProfileBytes >> 20) +
-                           " MiB; drop its coldest functions with "
-                           "'llvm-profdata merge --sample "
-                           "--output-size-limit'");
+  return createStringError(
+      "the profile is over the limit of " + Twine(MaxProfileBytes >> 20) +
+      " MiB; drop its coldest functions with "
+      "'llvm-profdata-" +
+      Twine(LLVM_VERSION_MAJOR) + " merge --sample --output-size-limit'");
 }
 
 static Error unreadableError(Error Cause) {
@@ -82,12 +83,14 @@ linktune::loadProfileFile(StringRef Path) {
 }
 
 /// What \p File is and what to do, if it is often taken for a sample profile.
-static const char *describeOtherKind(const MemoryBuffer &File) {
+static std::string describeOtherKind(const MemoryBuffer &File) {
   StringRef Bytes = File.getBuffer();
   if (RawInstrProfReader64::hasFormat(File) ||
       RawInstrProfReader32::hasFormat(File))
     return "this is a raw instrumented profile, not a sample profile; merge "
-           "it with 'llvm-profdata merge' and compile with -fprofile-use, or "
+           "it with 'llvm-profdata-" +
+           std::to_string(LLVM_VERSION_MAJOR) +
+           " merge' and compile with -fprofile-use, or "
            "make a sample profile with 'linktune record'";
   if (IndexedInstrProfReader::hasFormat(File) ||
       Bytes.take_front(1 << 16).contains("\n# Func Hash:"))
@@ -103,7 +106,7 @@ static const char *describeOtherKind(const MemoryBuffer &File) {
   if (Bytes.contains('\0'))
     return "this is neither a binary sample profile nor UTF-8 text; unpack "
            "it or save it as UTF-8, or make a profile with 'linktune record'";
-  return nullptr;
+  return "";
 }
 
 using FormatCheck = Error (*)(StringRef Bytes);
@@ -126,8 +129,8 @@ linktune::cleanProfileFile(std::unique_ptr<MemoryBuffer> File) {
       return E;
     return File;
   }
-  if (const char *Kind = describeOtherKind(*File))
-    return createStringError(Kind);
+  if (std::string Kind = describeOtherKind(*File); !Kind.empty())
+    return createStringError(Twine(Kind));
   Expected<SmallString<0>> Text = cleanTextProfile(File->getBuffer());
   if (!Text)
     return Text.takeError();

@@ -20,6 +20,9 @@ static bool needsStandIn(const Function &F, const ProfileSummaryInfo &PSI) {
       !PSI.isHotCount(entryCount(F).value_or(0)) ||
       F.getInstructionCount() > MaxInstructions)
     return false;
+  // A label's address belongs to one body, and a copy would mix up the two.
+  if (any_of(F, [](const BasicBlock &BB) { return BB.hasAddressTaken(); }))
+    return false;
   return any_of(F.users(), [&](const User *U) {
     const auto *Call = dyn_cast<CallBase>(U);
     return Call && Call->getCalledFunction() == &F && Call->getCaller() == &F;

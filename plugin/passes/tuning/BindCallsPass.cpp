@@ -47,6 +47,9 @@ PreservedAnalyses BindCallsPass::run(Module &M, ModuleAnalysisManager &AM) {
     if (!Heat)
       continue;
     const TargetLibraryInfo &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
+    // Freestanding code and kernels have no runtime, and may have no GOT.
+    if (!TLI.has(LibFunc_memcpy) || M.getCodeModel() == CodeModel::Kernel)
+      continue;
     for (BasicBlock &BB : F)
       if (Heat->isInTop(HotPercent, BB))
         for (Instruction &I : BB)

@@ -9,6 +9,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/BranchProbability.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -40,9 +41,11 @@ private:
 
 } // namespace
 
-Bypass::Bypass(CallInst &Call)
-    : Call(Call), Builder(&Call),
-      After(Call.getParent()->splitBasicBlock(Call.getNextNode())) {
+Bypass::Bypass(CallInst &Call) : Call(Call), Builder(&Call) {
+  // The debug records that follow the call hold on every way round it.
+  BasicBlock::iterator Next = std::next(Call.getIterator());
+  Next.setHeadBit(true);
+  After = Call.getParent()->splitBasicBlock(Next);
   if (Call.getType()->isVoidTy())
     return;
   Result = PHINode::Create(Call.getType(), 3, "", After->begin());
@@ -146,8 +149,11 @@ static StringRef findFastPath(const CallInst &Call,
     return isa<MemMoveInst>(Copy) ? "memmove" : "memcpy";
   }
   LibFunc Callee;
-  if (!TLI.getLibFunc(Call, Callee) || !TLI.has(Callee) ||
-      !Call.getCalledFunction()->isDeclaration())
+  if (!TLI.getLibFunc(Call, Callee) || !TLI.has(Callee))
+    return "";
+  // The program may have its own, here or in another of the link's objects.
+  if (const Function *F = Call.getCalledFunction();
+      !F->isDeclaration() || F->isDSOLocal())
     return "";
   bool ComparesMemory = Callee == LibFunc_memcmp || Callee == LibFunc_bcmp;
   if (Callee == LibFunc_strcmp || Callee == LibFunc_strncmp ||

@@ -85,8 +85,9 @@ static void threadDispatch(const Dispatch &Plan) {
   Value *Index = Switch.getCondition();
   if (!Plan.Least.isZero())
     Index = Builder.CreateSub(Index, Builder.getInt(Plan.Least));
-  bool MayMiss = !Switch.defaultDestUnreachable() &&
-                 isUIntN(Plan.Least.getBitWidth(), Plan.Span);
+  bool MayMiss =
+      !isa<UnreachableInst>(*Switch.getDefaultDest()->getFirstNonPHIOrDbg()) &&
+      isUIntN(Plan.Least.getBitWidth(), Plan.Span);
   if (MayMiss)
     Index = Builder.CreateBinaryIntrinsic(
         Intrinsic::umin, Index, ConstantInt::get(Index->getType(), Plan.Span));

@@ -20,8 +20,12 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/${LINKTUNE_CMAKEDIR}/
 configure_file(${PROJECT_SOURCE_DIR}/tools/linktune.1.in ${name}.1 @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.1
   DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/
-  DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/${name})
+
+# The manual keeps the layout of the source tree, so that its links hold.
+set(manual ${CMAKE_INSTALL_DATAROOTDIR}/doc/${name})
+install(FILES ../README.md ../BUILD.md DESTINATION ${manual})
+install(DIRECTORY ../docs DESTINATION ${manual})
+install(DIRECTORY ../llvm-patches DESTINATION ${manual} PATTERN check EXCLUDE)
 
 install(CODE "set(man_folder [==[${CMAKE_INSTALL_MANDIR}/man1]==])")
 install(SCRIPT LinkNewest.cmake)

@@ -104,9 +104,7 @@ class Service:
             "service", "server",
             [settings.toolchain.version(), tree_digest(SOURCES)], self._build)
         self._server, self._client = folder / "server", folder / "client"
-        self._instructions = overlap.read_disassembly(
-            run([self._tool("llvm-objdump"), "--disassemble",
-                 "--section=.text", "--no-show-raw-insn", self._server]))
+        self._instructions = settings.toolchain.instructions(self._server)
 
     def _build(self, folder: Path) -> None:
         for name in "server", "client":

@@ -18,6 +18,12 @@ from pathlib import Path
 from .process import say
 
 
+def default_work() -> str:
+    """The folder that holds the store, unless the user names another."""
+    cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return f"{cache}/linktune/bench"
+
+
 def digest(value: object) -> str:
     """A digest of anything that JSON can hold."""
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]

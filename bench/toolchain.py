@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from . import debian
+from .overlap import read_disassembly
 from .process import BenchError, Cost, measure, quote, run, say
 from .recipes import DRIVERS, Recipe
 from .store import Store, by_content, file_digest
@@ -46,6 +47,12 @@ class Toolchain:
         table = run([self.tool("llvm-size"), "-A", binary])
         return sum(int(line.split()[1]) for line in table.splitlines()
                    if line.startswith(".text"))
+
+    def instructions(self, binary: Path) -> list[int]:
+        """The sorted addresses of the instructions in .text."""
+        return read_disassembly(run([
+            self.tool("llvm-objdump"), "--disassemble", "--section=.text",
+            "--no-show-raw-insn", binary]))
 
 
 @dataclass(frozen=True)

@@ -130,11 +130,10 @@ class Trainer:
                  *self.trial.command(binary)], self.trial.folder, ENVIRONMENT)
             with dump.open() as lines:
                 counts = overlap.read_callgrind(lines, str(binary))
-            listing = run([self._tool("llvm-objdump"), "--disassemble",
-                           "--section=.text", "--no-show-raw-insn", binary])
+            addresses = self.builder.toolchain.instructions(binary)
             (folder / "counts.json").write_text(json.dumps(
                 [(address, counts.get(address, 0))
-                 for address in overlap.read_disassembly(listing)]))
+                 for address in addresses]))
 
         return self._store.get("exact", self._name, self._key,
                                make) / "counts.json"

@@ -1,14 +1,13 @@
 """Fits the static branch model, and scores it on programs left out."""
 
 import argparse
-import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import mean
 
 from bench.process import ROOT, BenchError, run
-from bench.store import Store
+from bench.store import Store, default_work
 
 from .branches import Program
 from .corpus import FITTED, SCORED, Subject
@@ -63,7 +62,6 @@ def main() -> None:
     def path(text: str) -> Path:
         return Path(text).expanduser().resolve()
 
-    cache = os.environ.get("XDG_CACHE_HOME", "~/.cache")
     parser = argparse.ArgumentParser("scripts/fit-model", description=__doc__)
     parser.add_argument(
         "action", nargs="?", choices=["fit", "validate", "score"],
@@ -74,7 +72,7 @@ def main() -> None:
     parser.add_argument("--build", type=path, default=ROOT / "build" / "22",
                         metavar="DIR", help="a build folder for LLVM 22")
     parser.add_argument("--work", type=path, metavar="DIR",
-                        default=f"{cache}/linktune/bench",
+                        default=default_work(),
                         help="where programs are kept, as for scripts/bench")
     args = parser.parse_args()
 

@@ -6,6 +6,7 @@
 
 #include "tools/Command.h"
 #include "tools/ProfileOutput.h"
+#include "tools/convert/Messages.h"
 #include "tools/convert/RangeFile.h"
 #include "tools/import/BranchRecords.h"
 #include "tools/import/PerfData.h"
@@ -55,52 +56,41 @@ static Expected<bool> addInput(StringRef Path, Samples &Seen) {
   if (!Script)
     return Script.takeError();
   if (Script->BadLines)
-    warn() << formatv(
-        "{0}: passed over {1:N} line(s) that are cut short or not "
-        "understood, from line {2}\n",
-        Path, Script->BadLines, Script->FirstBadLine);
+    warn() << formatv("{0}: passed over {1} that {2} cut short or not "
+                      "understood, from line {3}\n",
+                      Path, counted(Script->BadLines, "line"),
+                      Script->BadLines == 1 ? "is" : "are",
+                      Script->FirstBadLine);
   if (Script->EmptySamples)
-    warn() << formatv("{0}: passed over {1:N} samples without an address\n",
-                      Path, Script->EmptySamples);
+    warn() << formatv("{0}: passed over {1} without an address\n", Path,
+                      counted(Script->EmptySamples, "sample"));
   for (const auto &[Event, Count] : Script->OtherEvents)
-    warn() << formatv("{0}: passed over {1:N} samples of '{2}', which does not "
+    warn() << formatv("{0}: passed over {1} of '{2}', which does not "
                       "measure time\n",
-                      Path, Count, Event);
+                      Path, counted(Count, "sample"), Event);
   if (Script->BranchSamples &&
       Script->TimerSamples > Script->BranchSamples / 10)
-    warn() << formatv("{0}: passed over {1:N} samples without branch records\n",
-                      Path, Script->TimerSamples);
+    warn() << formatv("{0}: passed over {1} without branch records\n", Path,
+                      counted(Script->TimerSamples, "sample"));
   if (Error E = Seen.add(*Script))
     return E;
   return Script->BranchSamples != 0;
 }
 
-static constexpr StringLiteral Advice =
-    "Compile with the flags of `linktune config --cflags`. If the program has "
-    "moved or was stripped, give the original with --binary.";
-
-static Error explainEmptyProfile(const Samples &Seen) {
-  std::string Message = "no profile was written, because too few samples can "
-                        "be traced to their source:\n";
-  for (const std::string &Line :
-       Seen.PassedOver.describe(Seen.Total, "samples"))
-    Message += "  " + Line + "\n";
-  return createStringError(
-      Message + (Seen.PassedOver.mendable() ? Advice : WorkloadAdvice));
+static OmissionNotice noticeOf(const Samples &Seen) {
+  return {Seen.PassedOver, Seen.Total, "samples",
+          "Compile with the flags of `linktune config --cflags`. If the "
+          "program has "
+          "moved or was stripped, give the original with --binary."};
 }
 
 static void printVerdict(const Samples &Seen, size_t Functions,
                          bool HasBranches) {
   uint64_t Used = Seen.Total - Seen.PassedOver.total();
-  errs() << formatv("linktune: wrote {0}: {1:N} functions, from {2:N} {3}\n",
-                    Output.Path, Functions, Used,
-                    HasBranches ? "branch records" : "samples");
-  for (const std::string &Line :
-       Seen.PassedOver.describe(Seen.Total, "samples"))
-    errs() << "linktune: passed over " << Line << '\n';
-  if (Seen.PassedOver.mendable() > Used)
-    warn() << "most of what ran is not in the profile. If it is your code: "
-           << Advice << '\n';
+  errs() << formatv("linktune: wrote {0}: {1}, from {2}\n", Output.Path,
+                    counted(Functions, "function"),
+                    counted(Used, HasBranches ? "branch record" : "sample"));
+  noticeOf(Seen).print(Used);
   if (Used < EnoughSamples)
     warn() << "this is little for a good profile. Record a longer run, raise "
               "perf's -F, or give several recordings.\n";
@@ -148,7 +138,8 @@ static Expected<int> run() {
       return createStringError(
           "only one of '" + Twine(Paths[0]) + "' and '" + Path +
           "' has branch records; import them apart, and join the profiles "
-          "with `llvm-profdata merge --sample`");
+          "with `" +
+          llvmTool("llvm-profdata") + " merge --sample`");
     HasBranches = *Branches;
   }
   for (unsigned Number : make_first_range(Seen.Files))
@@ -165,7 +156,8 @@ static Expected<int> run() {
   if (!Functions)
     return Functions.takeError();
   if (!*Functions)
-    return explainEmptyProfile(Seen);
+    return noticeOf(Seen).asError(
+        "too few samples can be traced to their source");
   if (SaveCounts.getNumOccurrences())
     if (Error E = writeRangeFile(SaveCounts, Seen.Binaries,
                                  busiestBinary(Seen, *Edges), *Edges))

@@ -1,5 +1,5 @@
 add_library(LinktuneConvert STATIC
   BinaryFile.cpp Counts.cpp DebugFile.cpp FunctionFlow.cpp LineCounts.cpp
-  Omissions.cpp Output.cpp Profile.cpp RangeFile.cpp)
+  Messages.cpp Omissions.cpp Output.cpp Profile.cpp RangeFile.cpp)
 target_link_libraries(LinktuneConvert PUBLIC LinktuneCommon LLVM)
 set_property(GLOBAL APPEND PROPERTY LINKTUNE_TESTED_LIBRARIES LinktuneConvert)

@@ -33,10 +33,6 @@ private:
   std::map<std::pair<std::string, Omission>, uint64_t> Counts;
 };
 
-/// What to say in place of advice on compiling, if nothing is mendable.
-inline constexpr llvm::StringLiteral WorkloadAdvice =
-    "Record a workload that spends longer in the program's own code.";
-
 } // namespace linktune
 
 #endif // LINKTUNE_TOOLS_CONVERT_OMISSIONS_H

@@ -2,9 +2,9 @@
 
 #include "tools/import/BranchRecords.h"
 #include "tools/convert/DebugFile.h"
+#include "tools/convert/Messages.h"
 #include "tools/convert/RangeFile.h"
 #include "tools/import/Subprocess.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/ProfileData/SampleProfReader.h"
 #include "llvm/Support/Program.h"
@@ -38,12 +38,12 @@ static Expected<std::string> findProfgen() {
           sys::findProgramByName("llvm-profgen", {LINKTUNE_LLVM_BINDIR}))
     return *Beside;
   for (const std::string &Name :
-       {"llvm-profgen-" + std::to_string(LLVM_VERSION_MAJOR),
-        std::string("llvm-profgen")})
+       {llvmTool("llvm-profgen"), std::string("llvm-profgen")})
     if (auto OnPath = sys::findProgramByName(Name))
       return *OnPath;
-  return createStringError("branch records need llvm-profgen, which is not on "
-                           "PATH; install LLVM's tools");
+  return createStringError(
+      "branch records need " + Twine(llvmTool("llvm-profgen")) +
+      ", which is not on PATH; install the package " + llvmTool("llvm"));
 }
 
 /// One binary's profile, as text.

@@ -1,6 +1,3 @@
-find_path(ZYDIS_INCLUDE_DIR Zydis/Zydis.h REQUIRED)
-find_library(ZYDIS_LIBRARY Zydis REQUIRED)
-
 add_library(LinktuneImport STATIC
   BranchRecords.cpp CallTargets.cpp CodeGraph.cpp Disassembly.cpp
   HitFunctions.cpp Image.cpp JumpTables.cpp PerfData.cpp PerfLine.cpp

@@ -1,4 +1,4 @@
-//===- TimeModel.cpp - Where a timer's samples are expected to fall -------===//
+//===- TimeModel.cpp - Where a timer's samples should fall ----------------===//
 //
 // An interrupt waits for the oldest instruction to finish, and then reports the
 // next. That skid does no harm to a count, since the instruction reported does

@@ -1,5 +1,4 @@
-//===- TimeModel.h - Where a timer's samples are expected to fall *- C++
-//-*-===//
+//===- TimeModel.h - Where a timer's samples should fall --------*- C++ -*-===//
 
 #ifndef LINKTUNE_TOOLS_IMPORT_TIMEMODEL_H
 #define LINKTUNE_TOOLS_IMPORT_TIMEMODEL_H

@@ -1,6 +1,7 @@
 //===- Report.cpp - What a recording tells its user -----------------------===//
 
 #include "tools/record/Report.h"
+#include "tools/convert/Messages.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 #include <poll.h>
@@ -33,7 +34,7 @@ void ProgressLine::update(const Tally &Bursts) {
     return;
   // The program writes to this line too. So the text goes at the right margin,
   // and the cursor is saved before it and put back after.
-  std::string Text = formatv("[linktune: {0:N} bursts]", Bursts.bursts());
+  std::string Text = "[linktune: " + counted(Bursts.bursts(), "burst") + "]";
   errs() << formatv("\0337\033[999C\033[{0}D{1}\0338", Text.size(), Text).str();
   Shown = true;
 }
@@ -59,19 +60,14 @@ struct Totals {
     }
   }
 
+  OmissionNotice notice() const {
+    return {Omitted, Executed, "blocks", CompileAdvice};
+  }
+
   uint64_t Executed = 0, InProfile = 0;
   Omissions Omitted;
 };
 } // namespace
-
-static void printPassedOver(const Totals &Sum) {
-  for (const std::string &Line : Sum.Omitted.describe(Sum.Executed, "blocks"))
-    say() << "passed over " << Line << '\n';
-  if (Sum.Omitted.mendable() > Sum.InProfile)
-    WithColor::warning(errs(), "linktune")
-        << "most of what ran is not in the profile. If it is your code: "
-        << CompileAdvice << '\n';
-}
 
 static void printEarlyEndings(const Evidence &Gathered) {
   static constexpr std::pair<Ending, StringLiteral> Causes[] = {
@@ -91,11 +87,12 @@ static void printEarlyEndings(const Evidence &Gathered) {
 
 void linktune::printVerdict(StringRef Path, const Profile &Written,
                             const CodeFiles &Files, const Evidence &Gathered) {
-  say() << formatv("wrote {0}: {1:N} functions, from {2:N} blocks in {3:N} "
-                   "bursts\n",
-                   Path, Written.functionCount(), Gathered.Blocks,
-                   Gathered.Bursts);
-  printPassedOver(Totals(Written, Files));
+  say() << formatv("wrote {0}: {1}, from {2} in {3}\n", Path,
+                   counted(Written.functionCount(), "function"),
+                   counted(Gathered.Blocks, "block"),
+                   counted(Gathered.Bursts, "burst"));
+  Totals Sum(Written, Files);
+  Sum.notice().print(Sum.InProfile);
   printEarlyEndings(Gathered);
   if (Gathered.isEnough())
     say() << formatv("this is enough: it covers about {0:P1} of what the "
@@ -104,8 +101,8 @@ void linktune::printVerdict(StringRef Path, const Profile &Written,
   else
     WithColor::warning(errs(), "linktune")
         << "this is too little for a good profile. Record a longer run, raise "
-           "--overhead, or join several recordings with `llvm-profdata merge "
-           "--sample`.\n";
+           "--overhead, or join several recordings with `"
+        << llvmTool("llvm-profdata") << " merge --sample`.\n";
 }
 
 Error linktune::explainEmptyProfile(const Profile &Empty,
@@ -118,12 +115,8 @@ Error linktune::explainEmptyProfile(const Profile &Empty,
     return createStringError(
         "no profile was written, because the program ran too briefly to be "
         "sampled. Give it a workload of a second or more.");
-  std::string Message =
-      "no profile was written, because none of the code that was seen to run "
-      "can be traced to its source:\n";
-  Totals Sum(Empty, Files);
-  for (const std::string &Line : Sum.Omitted.describe(Sum.Executed, "blocks"))
-    Message += "  " + Line + "\n";
-  return createStringError(
-      Message + (Sum.Omitted.mendable() ? CompileAdvice : WorkloadAdvice));
+  return Totals(Empty, Files)
+      .notice()
+      .asError(
+          "none of the code that was seen to run can be traced to its source");
 }

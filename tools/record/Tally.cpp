@@ -8,7 +8,6 @@ using namespace linktune;
 
 void Tally::add(Burst B) {
   ++BurstsAdded;
-  BlocksAdded += B.Blocks;
   if (!Limit)
     return count(B, B.Weight);
   // The smallest of these keys are a sample drawn in proportion to weight.

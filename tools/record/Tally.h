@@ -42,9 +42,8 @@ public:
 
   void add(Burst B);
 
-  /// How many bursts and blocks have been added, whether kept or not.
+  /// How many bursts have been added, whether kept or not.
   uint64_t bursts() const { return BurstsAdded; }
-  uint64_t blocks() const { return BlocksAdded; }
 
   /// The edges, each once and in order of address. Call this once, at the end.
   std::pair<std::vector<Edge>, Evidence> finish();
@@ -60,7 +59,7 @@ private:
   void count(const Burst &B, double Weight);
 
   size_t Limit;
-  uint64_t BurstsAdded = 0, BlocksAdded = 0;
+  uint64_t BurstsAdded = 0;
   std::multimap<double, Burst> Reservoir;
   std::minstd_rand Random{std::random_device()()};
   llvm::DenseMap<std::pair<CodeAddress, CodeAddress>, Total> Totals;

@@ -37,8 +37,8 @@ void CallSites::discountBodies(uint64_t HotCount) {
       continue;
     if (C.Module != Callee->Module)
       Into[Callee].InlinedElsewhere += C.Count;
-    else if (C.Reason !=
-             "replay") // That came before the entry count was taken.
+    // A replay came before the entry count was taken.
+    else if (C.Reason != "replay")
       Into[Callee].InlinedHere += C.Count;
   }
 
@@ -79,7 +79,8 @@ void CallSites::correctReason(Call &C, Report &R,
     C.Reason = "not-imported";
     C.Explanation =
         R.Strings.save("its body (about " + Twine(Callee->Bytes) +
-                       " bytes) is in another object, and was not imported");
+                       (Callee->Bytes == 1 ? " byte" : " bytes") +
+                       ") is in another object, and was not imported");
   }
 }
 

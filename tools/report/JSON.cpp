@@ -1,7 +1,7 @@
 //===- JSON.cpp - A report for scripts, and for the page ------------------===//
 //
-// docs/report.md describes the format. Keys may be added; any other change
-// needs a new version.
+// docs/report-reference.md describes the format. Keys may be added; any other
+// change needs a new version.
 //
 //===----------------------------------------------------------------------===//
 

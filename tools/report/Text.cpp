@@ -1,5 +1,6 @@
 //===- Text.cpp - A report for the terminal -------------------------------===//
 
+#include "tools/convert/Messages.h"
 #include "tools/report/Formats.h"
 #include "tools/report/Wording.h"
 #include "llvm/ADT/StringSet.h"
@@ -39,17 +40,17 @@ void report::printMatch(const Match &Matched, raw_ostream &OS) {
      << '\n';
   for (auto [How, Meaning] : Rows)
     if (size_t N = Matched.numFunctions(How); N || How != Fit::Renamed)
-      OS << formatv("  {0,-9} {1,6:f1}% of the samples, in {2:N} function{3}"
-                    "{4}\n",
-                    nameOf(How), 100 * Matched.share(How), N, N == 1 ? "" : "s",
-                    N ? Meaning : "");
+      OS << formatv("  {0,-9} {1,6:f1}% of the samples, in {2}{3}\n",
+                    nameOf(How), 100 * Matched.share(How),
+                    counted(N, "function"), N ? Meaning : "");
   if (uint64_t Recovered = Matched.recovered())
     OS << formatv(
         "  re-matching recovered {0:f1}% of the stale and renamed samples\n",
         100.0 * Recovered /
             (Matched.samples(Fit::Stale) + Matched.samples(Fit::Renamed)));
-  OS << formatv("  {0:N} samples match, which is {1}\n",
-                Matched.samples(Fit::Matched),
+  uint64_t Samples = Matched.samples(Fit::Matched);
+  OS << formatv("  {0} {1}, which is {2}\n", counted(Samples, "sample"),
+                Samples == 1 ? "matches" : "match",
                 Matched.isEnough() ? "enough" : "too few");
 
   Match Lost;
@@ -70,7 +71,7 @@ static void printInlining(const Report &R, raw_ostream &OS) {
   heading(OS, "Inlining");
   OS << formatv("  hot calls: {0:N} inlined, {1:N} promoted, {2:N} left\n",
                 R.Removed.size() - Promoted, Promoted, R.Remaining.size());
-  OS << formatv("  Linktune's inliner spent about {0:N} bytes", R.BytesAdded);
+  OS << "  Linktune's inliner spent about " << counted(R.BytesAdded, "byte");
   if (R.Whole && R.Whole->CodeBytes)
     OS << formatv(" ({0:f1}% of the code)",
                   100.0 * R.BytesAdded / R.Whole->CodeBytes);

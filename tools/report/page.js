@@ -1,4 +1,5 @@
-// Draws the report that is embedded in the page as JSON (see docs/report.md).
+// Draws the report that is embedded in the page as JSON (see
+// docs/report-reference.md).
 // Names, paths and source lines only ever become text nodes and attributes.
 "use strict";
 
@@ -317,7 +318,7 @@ function branchTag(branch) {
   const odds = (branch.estimated ? "~" : "") +
     percent(Math.min(branch.taken / branch.total, 1), 0);
   const title = `The branch at column ${branch.column} goes this way ` +
-    `${grouped(branch.taken)} times in ${grouped(branch.total)}`;
+    `${plural(branch.taken, "time")} in ${grouped(branch.total)}`;
   return html("span", {class: "tag", title},
     odds, branch.to_line > 0 && ` \u2192 ${branch.to_line}`);
 }

@@ -1,5 +1,3 @@
-find_path(ZYDIS_INCLUDE_DIR Zydis/Zydis.h REQUIRED)
-find_library(ZYDIS_LIBRARY Zydis REQUIRED)
 find_package(Threads REQUIRED)
 
 target_sources(LinktuneRecord PRIVATE

@@ -49,11 +49,11 @@ std::vector<ThreadInfo> findThreads(std::vector<pid_t> Processes);
 /// does not say. It is exact only for a stopped thread.
 double threadClock(pid_t Thread);
 
-/// The processor on which a thread last ran.
-unsigned processorOf(ThreadInfo T);
-
 /// The same for a whole process.
 double processClock(pid_t Process);
+
+/// The processor on which a thread last ran.
+unsigned processorOf(ThreadInfo T);
 
 /// The seconds for which a thread has waited for a processor.
 double timeQueued(pid_t Thread);

@@ -87,7 +87,7 @@ class LiveTest(unittest.TestCase):
     def test_no_allowance(self):
         recorder = attach(self.start(), "--overhead=0.01")
         self.order("w")
-        self.assertRegex(detach(recorder)[1], "never found running| 1 bursts")
+        self.assertRegex(detach(recorder)[1], "never found running| 1 burst")
 
     def test_time_before_does_not_count(self):
         self.start()

@@ -1,0 +1,38 @@
+//===- Messages.cpp - Words that several subcommands share ----------------===//
+
+#include "tools/convert/Messages.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace linktune;
+
+std::string linktune::counted(uint64_t Number, StringRef Noun) {
+  return formatv("{0:N} {1}{2}", Number, Noun, Number == 1 ? "" : "s");
+}
+
+std::string linktune::llvmTool(StringRef Name) {
+  return (Name + "-" + Twine(LLVM_VERSION_MAJOR)).str();
+}
+
+void OmissionNotice::print(uint64_t Used) const {
+  for (const std::string &Line : Omitted.describe(All, Units))
+    errs() << "linktune: passed over " << Line << '\n';
+  if (Omitted.mendable() > Used)
+    WithColor::warning(errs(), "linktune")
+        << "most of what ran is not in the profile. If it is your code: "
+        << Advice << '\n';
+}
+
+Error OmissionNotice::asError(StringRef Cause) const {
+  std::string Message =
+      ("no profile was written, because " + Cause + ":\n").str();
+  for (const std::string &Line : Omitted.describe(All, Units))
+    Message += "  " + Line + "\n";
+  Message +=
+      Omitted.mendable()
+          ? Advice
+          : "Record a workload that spends longer in the program's own code.";
+  return createStringError(Twine(Message));
+}

@@ -1,0 +1,35 @@
+//===- Messages.h - Words that several subcommands share --------*- C++ -*-===//
+
+#ifndef LINKTUNE_TOOLS_CONVERT_MESSAGES_H
+#define LINKTUNE_TOOLS_CONVERT_MESSAGES_H
+
+#include "tools/convert/Omissions.h"
+#include "llvm/Support/Error.h"
+
+namespace linktune {
+
+/// "1 function" or "1,024 functions". The plural of \p Noun must be regular.
+std::string counted(uint64_t Number, llvm::StringRef Noun);
+
+/// The name that Debian gives to one of this LLVM's tools. The plain name may
+/// be missing, or an older version's.
+std::string llvmTool(llvm::StringRef Name);
+
+/// Tells the user what a profile leaves out.
+struct OmissionNotice {
+  const Omissions &Omitted;
+  /// How much ran, and what that is counted in.
+  uint64_t All;
+  llvm::StringRef Units;
+  /// What to do about code that another build could bring in.
+  llvm::StringRef Advice;
+
+  /// For a profile that was written, and holds \p Used of it.
+  void print(uint64_t Used) const;
+  /// For one that was not, because of \p Cause.
+  llvm::Error asError(llvm::StringRef Cause) const;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_CONVERT_MESSAGES_H

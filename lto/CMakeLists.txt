@@ -6,6 +6,7 @@ add_library(LinktunePlugin MODULE
   CacheGuard.cpp
   HotCallees.cpp
   ImportLists.cpp
+  LLVMDefaults.cpp
   Link.cpp
   LinkInputs.cpp
   LinkerCommand.cpp
@@ -14,7 +15,6 @@ add_library(LinktunePlugin MODULE
   Pipeline.cpp
   PlainNames.cpp
   Plugin.cpp
-  Tuning.cpp
   Warnings.cpp)
 set(stem Linktune-${LLVM_VERSION_MAJOR})
 set_target_properties(LinktunePlugin PROPERTIES

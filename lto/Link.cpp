@@ -3,7 +3,7 @@
 #include "lto/Link.h"
 #include "lto/HotCallees.h"
 #include "lto/ImportLists.h"
-#include "lto/Tuning.h"
+#include "lto/LLVMDefaults.h"
 #include "lto/Warnings.h"
 #include "plugin/profile/InlinePlan.h"
 #include "plugin/profile/Outline.h"
@@ -43,7 +43,7 @@ void Link::planImports() {
   if (!Command || !Profile)
     return;
   Options Opts = Options::fromCommandLine();
-  tuneImports(Opts, *Command, [&] {
+  setImportDefaults(Opts, *Command, [&] {
     if (!Inputs)
       Inputs = std::make_unique<LinkInputs>(LinkInputs::read(Command->Inputs));
     HotCallees Hot(*Inputs, *Profile, planFor(Opts.InlineBudget), Opts.Rematch);
@@ -65,7 +65,7 @@ Error Link::read(StringRef Path) {
     ErrorAsOutParameter Out(&Failure);
     Failure = SampleProfile::read(Path).moveInto(Profile);
     if (Profile)
-      tuneLoader(*Profile);
+      setLoaderDefaults(*Profile);
   });
   return Failure;
 }
@@ -82,11 +82,11 @@ const ProfileOutline &Link::outline() {
   return *Outline;
 }
 
-void Link::tunePasses() {
-  std::call_once(PassesTuned, [&] {
+void Link::setPassDefaults() {
+  std::call_once(PassDefaultsSet, [&] {
     // No option is left to parse.
     Inputs.reset();
-    linktune::tunePasses(Options::fromCommandLine());
+    linktune::setPassDefaults(Options::fromCommandLine());
   });
 }
 

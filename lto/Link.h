@@ -46,7 +46,7 @@ public:
   const ProfileOutline &outline();
 
   /// Must come before any pipeline of a link with a profile is built.
-  void tunePasses();
+  void setPassDefaults();
 
   /// The gain per byte at which all modules together keep to the budget. There
   /// must be a profile.
@@ -59,7 +59,7 @@ private:
   const InlinePlan &planFor(double Budget);
 
   std::optional<LinkerCommand> Command;
-  std::once_flag ProfileRead, Outlined, PassesTuned, InliningPlanned;
+  std::once_flag ProfileRead, Outlined, PassDefaultsSet, InliningPlanned;
   double InlineThreshold = 0;
   std::unique_ptr<SampleProfile> Profile;
   std::unique_ptr<ProfileOutline> Outline;

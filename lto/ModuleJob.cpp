@@ -6,23 +6,23 @@
 #include "lto/Stamp.h"
 #include "plugin/analysis/Counts.h"
 #include "plugin/analysis/Diagnostic.h"
-#include "plugin/passes/DeferPass.h"
-#include "plugin/passes/EstimatePass.h"
-#include "plugin/passes/ExplainCallsPass.h"
-#include "plugin/passes/ExplainDefinitionsPass.h"
-#include "plugin/passes/ExplainSamplesPass.h"
-#include "plugin/passes/InlinePass.h"
-#include "plugin/passes/PromotePass.h"
-#include "plugin/passes/PropertiesPrinter.h"
-#include "plugin/passes/SamplesPass.h"
-#include "plugin/passes/SummaryPass.h"
-#include "plugin/passes/UniqueNamesPass.h"
-#include "plugin/passes/VerifyPass.h"
-#include "plugin/passes/WeightAudit.h"
+#include "plugin/passes/counts/DeferPass.h"
+#include "plugin/passes/counts/EstimatePass.h"
+#include "plugin/passes/counts/SamplesPass.h"
+#include "plugin/passes/counts/SummaryPass.h"
+#include "plugin/passes/counts/UniqueNamesPass.h"
+#include "plugin/passes/counts/VerifyPass.h"
+#include "plugin/passes/explain/ExplainCallsPass.h"
+#include "plugin/passes/explain/ExplainDefinitionsPass.h"
+#include "plugin/passes/explain/ExplainSamplesPass.h"
+#include "plugin/passes/inlining/InlinePass.h"
+#include "plugin/passes/inlining/PromotePass.h"
+#include "plugin/passes/inlining/PropertiesPrinter.h"
 #include "plugin/passes/tuning/AlignPass.h"
 #include "plugin/passes/tuning/BindCallsPass.h"
 #include "plugin/passes/tuning/DispatchPass.h"
 #include "plugin/passes/tuning/FastPathsPass.h"
+#include "plugin/passes/weights/WeightAudit.h"
 #include "plugin/profile/Summary.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -46,7 +46,7 @@ void ModuleJob::setStage(Stage S, bool Optimises) {
   Optimising = Optimises;
   // The rest of the pipeline is about to be built, from LLVM's options.
   if (S != Stage::Compile && replacesLoader())
-    Link::get().tunePasses();
+    Link::get().setPassDefaults();
 }
 
 ModuleJob::Step ModuleJob::namedPass(StringRef Name) {

@@ -4,10 +4,10 @@
 #define LINKTUNE_LTO_MODULEJOB_H
 
 #include "lto/Options.h"
-#include "plugin/passes/ExplainInliningPass.h"
 #include "plugin/passes/Findings.h"
-#include "plugin/passes/ModuleProfile.h"
-#include "plugin/passes/WeightGuard.h"
+#include "plugin/passes/counts/ModuleProfile.h"
+#include "plugin/passes/explain/ExplainInliningPass.h"
+#include "plugin/passes/weights/WeightGuard.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Pass.h"
 

@@ -8,8 +8,8 @@
 #ifndef LINKTUNE_LTO_OPTIONS_H
 #define LINKTUNE_LTO_OPTIONS_H
 
-#include "plugin/analysis/FunctionEstimate.h"
-#include "plugin/analysis/FunctionProperties.h"
+#include "plugin/analysis/counts/FunctionEstimate.h"
+#include "plugin/analysis/inlining/FunctionProperties.h"
 #include <string>
 
 namespace linktune {

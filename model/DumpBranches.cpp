@@ -10,8 +10,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "plugin/analysis/BranchEvidence.h"
-#include "plugin/analysis/BranchPredictor.h"
+#include "plugin/analysis/predictor/BranchEvidence.h"
+#include "plugin/analysis/predictor/BranchPredictor.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"

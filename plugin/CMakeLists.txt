@@ -1,4 +1,4 @@
-# One library a folder. Includes point one way:
+# One library a top folder. Includes point one way:
 # flow <- profile <- analysis <- passes.
 
 add_library(LinktuneFlow STATIC
@@ -35,33 +35,34 @@ target_link_libraries(LinktuneProfile PUBLIC LinktuneFlow)
 
 add_library(LinktuneAnalysis STATIC
   analysis/BlockCounts.cpp
-  analysis/BlockFacts.cpp
-  analysis/BlockSamples.cpp
-  analysis/BranchContext.cpp
-  analysis/BranchEvidence.cpp
-  analysis/BranchHabits.cpp
-  analysis/BranchPredictor.cpp
-  analysis/BranchWords.cpp
-  analysis/CallRole.cpp
-  analysis/CallVerdict.cpp
-  analysis/ConditionEvidence.cpp
+  analysis/BranchOdds.cpp
   analysis/ControlFlow.cpp
   analysis/Counts.cpp
-  analysis/FunctionEstimate.cpp
-  analysis/FunctionProperties.cpp
   analysis/Hotness.cpp
-  analysis/Induction.cpp
-  analysis/InlineJudge.cpp
-  analysis/LineSamples.cpp
-  analysis/ModuleEstimate.cpp
   analysis/ModuleSummary.cpp
-  analysis/ProgramFacts.cpp
-  analysis/PropertiesUpdater.cpp
-  analysis/ReachableBlocks.cpp
   analysis/Remarks.cpp
   analysis/SourcePlaces.cpp
-  analysis/Survey.cpp
-  analysis/ValueKind.cpp
+  analysis/counts/BlockSamples.cpp
+  analysis/counts/FunctionEstimate.cpp
+  analysis/counts/LineSamples.cpp
+  analysis/counts/ModuleEstimate.cpp
+  analysis/counts/Survey.cpp
+  analysis/inlining/CallVerdict.cpp
+  analysis/inlining/FunctionProperties.cpp
+  analysis/inlining/InlineJudge.cpp
+  analysis/inlining/PropertiesUpdater.cpp
+  analysis/inlining/ReachableBlocks.cpp
+  analysis/predictor/BlockFacts.cpp
+  analysis/predictor/BranchContext.cpp
+  analysis/predictor/BranchEvidence.cpp
+  analysis/predictor/BranchHabits.cpp
+  analysis/predictor/BranchPredictor.cpp
+  analysis/predictor/BranchWords.cpp
+  analysis/predictor/CallRole.cpp
+  analysis/predictor/ConditionEvidence.cpp
+  analysis/predictor/Induction.cpp
+  analysis/predictor/ProgramFacts.cpp
+  analysis/predictor/ValueKind.cpp
   analysis/weights/Choice.cpp
   analysis/weights/Conditions.cpp
   analysis/weights/Marks.cpp
@@ -81,27 +82,27 @@ target_precompile_headers(LinktuneAnalysis PRIVATE
   <llvm/ProfileData/SampleProfReader.h>)
 
 add_library(LinktunePasses STATIC
-  passes/DeferPass.cpp
-  passes/EstimatePass.cpp
-  passes/ExplainCallsPass.cpp
-  passes/ExplainDefinitionsPass.cpp
-  passes/ExplainInliningPass.cpp
-  passes/ExplainSamplesPass.cpp
-  passes/InlinePass.cpp
-  passes/ModuleProfile.cpp
-  passes/PromotePass.cpp
-  passes/PropertiesPrinter.cpp
-  passes/SamplesPass.cpp
-  passes/StandIns.cpp
-  passes/SummaryPass.cpp
-  passes/UniqueNamesPass.cpp
-  passes/VerifyPass.cpp
-  passes/WeightAudit.cpp
-  passes/WeightGuard.cpp
+  passes/counts/DeferPass.cpp
+  passes/counts/EstimatePass.cpp
+  passes/counts/ModuleProfile.cpp
+  passes/counts/SamplesPass.cpp
+  passes/counts/SummaryPass.cpp
+  passes/counts/UniqueNamesPass.cpp
+  passes/counts/VerifyPass.cpp
+  passes/explain/ExplainCallsPass.cpp
+  passes/explain/ExplainDefinitionsPass.cpp
+  passes/explain/ExplainInliningPass.cpp
+  passes/explain/ExplainSamplesPass.cpp
+  passes/inlining/InlinePass.cpp
+  passes/inlining/PromotePass.cpp
+  passes/inlining/PropertiesPrinter.cpp
+  passes/inlining/StandIns.cpp
   passes/tuning/AlignPass.cpp
   passes/tuning/BindCallsPass.cpp
   passes/tuning/DispatchPass.cpp
-  passes/tuning/FastPathsPass.cpp)
+  passes/tuning/FastPathsPass.cpp
+  passes/weights/WeightAudit.cpp
+  passes/weights/WeightGuard.cpp)
 target_link_libraries(LinktunePasses PUBLIC LinktuneAnalysis)
 target_precompile_headers(LinktunePasses REUSE_FROM LinktuneAnalysis)
 

@@ -1,7 +1,7 @@
 //===- Estimator.cpp - How the estimate's cost grows with a function ------===//
 
 #include "bench/micro/Micro.h"
-#include "plugin/passes/EstimatePass.h"
+#include "plugin/passes/counts/EstimatePass.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"

@@ -1,7 +1,7 @@
 //===- Updater.cpp - Updating properties against counting again -----------===//
 
 #include "bench/micro/Micro.h"
-#include "plugin/analysis/PropertiesUpdater.h"
+#include "plugin/analysis/inlining/PropertiesUpdater.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"

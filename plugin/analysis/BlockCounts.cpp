@@ -1,6 +1,7 @@
 //===- BlockCounts.cpp - The final count of each block --------------------===//
 
 #include "plugin/analysis/BlockCounts.h"
+#include "plugin/analysis/BranchOdds.h"
 #include "plugin/analysis/Counts.h"
 
 using namespace llvm;

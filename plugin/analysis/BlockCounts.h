@@ -3,7 +3,7 @@
 #ifndef LINKTUNE_PLUGIN_ANALYSIS_BLOCKCOUNTS_H
 #define LINKTUNE_PLUGIN_ANALYSIS_BLOCKCOUNTS_H
 
-#include "plugin/analysis/FunctionEstimate.h"
+#include "plugin/analysis/ControlFlow.h"
 #include "plugin/analysis/Remarks.h"
 
 namespace linktune {

@@ -50,8 +50,8 @@ LoopForest::Search LoopForest::search(const Graph &G) {
   // A finished node joins its parent, so a set is named by its nearest
   // ancestor on the stack.
   NamedSets Ancestor(G.numNodes());
-  SmallVector<std::pair<unsigned, unsigned>>
-      Stack; // A node, and its next edge.
+  // Each node on the way here, and its next edge.
+  SmallVector<std::pair<unsigned, unsigned>> Stack;
   auto Enter = [&](unsigned Node) {
     Seen[Node] = true;
     S.Preorder.push_back(Node);

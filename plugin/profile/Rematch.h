@@ -1,6 +1,6 @@
 //===- Rematch.h - Finds a module's code in an older profile ----*- C++ -*-===//
 //
-// See docs/stale-profiles.md.
+// See docs/matching.md.
 //
 //===----------------------------------------------------------------------===//
 

@@ -4,12 +4,12 @@
 set(shared
   lto/Link.cpp
   lto/ModuleJob.cpp
-  lto/Tuning.cpp
-  plugin/analysis/LineSamples.cpp
-  plugin/passes/ExplainDefinitionsPass.cpp
-  plugin/passes/ModuleProfile.cpp
-  plugin/passes/SamplesPass.cpp
-  plugin/passes/SummaryPass.cpp
+  lto/LLVMDefaults.cpp
+  plugin/analysis/counts/LineSamples.cpp
+  plugin/passes/explain/ExplainDefinitionsPass.cpp
+  plugin/passes/counts/ModuleProfile.cpp
+  plugin/passes/counts/SamplesPass.cpp
+  plugin/passes/counts/SummaryPass.cpp
   plugin/profile/Match.cpp
   plugin/profile/Outline.cpp
   plugin/profile/Rematch.cpp

@@ -1,6 +1,6 @@
 //===- BranchContextTest.cpp - Evidence from names, habits and sides ------===//
 
-#include "plugin/analysis/BranchEvidence.h"
+#include "plugin/analysis/predictor/BranchEvidence.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/SourceMgr.h"

@@ -1,6 +1,6 @@
 //===- BranchPredictorTest.cpp - The odds of branches, on parsed IR -------===//
 
-#include "plugin/analysis/BranchPredictor.h"
+#include "plugin/analysis/predictor/BranchPredictor.h"
 #include "plugin/flow/BranchModel.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"

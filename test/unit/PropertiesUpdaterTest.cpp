@@ -1,6 +1,6 @@
 //===- PropertiesUpdaterTest.cpp - Updates against fresh counts -----------===//
 
-#include "plugin/analysis/PropertiesUpdater.h"
+#include "plugin/analysis/inlining/PropertiesUpdater.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/CFG.h"

@@ -1,0 +1,67 @@
+//===- CallVerdict.h - Why a call is or is not inlined ----------*- C++ -*-===//
+//
+// The inliner leaves its verdict on each hot call that it declines. LLVM's own
+// inliner may yet take the call, so the remark is made from the verdict only at
+// the end, for the calls that are still there.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_ANALYSIS_INLINING_CALLVERDICT_H
+#define LINKTUNE_PLUGIN_ANALYSIS_INLINING_CALLVERDICT_H
+
+#include "plugin/analysis/Remarks.h"
+#include <optional>
+#include <string>
+
+namespace llvm {
+class CallBase;
+} // namespace llvm
+
+namespace linktune {
+
+/// The pass names in remarks on calls, whichever pass makes them.
+inline constexpr char InlinePassName[] = "linktune-inline";
+inline constexpr char PromotePassName[] = "linktune-promote";
+
+/// The names are promised to users, as the "Reason" of a remark.
+enum class Obstacle {
+  None,
+  NoInline,
+  OptNone,
+  MinSize,
+  Interposable,
+  TargetFeatures,
+  Incompatible,
+  Recursive,
+  StackFrame,
+  External,
+  NotImported,
+  OverBudget,
+  TooLarge,
+  Indirect,
+  NoLeadingTarget,
+  TargetUnavailable,
+  Disabled,
+  Late,
+};
+
+struct CallVerdict {
+  Obstacle Why = Obstacle::None;
+  /// LLVM's words for an Incompatible call, or the target of an indirect one.
+  std::string Detail = {};
+  /// Cycles saved on each call, and bytes added. Zero if never worked out.
+  double Cycles = 0, Bytes = 0;
+  /// For OverBudget, the gain per byte that the call had to beat. For an
+  /// indirect call, the share of its leading target.
+  double Bar = 0;
+};
+
+/// The verdict as the keys of a remark.
+llvm::SmallVector<RemarkKey, 5> keysOf(const CallVerdict &Verdict);
+
+void leaveVerdict(llvm::CallBase &Call, const CallVerdict &Verdict);
+std::optional<CallVerdict> verdictOn(const llvm::CallBase &Call);
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_ANALYSIS_INLINING_CALLVERDICT_H

@@ -1,0 +1,206 @@
+//===- InlineJudge.cpp - What inlining a call gains and costs -------------===//
+
+#include "plugin/analysis/inlining/InlineJudge.h"
+#include "plugin/analysis/BranchOdds.h"
+#include "plugin/analysis/inlining/PropertiesUpdater.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace linktune;
+
+/// Machine code for one IR instruction, on average.
+static constexpr double BytesPerInstruction = 4;
+
+/// Past these, the optimiser's superlinear passes cost more than a call does.
+static constexpr int64_t MaxCalleeInstructions = 3000,
+                         MaxCallerInstructions = 40000;
+
+/// The largest frame that may be inlined. A caller takes four times as much in
+/// all. One that may be recursive pays for its frame at every level.
+static constexpr uint64_t MaxFrame = 4096, MaxFrameInRecursion = 512;
+
+InlineJudge::Facts::Facts(Function &F) : Properties(F) {
+  // Inlining turns these into allocas.
+  for (const Argument &Arg : F.args())
+    Frame += Arg.getPassPointeeByValueCopySize(F.getDataLayout());
+  for (Instruction &I : instructions(F)) {
+    auto *Alloca = dyn_cast<AllocaInst>(&I);
+    if (!Alloca)
+      continue;
+    if (Alloca->isStaticAlloca())
+      Frame += Alloca->getAllocationSize(F.getDataLayout())->getKnownMinValue();
+    else
+      HasDynamicAlloca = true;
+  }
+}
+
+InlineJudge::Facts &InlineJudge::factsOf(Function &F) {
+  std::unique_ptr<Facts> &Slot = Known[&F];
+  if (!Slot)
+    Slot = std::make_unique<Facts>(F);
+  return *Slot;
+}
+
+CallVerdict linktune::findObstacleInBody(Function &F) {
+  InlineResult Viable = isInlineViable(F);
+  if (Viable.isSuccess())
+    return {};
+  if (StringRef(Viable.getFailureReason()) == "recursive call")
+    return {Obstacle::Recursive};
+  return {Obstacle::Incompatible, Viable.getFailureReason()};
+}
+
+/// Why there is no body to inline for \p Call, if there is none.
+static Obstacle findMissingBody(const CallBase &Call) {
+  const auto *Target =
+      dyn_cast<GlobalValue>(Call.getCalledOperand()->stripPointerCasts());
+  if (!Target)
+    return Obstacle::Indirect;
+  if (Target->isDeclaration())
+    // The link marks what it has resolved to a definition in this program.
+    return Target->isDSOLocal() ? Obstacle::NotImported : Obstacle::External;
+  if (!Call.getCalledFunction())
+    return isa<Function>(Target) ? Obstacle::Incompatible
+                                 : Obstacle::Interposable;
+  return Obstacle::None;
+}
+
+bool InlineJudge::growsFrameTooMuch(CallBase &Call) {
+  const Facts &Callee = factsOf(*Call.getCalledFunction());
+  uint64_t Added = Callee.Frame + Callee.InlinedFrame;
+  uint64_t Limit =
+      Call.getCaller()->doesNotRecurse() ? MaxFrame : MaxFrameInRecursion;
+  return Callee.HasDynamicAlloca || Added > Limit ||
+         (Added && factsOf(*Call.getCaller()).InlinedFrame + Added > 4 * Limit);
+}
+
+CallVerdict InlineJudge::findObstacle(CallBase &Call) {
+  Function &Caller = *Call.getCaller();
+  if (Call.isNoInline())
+    return {Obstacle::NoInline};
+  if (Obstacle Missing = findMissingBody(Call); Missing != Obstacle::None)
+    return {Missing};
+  Function &Callee = *Call.getCalledFunction();
+  if (&Callee == &Caller)
+    return {Obstacle::Recursive};
+
+  TargetTransformInfo &TTI = FAM.getResult<TargetIRAnalysis>(Callee);
+  auto GetTLI = [&](Function &F) -> const TargetLibraryInfo & {
+    return FAM.getResult<TargetLibraryAnalysis>(F);
+  };
+  if (auto Ruling =
+          getAttributeBasedInliningDecision(Call, &Callee, TTI, GetTLI)) {
+    if (Ruling->isSuccess())
+      return {}; // always_inline
+    if (Caller.hasOptNone())
+      return {Obstacle::OptNone};
+    if (Callee.isInterposable())
+      return {Obstacle::Interposable};
+    if (!TTI.areInlineCompatible(&Caller, &Callee))
+      return {Obstacle::TargetFeatures};
+    return {Obstacle::Incompatible, Ruling->getFailureReason()};
+  }
+
+  Facts &Body = factsOf(Callee);
+  if (Body.Properties.counts().TotalInstructionCount > MaxCalleeInstructions ||
+      factsOf(Caller).Properties.counts().TotalInstructionCount >
+          MaxCallerInstructions)
+    return {Obstacle::TooLarge, "", 0, bytesOf(Callee)};
+  if (!Body.InBody)
+    Body.InBody = findObstacleInBody(Callee);
+  if (Body.InBody->Why != Obstacle::None)
+    return *Body.InBody;
+  if (growsFrameTooMuch(Call))
+    return {Obstacle::StackFrame, "", 0,
+            double(Body.Frame + Body.InlinedFrame)};
+  return {};
+}
+
+/// The call and the return go, and with them the moves of arguments and the
+/// saving of registers. What the caller knows of the arguments removes more,
+/// but never more than a part of the work that the callee does.
+double InlineJudge::cyclesSaved(CallBase &Call) {
+  Function &Callee = *Call.getCalledFunction();
+  Facts &Body = factsOf(Callee);
+  if (!Body.InstructionsPerCall) {
+    ControlFlow CFG(Callee);
+    Body.InstructionsPerCall =
+        profileProperties(CFG, flowOfWeights(CFG), {}, {})
+            .ExpectedInstructionsPerCall;
+  }
+
+  double Simplified = 0;
+  for (Value *Arg : Call.args()) {
+    if (isa<Constant>(Arg))
+      Simplified += 3;
+    else if (isa<AllocaInst>(Arg->stripInBoundsConstantOffsets()))
+      Simplified += 6;
+  }
+  double SavedRegisters =
+      std::min(6.0, Body.Properties.counts().TotalInstructionCount / 10.0);
+  return 6 + Call.arg_size() + SavedRegisters +
+         std::min(Simplified, *Body.InstructionsPerCall / 3);
+}
+
+double InlineJudge::bytesOf(Function &F) {
+  return factsOf(F).Properties.counts().TotalInstructionCount *
+         BytesPerInstruction;
+}
+
+static bool isLastUse(const CallBase &Call) {
+  const Function &Callee = *Call.getCalledFunction();
+  return Callee.hasLocalLinkage() && Callee.hasOneLiveUse();
+}
+
+double InlineJudge::bytesFreed(const CallBase &Call) {
+  return isLastUse(Call) ? bytesOf(*Call.getCalledFunction()) : 0;
+}
+
+bool InlineJudge::mayShrink(CallBase &Call) {
+  return findMissingBody(Call) == Obstacle::None &&
+         (isLastUse(Call) ||
+          factsOf(*Call.getCalledFunction())
+                  .Properties.counts()
+                  .TotalInstructionCount <= 8 + 2 * Call.arg_size());
+}
+
+CallVerdict InlineJudge::weigh(CallBase &Call) {
+  CallVerdict Verdict = findObstacle(Call);
+  if (Verdict.Why != Obstacle::None)
+    return Verdict;
+  Function &Callee = *Call.getCalledFunction();
+  Verdict.Cycles = cyclesSaved(Call);
+  Verdict.Bytes = bytesOf(Callee);
+
+  // LLVM's cost leaves out what the arguments make dead, and the call itself.
+  // For a last use it is mostly a bonus, and says nothing of size.
+  if (!isLastUse(Call) && !Call.hasFnAttr(Attribute::AlwaysInline)) {
+    auto GetAssumptions = [&](Function &F) -> AssumptionCache & {
+      return FAM.getResult<AssumptionAnalysis>(F);
+    };
+    std::optional<int> Cost = getInliningCostEstimate(
+        Call, FAM.getResult<TargetIRAnalysis>(Callee), GetAssumptions);
+    if (!Cost)
+      return {Obstacle::Incompatible, "LLVM's cost analysis refuses it"};
+    Verdict.Bytes =
+        *Cost * BytesPerInstruction / InlineConstants::getInstrCost();
+  }
+  return Verdict;
+}
+
+void InlineJudge::update(CallBase &Call, function_ref<void()> Inline) {
+  Facts &Caller = factsOf(*Call.getCaller());
+  const Facts &Callee = factsOf(*Call.getCalledFunction());
+  PropertiesUpdater Updater(Caller.Properties, Call);
+  Inline();
+  Updater.finish();
+  Caller.InlinedFrame += Callee.Frame + Callee.InlinedFrame;
+  Caller.HasDynamicAlloca |= Callee.HasDynamicAlloca;
+  Caller.InBody.reset();
+}

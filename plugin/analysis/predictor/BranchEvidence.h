@@ -1,0 +1,43 @@
+//===- BranchEvidence.h - The features of two-way branches ------*- C++ -*-===//
+
+#ifndef LINKTUNE_PLUGIN_ANALYSIS_PREDICTOR_BRANCHEVIDENCE_H
+#define LINKTUNE_PLUGIN_ANALYSIS_PREDICTOR_BRANCHEVIDENCE_H
+
+#include "plugin/analysis/predictor/BlockFacts.h"
+#include "plugin/flow/BranchModel.h"
+
+namespace linktune {
+
+/// Describes the branches of one function, each at a bounded cost.
+class BranchEvidence {
+public:
+  BranchEvidence(const ControlFlow &CFG, const ProgramFacts &Program)
+      : CFG(CFG), G(CFG.graph()), Loops(CFG.loops()), Program(Program),
+        Blocks(studyBlocks(CFG, Program)) {}
+
+  bool isDoomed(unsigned Edge) const { return Blocks[G.target(Edge)].Doomed; }
+
+  /// The probability that the conditional branch that ends \p Node is true,
+  /// where a rule says so and the model is not needed.
+  std::optional<double> settle(unsigned Node) const;
+
+  /// The features of that branch. Side 0 is its true side.
+  BranchFeatures describe(unsigned Node) const;
+
+  /// The odds of a doomed edge against one that is not.
+  static constexpr double DoomedOdds = 1.0 / 4096;
+
+private:
+  class Side;
+  const llvm::BranchInst &branch(unsigned Node) const;
+
+  const ControlFlow &CFG;
+  const Graph &G;
+  const LoopForest &Loops;
+  const ProgramFacts &Program;
+  std::vector<BlockFacts> Blocks;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_ANALYSIS_PREDICTOR_BRANCHEVIDENCE_H

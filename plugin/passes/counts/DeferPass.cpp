@@ -1,0 +1,16 @@
+//===- DeferPass.cpp - Leaves a compile's profile to the link -------------===//
+
+#include "plugin/passes/counts/DeferPass.h"
+#include "plugin/analysis/Counts.h"
+#include "plugin/profile/SampleProfile.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace linktune;
+
+PreservedAnalyses DeferPass::run(Module &M, ModuleAnalysisManager &) {
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      setAppliedProfile(F, Profile.digest());
+  return PreservedAnalyses::all();
+}

@@ -1,0 +1,41 @@
+//===- ModuleProfile.cpp - Fits an older profile to a module --------------===//
+
+#include "plugin/passes/counts/ModuleProfile.h"
+#include "plugin/analysis/counts/Survey.h"
+#include "plugin/profile/Refit.h"
+
+using namespace llvm;
+using namespace linktune;
+
+static void noteRecoveries(const Rematching &Found, ProgramShape &Shape) {
+  for (const auto &[Name, C] : Found.Functions) {
+    Recovery R = {C.Renamed, C.Moved};
+    if (!C.Moved && C.Then->Name == Name && C.Then->Offshoots.empty())
+      continue;
+    for (int32_t Offset : make_first_range(C.Lines))
+      R.Lines.insert(uint16_t(Offset));
+    Shape.addRecovery(MD5Hash(C.Then->Name), R);
+    for (StringRef Offshoot : C.Then->Offshoots)
+      if (!Found.Functions.contains(Offshoot))
+        Shape.addRecovery(MD5Hash(Offshoot), R);
+  }
+}
+
+ModuleProfile::ModuleProfile(const Module &M, const SampleProfile &Whole,
+                             const ProfileOutline *Recorded,
+                             SharedFindings &Found)
+    : Whole(Whole) {
+  ModuleOutline Outline = surveyModule(M, Names);
+  Rematching Matches;
+  if (Recorded) {
+    Matches = rematch(Outline, Whole, *Recorded);
+    Refitted = refit(Whole, Matches);
+  }
+  Found.update([&](Findings &F) {
+    if (!F.Shape)
+      F.Shape.emplace();
+    for (const auto &[Name, Code] : Outline.Functions)
+      F.Shape->add(Name, Code, Whole);
+    noteRecoveries(Matches, *F.Shape);
+  });
+}

@@ -1,0 +1,160 @@
+//===- SamplesPass.cpp - Puts a profile's samples on the IR ---------------===//
+
+#include "plugin/passes/counts/SamplesPass.h"
+#include "plugin/analysis/Counts.h"
+#include "plugin/analysis/ModuleSummary.h"
+#include "plugin/analysis/counts/BlockSamples.h"
+#include "plugin/profile/SampleProfile.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ProfDataUtils.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Transforms/IPO/SampleProfile.h"
+
+using namespace llvm;
+using namespace linktune;
+using sampleprof::FunctionSamples;
+
+/// Minimum-cost flow is superlinear. A larger function keeps the loader's
+/// counts.
+static constexpr size_t MaxBlocksToRecount = 8000;
+
+/// Whether the compiler made \p F up, and so gave it no line table.
+static bool isCompilerHelper(const Function &F) {
+  // A split LTO unit copies virtual functions into its other half, without
+  // their line tables. The module that owns a function speaks for it.
+  if (F.hasAvailableExternallyLinkage() || F.hasFnAttribute(Attribute::Naked))
+    return true;
+  // Each sanitizer adds the like of asan.module_ctor.
+  StringRef Name = F.getName();
+  return Name.starts_with("__") || Name.starts_with("_ZTW") ||
+         Name.starts_with("_ZTH") || Name.starts_with("_GLOBAL__") ||
+         Name.ends_with(".resolver") || Name.contains(".module_");
+}
+
+/// Removes what an earlier profile left in \p F, but not the source's hints.
+static void forgetCounts(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (!hasBranchWeightOrigin(I))
+      I.setMetadata(LLVMContext::MD_prof, nullptr);
+}
+
+/// The loader leaves a branch alone if it has weights, and samples must be able
+/// to overrule __builtin_expect.
+static void setWeightsAside(Function &F) {
+  F.setMetadata(LLVMContext::MD_prof, nullptr);
+  clearWeightScale(F);
+  for (BasicBlock &BB : F) {
+    Instruction &Terminator = *BB.getTerminator();
+    if (branchWeights(Terminator).empty())
+      continue;
+    setHint(Terminator, Terminator.getMetadata(LLVMContext::MD_prof));
+    Terminator.setMetadata(LLVMContext::MD_prof, nullptr);
+  }
+}
+
+/// Replaces the loader's counts for \p F with ones that fit the samples better.
+static void recount(Function &F, LineSamples &Samples) {
+  if (F.size() > MaxBlocksToRecount)
+    return;
+  ControlFlow CFG(F);
+  Flow Counts = inferCounts(CFG, Samples);
+  if (Counts.Node[0] > 0)
+    writeSamples(CFG, Counts);
+}
+
+/// Gives the branches that no sample reached their weights back.
+static void restoreWeights(Function &F) {
+  for (BasicBlock &BB : F) {
+    Instruction &Terminator = *BB.getTerminator();
+    if (hint(Terminator) && !Terminator.hasMetadata(LLVMContext::MD_prof))
+      Terminator.setMetadata(LLVMContext::MD_prof, hint(Terminator));
+  }
+}
+
+/// Opens every function to the loader, and notes what the user should know.
+void SamplesPass::prepare(Module &M) const {
+  unsigned NumSampled = 0;
+  bool OtherProfile = false, AllOptNone = true;
+  SmallVector<StringRef> WithoutLineTables;
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    // Counts from a compile without the plugin may be from any profile.
+    StringRef Applied = appliedProfile(F);
+    if (Applied != Profile.digest()) {
+      OtherProfile |= !Applied.empty();
+      if (F.hasMetadata(LLVMContext::MD_prof))
+        forgetCounts(F);
+    }
+    setWeightsAside(F);
+    setAppliedProfile(F, Profile.digest());
+    // Even without line tables: LLVM inlines only between functions that agree
+    // on this attribute.
+    F.addFnAttr("use-sample-profile");
+    // Or the loader would take f.resume and f.omp_outlined for f.
+    if (Profile.isPlain())
+      F.addFnAttr("sample-profile-suffix-elision-policy", "selected");
+
+    if (!F.getSubprogram()) {
+      if (!isCompilerHelper(F))
+        WithoutLineTables.push_back(F.getName());
+    } else if (Profile.hasSamples(FunctionSamples::getCanonicalFnName(F))) {
+      ++NumSampled;
+      AllOptNone &= F.hasOptNone();
+    }
+  }
+
+  Found.update([&](Findings &F) {
+    ++F.NumModules;
+    F.NumSampledFunctions += NumSampled;
+    F.CompiledWithOtherProfile |= OtherProfile;
+    F.CompiledAtO0 |= NumSampled && AllOptNone;
+    for (StringRef Name : WithoutLineTables)
+      F.WithoutLineTables.emplace(Name);
+  });
+}
+
+std::unique_ptr<MemoryBuffer> SamplesPass::samplesFor(const Module &M) const {
+  // Only the loader knows which records a remapping gives to this module.
+  if (!RemappingFile.empty())
+    return Profile.whole();
+  SampleProfile::Definitions Defined;
+  for (const Function &F : M)
+    if (!F.isDeclaration() && F.getSubprogram())
+      Defined[FunctionSamples::getCanonicalFnName(F)] |=
+          !F.hasAvailableExternallyLinkage();
+  return Profile.slice(Defined);
+}
+
+PreservedAnalyses SamplesPass::run(Module &M, ModuleAnalysisManager &AM) {
+  // A ThinLTO link with split units also has a module without functions.
+  if (all_of(M, [](const Function &F) { return F.isDeclaration(); }))
+    return PreservedAnalyses::all();
+
+  prepare(M);
+  // Or the loader would attach the summary of the slice.
+  if (!M.getProfileSummary(/*IsCS=*/false)) {
+    replaceSummary(M, toMetadata(Profile.summary(), M.getContext()));
+    refreshSummaryInfo(M, AM);
+  }
+  AM.invalidate(M, PreservedAnalyses::none());
+
+  auto Memory = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  auto Files =
+      makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
+  Files->pushOverlay(Memory);
+  Memory->addFile(Profile.path(), /*ModificationTime=*/0, samplesFor(M));
+  SampleProfileLoaderPass(Profile.path().str(), RemappingFile, Phase, Files)
+      .run(M, AM);
+
+  if (Profile.isPlain() && RemappingFile.empty()) {
+    LineSamples Samples(Profile, M);
+    for (Function &F : M)
+      if (!F.isDeclaration() && Samples.covers(F))
+        recount(F, Samples);
+  }
+
+  for_each(M, restoreWeights);
+  return PreservedAnalyses::none();
+}

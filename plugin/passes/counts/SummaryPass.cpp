@@ -1,0 +1,71 @@
+//===- SummaryPass.cpp - One hot and cold scale for the program -----------===//
+
+#include "plugin/passes/counts/SummaryPass.h"
+#include "plugin/analysis/Diagnostic.h"
+#include "plugin/analysis/ModuleSummary.h"
+#include "plugin/profile/SampleProfile.h"
+#include "plugin/profile/Summary.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace linktune;
+
+/// Reads each summary that \p M was compiled with, and reports the malformed.
+static std::vector<ProfileSummary> readSummaries(Module &M,
+                                                 DiagnosticSeverity Severity) {
+  std::vector<ProfileSummary> Summaries;
+  for (Metadata *MD : compiledSummaries(M)) {
+    if (Expected<ProfileSummary> Summary = readSummary(MD))
+      Summaries.push_back(*Summary);
+    else
+      M.getContext().diagnose(Diagnostic(M.getModuleIdentifier() + ": " +
+                                             toString(Summary.takeError()) +
+                                             "; compile it again",
+                                         Severity));
+  }
+  return Summaries;
+}
+
+void SummaryPass::attach(Module &M) const {
+  // Metadata is uniqued, so equal summaries are one node.
+  SmallVector<Metadata *, 1> Compiled;
+  for (ProfileSummary &Old : readSummaries(M, Profile ? DS_Warning : DS_Error))
+    Compiled.push_back(Old.getMD(M.getContext()));
+
+  Metadata *Chosen = nullptr;
+  if (Profile)
+    Chosen = toMetadata(Profile->summary(), M.getContext());
+  else if (!Compiled.empty())
+    Chosen = Compiled.front();
+  replaceSummary(M, Chosen);
+
+  if (any_of(Compiled, [&](Metadata *Old) { return Old != Chosen; }))
+    Found.update([&](Findings &F) {
+      (Profile ? F.CompiledWithOtherProfile : F.SummariesDiffer) = true;
+    });
+}
+
+PreservedAnalyses SummaryPass::run(Module &M, ModuleAnalysisManager &AM) {
+  attach(M);
+  refreshSummaryInfo(M, AM);
+  return PreservedAnalyses::all();
+}
+
+PreservedAnalyses StowSummaryPass::run(Module &M, ModuleAnalysisManager &AM) {
+  // The ThinLTO index is written after this, and takes the hotness of calls
+  // from the cached analysis.
+  AM.getResult<ProfileSummaryAnalysis>(M);
+  stowSummary(M);
+  return PreservedAnalyses::all();
+}
+
+PreservedAnalyses SummaryPrinterPass::run(Module &M, ModuleAnalysisManager &) {
+  OS << "Profile summary of '" << M.getModuleIdentifier() << "':\n";
+  std::vector<ProfileSummary> Summaries = readSummaries(M, DS_Error);
+  if (Summaries.empty())
+    OS << "none\n";
+  for (const ProfileSummary &Summary : Summaries)
+    printSummary(Summary, OS);
+  return PreservedAnalyses::all();
+}

@@ -1,0 +1,57 @@
+//===- SummaryPass.h - One hot and cold scale for the program ---*- C++ -*-===//
+//
+// The profile summary is how inlining, code generation and remarks learn what
+// is hot. These passes give every module that of the whole program.
+//
+//   opt -passes='linktune-summary,print<linktune-summary>' -linktune-profile=P
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PASSES_COUNTS_SUMMARYPASS_H
+#define LINKTUNE_PLUGIN_PASSES_COUNTS_SUMMARYPASS_H
+
+#include "plugin/passes/Findings.h"
+#include "llvm/IR/PassManager.h"
+
+namespace linktune {
+
+class SampleProfile;
+
+/// Attaches the summary of the profile. With no profile, it checks the summary
+/// that the module was compiled with, and brings it to today's layout.
+class SummaryPass : public llvm::PassInfoMixin<SummaryPass> {
+public:
+  SummaryPass(const SampleProfile *Profile, SharedFindings &Found)
+      : Profile(Profile), Found(Found) {}
+
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+  static bool isRequired() { return true; }
+
+  /// Does the job on a module for which no analysis has run yet.
+  void attach(llvm::Module &M) const;
+
+private:
+  const SampleProfile *Profile;
+  SharedFindings &Found;
+};
+
+/// Ends a compile: puts the summary where it cannot clash with another's.
+struct StowSummaryPass : llvm::PassInfoMixin<StowSummaryPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
+class SummaryPrinterPass : public llvm::PassInfoMixin<SummaryPrinterPass> {
+public:
+  explicit SummaryPrinterPass(llvm::raw_ostream &OS) : OS(OS) {}
+
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+
+private:
+  llvm::raw_ostream &OS;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PASSES_COUNTS_SUMMARYPASS_H

@@ -1,0 +1,138 @@
+//===- ExplainCallsPass.cpp - Why hot calls are still calls ---------------===//
+
+#include "plugin/passes/explain/ExplainCallsPass.h"
+#include "plugin/analysis/Counts.h"
+#include "plugin/analysis/SourcePlaces.h"
+#include "plugin/analysis/inlining/InlineJudge.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ProfDataUtils.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace linktune;
+
+static std::string explain(const CallVerdict &V, double Count) {
+  switch (V.Why) {
+  case Obstacle::NoInline:
+    return "it is marked noinline";
+  case Obstacle::OptNone:
+    return "the caller is not optimised";
+  case Obstacle::MinSize:
+    return "the caller is optimised for minimum size";
+  case Obstacle::Interposable:
+    return "another definition may replace it when the program is loaded";
+  case Obstacle::TargetFeatures:
+    return "it needs processor features that the caller lacks";
+  case Obstacle::Incompatible:
+    return V.Detail.empty() ? "its type is not that of the call" : V.Detail;
+  case Obstacle::Recursive:
+    return "it is recursive";
+  case Obstacle::StackFrame:
+    return formatv("its stack frame ({0:f0} fixed bytes) is too large or "
+                   "dynamic",
+                   V.Bytes);
+  case Obstacle::External:
+    return "it is in a shared library";
+  case Obstacle::NotImported:
+    return "its body is in another object, and was not imported";
+  case Obstacle::OverBudget:
+    return formatv("it saves {0:f0} cycles a call for {1:f0} bytes, or {2:f1} "
+                   "a byte, and the size budget ran out at {3:f1}",
+                   V.Cycles, V.Bytes, Count * V.Cycles / std::max(V.Bytes, 1.0),
+                   V.Bar);
+  case Obstacle::TooLarge:
+    return formatv("it ({0:f0} bytes) or its caller is too large", V.Bytes);
+  case Obstacle::Indirect:
+    return "the profile names no target for it";
+  case Obstacle::NoLeadingTarget:
+    return formatv("no target leads, or is worth another test; the first has "
+                   "{0:P0} of the calls",
+                   V.Bar);
+  case Obstacle::TargetUnavailable:
+    return formatv("its leading target, with {0:P0} of the calls, is not in "
+                   "this module or has another type",
+                   V.Bar);
+  case Obstacle::Disabled:
+    return "LLVM left it, and Linktune's inliner is turned off";
+  case Obstacle::None:
+  case Obstacle::Late:
+    return "it became a hot direct call only after inlining was planned";
+  }
+  llvm_unreachable("every obstacle is explained");
+}
+
+static void explainCall(CallBase &Call, double Count, InlineJudge &Judge,
+                        bool InlinerRan) {
+  // Later passes drop the verdict from some calls, and make others direct.
+  CallVerdict Verdict = verdictOn(Call).value_or(CallVerdict());
+  bool WasIndirect = Verdict.Why == Obstacle::NoLeadingTarget ||
+                     Verdict.Why == Obstacle::TargetUnavailable;
+  if (Verdict.Why == Obstacle::None || (WasIndirect && !Call.isIndirectCall()))
+    Verdict = Judge.findObstacle(Call);
+  if (Verdict.Why == Obstacle::None)
+    Verdict.Why = Obstacle::Late;
+  if (!InlinerRan &&
+      is_contained({Obstacle::Late, Obstacle::Indirect, Obstacle::NotImported},
+                   Verdict.Why))
+    Verdict.Why = Obstacle::Disabled;
+
+  bool Indirect = Call.isIndirectCall();
+  OptimizationRemarkMissed Remark(Indirect ? PromotePassName : InlinePassName,
+                                  Indirect ? "NotPromoted" : "NotInlined",
+                                  &Call);
+  if (Indirect)
+    Remark << "hot indirect call not promoted in '";
+  else
+    Remark << "hot callee '"
+           << ore::NV("Callee", Call.getCalledOperand()->stripPointerCasts())
+           << "' not inlined into '";
+  Remark << ore::NV("Caller", Call.getCaller())
+         << "': " << ore::NV("Explanation", explain(Verdict, Count));
+  auto Keys = keysOf(Verdict);
+  if (const DILocation *Loc = Call.getDebugLoc())
+    Keys.push_back(sourceFunctionKey(*functionOf(*Loc)));
+  emitRemark(std::move(Remark), {Count, isEstimated(Call)}, Keys);
+}
+
+/// Unrolling and threading copy a call with its whole count, so of the copies
+/// that came from one, only the first is given.
+static auto findHotCalls(Function &F, const ProfileSummaryInfo &PSI) {
+  using Origin = std::tuple<const void *, unsigned, unsigned, const void *>;
+  MapVector<Origin, std::pair<CallBase *, uint64_t>> Calls;
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    uint64_t Count = 0;
+    if (!Call || isa<IntrinsicInst>(Call) || Call->isInlineAsm() ||
+        Call->doesNotReturn() || !extractProfTotalWeight(I, Count) ||
+        !PSI.isHotCount(Count))
+      continue;
+    Origin From = {Call, 0, 0, nullptr};
+    if (const DILocation *Loc = I.getDebugLoc(); Loc && Loc->getLine())
+      From = {Loc->getInlinedAt(), Loc->getLine(), Loc->getColumn(),
+              Call->getCalledFunction()};
+    auto &[First, Largest] = Calls[From];
+    First = First ? First : Call;
+    Largest = std::max(Largest, Count);
+  }
+  return to_vector(make_second_range(Calls));
+}
+
+PreservedAnalyses ExplainCallsPass::run(Module &M, ModuleAnalysisManager &AM) {
+  if (!wantsRemarks(M.getContext(), InlinePassName) &&
+      !wantsRemarks(M.getContext(), PromotePassName))
+    return PreservedAnalyses::all();
+
+  ProfileSummaryInfo PSI(M);
+  InlineJudge Judge(
+      AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+  for (Function &F : M)
+    if (!F.isDeclarationForLinker())
+      for (auto [Call, Count] : findHotCalls(F, PSI))
+        explainCall(*Call, Count, Judge, InlinerRan);
+  return PreservedAnalyses::all();
+}

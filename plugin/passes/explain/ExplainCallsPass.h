@@ -1,0 +1,28 @@
+//===- ExplainCallsPass.h - Why hot calls are still calls -------*- C++ -*-===//
+//
+// Runs once no more inlining can happen, so that it never says of a call that
+// it was not inlined when a later pass then inlines it. It changes nothing.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PASSES_EXPLAIN_EXPLAINCALLSPASS_H
+#define LINKTUNE_PLUGIN_PASSES_EXPLAIN_EXPLAINCALLSPASS_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace linktune {
+
+class ExplainCallsPass : public llvm::PassInfoMixin<ExplainCallsPass> {
+public:
+  explicit ExplainCallsPass(bool InlinerRan) : InlinerRan(InlinerRan) {}
+
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+  static bool isRequired() { return true; }
+
+private:
+  bool InlinerRan;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PASSES_EXPLAIN_EXPLAINCALLSPASS_H

@@ -1,0 +1,110 @@
+//===- ExplainInliningPass.cpp - What others inlined ----------------------===//
+
+#include "plugin/passes/explain/ExplainInliningPass.h"
+#include "plugin/analysis/BlockCounts.h"
+#include "plugin/analysis/Counts.h"
+#include "plugin/analysis/inlining/CallVerdict.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace linktune;
+using Notes = ExplainInliningPass::Notes;
+
+static void explain(const DILocation &Site, const DISubprogram &Callee,
+                    const Instruction &First, PlaceCount Place, StringRef By) {
+  RemarkKey CalleeKey = sourceFunctionKey(Callee);
+  CalleeKey.Key = "Callee";
+  emitRemark(OptimizationRemark(InlinePassName, "HotInline", DebugLoc(&Site),
+                                First.getParent())
+                 << "inlined hot callee '" << CalleeKey << "' into '"
+                 << ore::NV("Caller", First.getFunction()) << "'",
+             Place, RemarkKey("InlinedBy", By));
+}
+
+static void noteInlined(const Function &F, Notes &Kept) {
+  forEachInlinedCall(F, [&](auto &Site, auto &Callee, auto &) {
+    Kept.AlreadyInlined.insert(sourceCall(Site, Callee));
+  });
+}
+
+/// Nothing has moved since, so a callee's first instruction runs once a call.
+static void explainReplay(Function &F, const ProfileSummaryInfo &PSI,
+                          const Notes &Kept) {
+  if (!entryCount(F))
+    return;
+  BlockCounts Counts(F);
+  forEachInlinedCall(F, [&](auto &Site, auto &Callee, auto &First) {
+    PlaceCount Place = Counts.of(*First.getParent());
+    if (PSI.isHotCount(Place.Count) &&
+        !Kept.AlreadyInlined.contains(sourceCall(Site, Callee)))
+      explain(Site, Callee, First, Place, "replay");
+  });
+}
+
+/// Visits the calls in \p F whose callee has a body and a line table.
+static void
+forEachCall(const Function &F,
+            function_ref<void(const CallBase &, const SourceCall &)> Visit) {
+  for (const Instruction &I : instructions(F)) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (Callee && Callee->getSubprogram() && I.getDebugLoc())
+      Visit(*Call, sourceCall(*I.getDebugLoc(), *Callee->getSubprogram()));
+  }
+}
+
+static void noteHotCalls(const Function &F, const ProfileSummaryInfo &PSI,
+                         Notes &Kept) {
+  forEachCall(F, [&](const CallBase &Call, const SourceCall &Key) {
+    if (double Count = callCount(Call).value_or(0); PSI.isHotCount(Count)) {
+      Kept.HotCalls[Key].Count += Count;
+      Kept.HotCalls[Key].Estimated |= isEstimated(Call);
+    }
+  });
+}
+
+/// Takes the copies that are still calls away from the count of each call.
+static void discountSurvivors(const Function &F, Notes &Kept) {
+  forEachCall(F, [&](const CallBase &Call, const SourceCall &Key) {
+    if (auto It = Kept.HotCalls.find(Key); It != Kept.HotCalls.end())
+      It->second.Count -= callCount(Call).value_or(It->second.Count);
+  });
+}
+
+static void explainLLVM(const Function &F, const ProfileSummaryInfo &PSI,
+                        Notes &Kept) {
+  forEachInlinedCall(F, [&](auto &Site, auto &Callee, auto &First) {
+    auto It = Kept.HotCalls.find(sourceCall(Site, Callee));
+    if (It != Kept.HotCalls.end() && It->second.Count > 0 &&
+        PSI.isHotCount(It->second.Count))
+      explain(Site, Callee, First, std::exchange(It->second, {}), "llvm");
+  });
+}
+
+PreservedAnalyses ExplainInliningPass::run(Module &M, ModuleAnalysisManager &) {
+  if (!wantsRemarks(M.getContext(), InlinePassName))
+    return PreservedAnalyses::all();
+
+  ProfileSummaryInfo PSI(M);
+  if (Now == BeforeLoader)
+    for (const Function &F : M)
+      noteInlined(F, Kept);
+  if (Now == AfterLLVM)
+    for (const Function &F : M)
+      if (!F.isDeclarationForLinker())
+        discountSurvivors(F, Kept);
+  for (Function &F : M) {
+    if (F.isDeclarationForLinker())
+      continue;
+    if (Now == AfterEstimate)
+      explainReplay(F, PSI, Kept);
+    else if (Now == BeforeLLVM)
+      noteHotCalls(F, PSI, Kept);
+    else if (Now == AfterLLVM)
+      explainLLVM(F, PSI, Kept);
+  }
+  return PreservedAnalyses::all();
+}

@@ -1,0 +1,225 @@
+//===- ExplainSamplesPass.cpp - Where the samples went --------------------===//
+
+#include "plugin/passes/explain/ExplainSamplesPass.h"
+#include "plugin/analysis/BlockCounts.h"
+#include "plugin/analysis/Counts.h"
+#include "plugin/analysis/SourcePlaces.h"
+#include "plugin/analysis/counts/LineSamples.h"
+#include "plugin/profile/SampleProfile.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+#include <cmath>
+#include <set>
+
+using namespace llvm;
+using namespace linktune;
+using sampleprof::FunctionSamples;
+using sampleprof::LineLocation;
+
+static constexpr char PassName[] = "linktune-samples";
+
+static bool isColder(PlaceCount A, PlaceCount B) { return A.Count < B.Count; }
+
+/// Null if \p I makes no code, or belongs to no line.
+static const DILocation *lineOf(const Instruction &I) {
+  const DILocation *Loc = I.getDebugLoc();
+  bool IsCode =
+      !isa<PHINode>(I) && !I.isDebugOrPseudoInst() && !I.isLifetimeStartOrEnd();
+  return IsCode && Loc && Loc->getLine() ? Loc : nullptr;
+}
+
+/// Where \p BB begins in the source. It may only lead on to another block.
+static const DILocation *firstLine(const BasicBlock &BB) {
+  for (const BasicBlock *In : {&BB, BB.getSingleSuccessor()})
+    if (In)
+      for (const Instruction &I : *In)
+        if (const DILocation *Loc = lineOf(I))
+          return Loc;
+  return nullptr;
+}
+
+/// The line of the branch's own function that \p Dest belongs to, or zero.
+static unsigned lineSeenFrom(const DILocation &Branch, const DILocation *Dest) {
+  while (Dest && Dest->getInlinedAt() != Branch.getInlinedAt())
+    Dest = Dest->getInlinedAt();
+  return Dest ? Dest->getLine() : 0;
+}
+
+static void explainBranch(const BasicBlock &BB, const BlockCounts &Counts) {
+  const Instruction &Branch = *BB.getTerminator();
+  double Total = Counts.of(BB).Count;
+  if (isa<InvokeInst>(Branch) || branchWeights(Branch).empty() || Total < 0.5)
+    return;
+  SmallMapVector<const BasicBlock *, double, 4> Ways;
+  for (const BasicBlock *To : successors(&BB))
+    if (!Ways.contains(To))
+      Ways[To] = Counts.between(BB, *To);
+  auto [Dest, Count] = *max_element(Ways, less_second());
+
+  const DILocation *From = Branch.getDebugLoc(), *To = firstLine(*Dest);
+  SmallVector<RemarkKey> Keys = {{"Count", uint64_t(std::llround(Count))},
+                                 {"TotalCount", uint64_t(std::llround(Total))}};
+  if (From) {
+    Keys.push_back(sourceFunctionKey(*functionOf(*From)));
+    Keys.emplace_back("DestinationLine", lineSeenFrom(*From, To));
+  }
+  emitRemark(OptimizationRemark(PassName, "PopularDest", DebugLoc(To), Dest)
+                 << "most popular destination for conditional branches at "
+                 << ore::NV("CondBranchesLoc", Branch.getDebugLoc()),
+             {Counts.of(*Dest).Count,
+              Counts.of(*Dest).Estimated || Counts.of(BB).Estimated},
+             Keys);
+}
+
+namespace {
+
+/// The sum of a module's copies of one source function.
+struct SourceCounts {
+  const DISubprogram *Source = nullptr;
+  const Function *FirstHost = nullptr;
+  double Samples = 0;
+  std::set<LineLocation> Places;
+  struct Line {
+    double Count = 0, Estimated = 0;
+    bool isEstimated() const { return Estimated > Count / 2; }
+  };
+  std::map<unsigned, Line> Lines;
+
+  void explain(const SampleProfile &Profile) const;
+};
+
+/// By the name that the profile uses.
+class Sources : public MapVector<StringRef, SourceCounts> {
+public:
+  SourceCounts &of(const DISubprogram &Source, const Function &Host) {
+    SourceCounts &Sum = (*this)[profileName(Source)];
+    if (!Sum.Source) {
+      Sum.Source = &Source;
+      Sum.FirstHost = &Host;
+    }
+    return Sum;
+  }
+};
+
+} // namespace
+
+/// A record may serve code in several blocks, such as a loop's test and its
+/// guard. The hottest is its place.
+static void explainRecords(const Function &F, const BlockCounts &Counts,
+                           LineSamples &Samples, Sources &Sums) {
+  struct Use {
+    const Instruction *First;
+    double Samples;
+    PlaceCount Hottest;
+  };
+  MapVector<LineSamples::Identity, Use> Uses;
+  for (const Instruction &I : instructions(F)) {
+    if (auto Record = Samples.at(F, lineOf(I))) {
+      PlaceCount Here = Counts.of(*I.getParent());
+      Use &U =
+          Uses.insert({Record->Id, {&I, Record->Count, Here}}).first->second;
+      U.Hottest = std::max(U.Hottest, Here, isColder);
+    }
+  }
+
+  for (const Use &U : make_second_range(Uses)) {
+    const DILocation *Loc = U.First->getDebugLoc();
+    LineLocation Place = FunctionSamples::getCallSiteIdentifier(Loc);
+    SourceCounts &Sum = Sums.of(*functionOf(*Loc), F);
+    Sum.Samples += U.Samples;
+    Sum.Places.insert(Place);
+
+    OptimizationRemarkAnalysis Remark(PassName, "AppliedSamples", U.First);
+    Remark << "Applied " << ore::NV("NumSamples", std::llround(U.Samples))
+           << " samples from profile (offset: "
+           << ore::NV("LineOffset", Place.LineOffset);
+    if (Place.Discriminator)
+      Remark << "." << ore::NV("Discriminator", Place.Discriminator);
+    Remark << ")";
+    emitRemark(std::move(Remark), U.Hottest);
+  }
+}
+
+static void addLines(const Function &F, const BlockCounts &Counts,
+                     Sources &Sums) {
+  // Each inlined copy has a call site of its own.
+  MapVector<std::tuple<const DISubprogram *, const DILocation *, unsigned>,
+            PlaceCount>
+      Hottest;
+  for (const Instruction &I : instructions(F)) {
+    const DILocation *Loc = lineOf(I);
+    if (!Loc || Loc->getFilename() != functionOf(*Loc)->getFilename())
+      continue;
+    PlaceCount &Line =
+        Hottest[{functionOf(*Loc), Loc->getInlinedAt(), Loc->getLine()}];
+    Line = std::max(Counts.of(*I.getParent()), Line, isColder);
+  }
+  for (const auto &[Where, Place] : Hottest) {
+    const auto &[Source, Call, Number] = Where;
+    SourceCounts::Line &Sum = Sums.of(*Source, F).Lines[Number];
+    Sum.Count += Place.Count;
+    Sum.Estimated += Place.Estimated ? Place.Count : 0;
+  }
+}
+
+void SourceCounts::explain(const SampleProfile &Profile) const {
+  if (Samples < 0.5 || !Source->getFile())
+    return;
+  PlaceCount Hottest;
+  std::string List;
+  raw_string_ostream OS(List);
+  ListSeparator Space(" ");
+  for (auto [Number, L] : Lines) {
+    OS << Space << Number << (L.isEstimated() ? '~' : '=')
+       << std::llround(L.Count);
+    Hottest = std::max(Hottest, {L.Count, L.isEstimated()}, isColder);
+  }
+  uint64_t Total = 0, Placed = 0;
+  for (const auto *I : Profile.instancesOf(profileName(*Source))) {
+    for (const auto &[Place, Record] : I->Samples->getBodySamples()) {
+      Total += Record.getSamples();
+      Placed += Places.count(Place) ? Record.getSamples() : 0;
+    }
+  }
+
+  SmallVector<RemarkKey> Keys = {
+      {"PlacedSamples", Placed},
+      {"Path", DiagnosticLocation(Source).getAbsolutePath()},
+      {"FirstLine", Source->getLine()},
+      {"Lines", List}};
+  if (auto Sum = Source->getFile()->getChecksum();
+      Sum && Sum->Kind == DIFile::CSK_MD5)
+    Keys.emplace_back("MD5", Sum->Value);
+  emitRemark(OptimizationRemarkAnalysis(PassName, "LineCounts", Source,
+                                        &FirstHost->getEntryBlock())
+                 << "the copies of '" << sourceFunctionKey(*Source)
+                 << "' in this module took "
+                 << ore::NV("NumSamples", std::llround(Samples)) << " of its "
+                 << ore::NV("TotalSamples", Total) << " samples",
+             Hottest, Keys);
+}
+
+PreservedAnalyses ExplainSamplesPass::run(Module &M, ModuleAnalysisManager &) {
+  if (!wantsRemarks(M.getContext(), PassName))
+    return PreservedAnalyses::all();
+
+  LineSamples Samples(Profile, M);
+  Sources Sums;
+  for (Function &F : M) {
+    if (F.isDeclarationForLinker() || !(Samples.covers(F) || entryCount(F) > 0))
+      continue;
+    BlockCounts Counts(F);
+    explainRecords(F, Counts, Samples, Sums);
+    addLines(F, Counts, Sums);
+    for (const BasicBlock &BB : F)
+      explainBranch(BB, Counts);
+  }
+  for (const SourceCounts &Sum : make_second_range(Sums))
+    Sum.explain(Profile);
+  return PreservedAnalyses::all();
+}

@@ -1,0 +1,283 @@
+//===- InlinePass.cpp - Inlines the best gain per byte first --------------===//
+
+#include "plugin/passes/inlining/InlinePass.h"
+#include "plugin/analysis/BranchOdds.h"
+#include "plugin/analysis/Counts.h"
+#include "plugin/analysis/Remarks.h"
+#include "plugin/analysis/inlining/InlineJudge.h"
+#include "plugin/flow/Budget.h"
+#include "plugin/passes/inlining/StandIns.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ProfDataUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include <cmath>
+#include <deque>
+#include <queue>
+
+using namespace llvm;
+using namespace linktune;
+
+namespace {
+
+/// The chain of inlinings that brought a call into its caller.
+struct Origin {
+  const Function *Callee;
+  const Origin *Parent;
+};
+
+struct Site {
+  WeakVH Call;
+  const Origin *From;
+};
+
+class Inliner {
+public:
+  Inliner(Module &M, ModuleAnalysisManager &AM, InlineLimits Limits)
+      : M(M),
+        FAM(AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager()),
+        PSI(AM.getResult<ProfileSummaryAnalysis>(M)), Judge(FAM),
+        Recursions(M, PSI, FAM), Limits(Limits) {}
+
+  void run();
+
+private:
+  bool isHot(const CallBase &Call) const {
+    return PSI.isHotCount(callCount(Call).value_or(0));
+  }
+  void addSite(Instruction &I, const Origin *From);
+  void consider(unsigned Number, bool HasTurn);
+  Obstacle afford(CallBase &Call, CallVerdict &Verdict, double Growth,
+                  double Rank);
+  void inlineCall(CallBase &Call, const Origin *From,
+                  const CallVerdict &Verdict, double Growth);
+  void takeCalls(Function &Callee, Function &Caller, uint64_t Taken);
+  void eraseIfDead(Function &F);
+
+  Module &M;
+  FunctionAnalysisManager &FAM;
+  ProfileSummaryInfo &PSI;
+  InlineJudge Judge;
+  StandIns Recursions;
+  const InlineLimits Limits;
+  double BytesLeft = 0;
+  /// The worst gain per byte for which the budget has been used so far.
+  double LastBought = 0;
+
+  std::vector<Site> Sites;
+  std::deque<Origin> Origins;
+  /// By rank, and among equals the earliest site first.
+  std::priority_queue<std::pair<double, int64_t>> Ranking;
+  SetVector<Function *> Changed;
+  SmallVector<Function *> Dead;
+};
+
+} // namespace
+
+/// Calls the function itself in place of an alias that can only stand for it,
+/// as that of a C++ constructor does.
+static void seeThroughAlias(CallBase &Call) {
+  auto *Alias = dyn_cast<GlobalAlias>(Call.getCalledOperand());
+  auto *Target = Alias ? dyn_cast<Function>(Alias->getAliasee()) : nullptr;
+  if (Target && !Alias->isInterposable() && !Target->isInterposable() &&
+      Alias->isDSOLocal() && Target->isDSOLocal())
+    Call.setCalledOperand(Target);
+}
+
+static bool cameFrom(const Origin *From, const Function *Callee) {
+  while (From && From->Callee != Callee)
+    From = From->Parent;
+  return From;
+}
+
+void Inliner::addSite(Instruction &I, const Origin *From) {
+  if (!isCountedCall(I) || cast<CallBase>(I).isInlineAsm())
+    return;
+  auto &Call = cast<CallBase>(I);
+  seeThroughAlias(Call);
+  // A call from outside a recursion is one of the few that start it.
+  if (Function *Copy = Recursions.copyOf(Call.getCalledFunction());
+      Copy && Recursions.copyOf(Call.getCaller()) && !cameFrom(From, Copy))
+    Call.setCalledOperand(Copy);
+  Sites.push_back({&I, From});
+  consider(Sites.size() - 1, /*HasTurn=*/false);
+}
+
+/// Ranks a site. Counts fall and callees grow as inlining goes on, so a site is
+/// ranked again when its turn comes, and is inlined only if it is still first.
+void Inliner::consider(unsigned Number, bool HasTurn) {
+  auto *Call = cast_or_null<CallBase>(Sites[Number].Call);
+  if (!Call)
+    return;
+  bool Hot = isHot(*Call), Always = Call->hasFnAttr(Attribute::AlwaysInline);
+  if (!Hot && !Always && !Judge.mayShrink(*Call))
+    return;
+
+  Function *Callee = Call->getCalledFunction();
+  CallVerdict Verdict =
+      cameFrom(Sites[Number].From, Callee) || Recursions.copyOf(Callee)
+          ? CallVerdict{Obstacle::Recursive}
+          : Judge.weigh(*Call);
+  if (Verdict.Why == Obstacle::None) {
+    double Rank = Always ? HUGE_VAL
+                         : callCount(*Call).value_or(0) * Verdict.Cycles /
+                               std::max(Verdict.Bytes, 1.0);
+    if (!HasTurn || (!Ranking.empty() && Rank < Ranking.top().first)) {
+      Ranking.emplace(Rank, -int64_t(Number));
+      return;
+    }
+    double Growth = Verdict.Bytes - Judge.bytesFreed(*Call);
+    Verdict.Why =
+        Always ? Obstacle::None : afford(*Call, Verdict, Growth, Rank);
+    if (Verdict.Why == Obstacle::None)
+      return inlineCall(*Call, Sites[Number].From, Verdict, Growth);
+  }
+  if (Hot)
+    leaveVerdict(*Call, Verdict);
+}
+
+/// Takes the price of \p Call out of the budget, or says why not.
+Obstacle Inliner::afford(CallBase &Call, CallVerdict &Verdict, double Growth,
+                         double Rank) {
+  Function &Caller = *Call.getCaller();
+  if (!isHot(Call)) {
+    // A cold body would spread a hot caller over more cache lines.
+    bool Dilutes =
+        Verdict.Bytes > 0 && !PSI.isColdCount(entryCount(Caller).value_or(0));
+    return Growth > 0 || Dilutes ? Obstacle::OverBudget : Obstacle::None;
+  }
+  if (Growth <= 0)
+    return Obstacle::None;
+  if (Caller.hasMinSize())
+    return Obstacle::MinSize;
+  if (Rank <= Limits.Threshold || Growth > BytesLeft) {
+    Verdict.Bar = Rank <= Limits.Threshold ? Limits.Threshold : LastBought;
+    return Obstacle::OverBudget;
+  }
+  BytesLeft -= Growth;
+  LastBought = Rank;
+  return Obstacle::None;
+}
+
+static OptimizationRemark describe(CallBase &Call, Function &Callee, bool Hot) {
+  OptimizationRemark Remark(InlinePassName, Hot ? "HotInline" : "Inline",
+                            &Call);
+  Remark << (Hot ? "inlined hot callee '" : "inlined '")
+         << ore::NV("Callee", &Callee) << "' into '"
+         << ore::NV("Caller", Call.getCaller()) << "'";
+  return Remark;
+}
+
+void Inliner::inlineCall(CallBase &Call, const Origin *From,
+                         const CallVerdict &Verdict, double Growth) {
+  Function &Caller = *Call.getCaller(), &Callee = *Call.getCalledFunction();
+  PlaceCount Place = {callCount(Call).value_or(0), isEstimated(Call)};
+  bool Hot = isHot(Call);
+  std::optional<OptimizationRemark> Remark;
+  if (wantsRemarks(M.getContext(), InlinePassName))
+    Remark.emplace(describe(Call, Recursions.originalOf(Callee), Hot));
+
+  auto GetAssumptions = [&](Function &F) -> AssumptionCache & {
+    return FAM.getResult<AssumptionAnalysis>(F);
+  };
+  InlineFunctionInfo Info(GetAssumptions);
+  Info.UpdateProfile = false;
+  InlineResult Result = InlineResult::success();
+  Judge.update(Call, [&] {
+    Result = InlineFunction(Call, Info, /*MergeAttributes=*/true);
+  });
+  if (!Result.isSuccess()) {
+    BytesLeft += std::max(Growth, 0.0);
+    return leaveVerdict(Call,
+                        {Obstacle::Incompatible, Result.getFailureReason()});
+  }
+  if (Remark)
+    emitRemark(std::move(*Remark), Place,
+               keysOf({Obstacle::None, "", Verdict.Cycles, Growth}));
+
+  // The copy takes this call's share of the callee's counts. The callee's own
+  // count may be the smaller, as both come from samples.
+  uint64_t Taken = Place.Count, Total = entryCount(Callee).value_or(0);
+  for (CallBase *Copy : Info.InlinedCallSites) {
+    if (Total)
+      scaleProfData(*Copy, std::min(Taken, 2 * Total), Total);
+    if (Place.Estimated)
+      setEstimated(*Copy, true);
+  }
+  takeCalls(Callee, Caller, Taken);
+  Changed.insert(&Caller);
+
+  eraseIfDead(Callee);
+  const Origin *Through = &Origins.emplace_back(Origin{&Callee, From});
+  for (CallBase *Copy : Info.InlinedCallSites)
+    addSite(*Copy, Through);
+}
+
+/// Lowers the counts of \p Callee by the calls that \p Caller no longer makes.
+void Inliner::takeCalls(Function &Callee, Function &Caller, uint64_t Taken) {
+  // An imported body or a stand-in only shows how the callee behaves, and keeps
+  // its counts for the next call.
+  Function &Emitted = Recursions.originalOf(Callee);
+  uint64_t Entries = entryCount(Emitted).value_or(0);
+  if (Emitted.hasAvailableExternallyLinkage() || !Taken || !Entries)
+    return;
+  // A function that takes in a copy of itself does the same work as before, so
+  // the copy and the rest shrink alike.
+  if (&Emitted == &Caller)
+    Taken = double(Entries) * Taken / (entryCount(Callee).value_or(0) + Taken);
+  updateProfileCallee(&Emitted, -int64_t(std::min(Taken, Entries - 1)));
+  Changed.insert(&Emitted);
+}
+
+/// The body goes at once, since its calls would count as uses of their callees.
+void Inliner::eraseIfDead(Function &F) {
+  if (!F.hasLocalLinkage() || F.hasComdat() || !F.hasZeroLiveUses())
+    return;
+  F.removeDeadConstantUsers();
+  Judge.forget(F);
+  FAM.clear(F, F.getName());
+  F.dropAllReferences();
+  Dead.push_back(&F);
+}
+
+void Inliner::run() {
+  // Nothing is inlined into an imported body, which is never emitted. Its calls
+  // get their turn in the copies.
+  auto Emitted = make_filter_range(
+      M, [](const Function &F) { return !F.isDeclarationForLinker(); });
+  double Bytes = 0;
+  for (Function &F : Emitted) {
+    Bytes += Judge.bytesOf(F);
+    for (Instruction &I : instructions(F))
+      addSite(I, nullptr);
+  }
+  BytesLeft = bytesToSpend(Limits.Growth, Bytes);
+
+  while (!Ranking.empty()) {
+    unsigned Number = -Ranking.top().second;
+    Ranking.pop();
+    consider(Number, /*HasTurn=*/true);
+  }
+
+  // Copied branches have the callee's weights, and arguments have folded some.
+  for (Function *F : Changed) {
+    if (F->isDeclaration() || !weightScale(*F))
+      continue;
+    ControlFlow CFG(*F);
+    writeCounts(CFG, flowOfWeights(CFG),
+                entryCount(*F) ? std::optional(exactEntryCount(*F))
+                               : std::nullopt);
+  }
+  for (Function *F : Dead)
+    F->eraseFromParent();
+}
+
+PreservedAnalyses InlinePass::run(Module &M, ModuleAnalysisManager &AM) {
+  Inliner(M, AM, Limits).run();
+  return PreservedAnalyses::none();
+}

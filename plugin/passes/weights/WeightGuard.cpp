@@ -1,0 +1,195 @@
+//===- WeightGuard.cpp - Keeps weights true through every pass ------------===//
+//
+// A review costs a walk of the function. So loop passes are reviewed together,
+// when their adaptor ends. Module and call-graph passes copy and move choices
+// but do not rewrite them, so only the audit looks at those.
+//
+//===----------------------------------------------------------------------===//
+
+#include "plugin/passes/weights/WeightGuard.h"
+#include "plugin/analysis/weights/Marks.h"
+#include "plugin/analysis/weights/OddsByCondition.h"
+#include "plugin/analysis/weights/OddsByDestination.h"
+#include "plugin/analysis/weights/OddsByPlace.h"
+#include "llvm/Analysis/LazyCallGraph.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PassInstrumentation.h"
+
+using namespace llvm;
+using namespace linktune;
+
+/// Weights are wrong if they make an outcome this much likelier or rarer than
+/// it is, give or take a chance that is too small to matter.
+static constexpr double WrongByFactor = 1.1, SmallChance = 1e-4;
+
+WeightGuard::WeightGuard(Duties Does) : Does(Does) {}
+WeightGuard::~WeightGuard() = default;
+
+void WeightGuard::watch(PassInstrumentationCallbacks &PIC) {
+  if (!Does.Mend && !Does.Audit)
+    return;
+  PIC.registerBeforeNonSkippedPassCallback(
+      [this](StringRef, const Any &IR) { beforePass(IR); });
+  PIC.registerAfterPassCallback(
+      [this](StringRef Pass, const Any &IR, const PreservedAnalyses &PA) {
+        afterPass(Pass, &IR, !PA.areAllPreserved());
+      });
+  PIC.registerAfterPassInvalidatedCallback(
+      [this](StringRef Pass, const PreservedAnalyses &) {
+        afterPass(Pass, nullptr, /*Changed=*/true);
+      });
+}
+
+template <typename Unit> static Unit *unwrap(const Any *IR) {
+  const Unit *const *U = any_cast<const Unit *>(IR);
+  return U ? const_cast<Unit *>(*U) : nullptr;
+}
+
+std::unique_ptr<Snapshot> WeightGuard::take(Function &F) const {
+  return std::make_unique<Snapshot>(F, /*ReadMarks=*/Does.Audit);
+}
+
+void WeightGuard::beforePass(const Any &IR) {
+  Pending = true;
+  if (auto *F = unwrap<Function>(&IR)) {
+    if (Watched.size() != 1 || Watched.front()->function() != F) {
+      Watched.clear();
+      Watched.push_back(take(*F));
+    }
+    return;
+  }
+  InLoopPasses = unwrap<Loop>(&IR);
+  if (InLoopPasses)
+    return;
+
+  Watched.clear();
+  if (!Does.Audit)
+    return;
+  if (auto *M = unwrap<Module>(&IR))
+    for (Function &F : *M)
+      Watched.push_back(take(F));
+  else if (auto *SCC = unwrap<LazyCallGraph::SCC>(&IR))
+    for (LazyCallGraph::Node &N : *SCC)
+      Watched.push_back(take(N.getFunction()));
+}
+
+void WeightGuard::afterPass(StringRef Pass, const Any *IR, bool Changed) {
+  bool IsFunctionPass = unwrap<Function>(IR);
+  if (InLoopPasses && !IsFunctionPass) {
+    if (Changed && Does.Audit)
+      noteSuspects(Pass);
+    return;
+  }
+  if (Pending && Changed)
+    for (std::unique_ptr<Snapshot> &Last : Watched)
+      review(Last, Pass, IsFunctionPass);
+  if (!IsFunctionPass)
+    Watched.clear();
+  Pending = InLoopPasses = false;
+  Suspects.clear();
+}
+
+void WeightGuard::noteSuspects(StringRef LoopPass) {
+  auto Earlier = Suspects;
+  Suspects.clear();
+  for (const std::unique_ptr<Snapshot> &Last : Watched)
+    for (Instruction &I : instructions(Last->function()))
+      if (isChoice(I) && !Weights(I))
+        Suspects[&I] = Earlier.try_emplace(&I, LoopPass).first->second;
+}
+
+void WeightGuard::review(std::unique_ptr<Snapshot> &Last, StringRef Pass,
+                         bool IsFunctionPass) {
+  if (!Last->function())
+    return;
+  auto Next =
+      std::make_unique<Snapshot>(*Last->function(), Does.Audit, Last.get());
+  Rewrite Changes(*Last, *Next);
+  for (Site *Now : Changes.touched()) {
+    StringRef Suspect = Suspects.lookup(Now->instruction());
+    review(Changes, *Now, Suspect.empty() ? Pass : Suspect, IsFunctionPass);
+  }
+  // Passes drop metadata that they do not know from what they move.
+  if (Does.Audit)
+    for (auto [Now, Was] : Next->changes())
+      if (Was && !Now->Mark)
+        setMark(*Now->instruction(), Now->Mark = Was->Mark);
+  Last = std::move(Next);
+}
+
+static bool rulesOut(const FoundOdds &Found, const Weights &Given) {
+  Chances Odds = Given.odds();
+  return Found.Odds.empty() || any_of(zip(Found.Odds, Odds), [&](auto Pair) {
+           auto [Less, More] =
+               std::minmax(std::get<0>(Pair), std::get<1>(Pair));
+           return More > Less * WrongByFactor + SmallChance + Found.Doubt;
+         });
+}
+
+/// What \p Now should have instead of its weights, if anything. Empty odds
+/// mean that it should have none.
+static std::optional<FoundOdds> judge(Rewrite &Changes, const Site &Now) {
+  // A pass that worked out new weights may have known more than a snapshot.
+  const Site *Own = Changes.own(Now);
+  if (Now.Weight && Own && !Now.Weight.areCopyOf(Own->Weight))
+    return std::nullopt;
+
+  std::optional<FoundOdds> Found = oddsByPlace(Changes, Now);
+  if (Found && Found->Odds.empty() && !Now.Weight)
+    return std::nullopt;
+  if (!Found)
+    Found = oddsByCondition(Changes, Now);
+  if (!Found) {
+    std::optional<TracedOdds> Traced = oddsByDestination(Changes, Now);
+    if (Traced && (Now.Weight ? Traced->IsCertain : !Traced->IsUnknowable))
+      Found = std::move(*Traced);
+  }
+  if (!Found || !Now.Weight)
+    return Found;
+  bool Copied = any_of(Found->Sources, [&](const Weights &Source) {
+    return Now.Weight.areCopyOf(Source);
+  });
+  // No pass knows more of a new select than the choices that it came from.
+  if ((Copied || (!Own && Now.isSelect())) && rulesOut(*Found, Now.Weight))
+    return Found;
+  return std::nullopt;
+}
+
+void WeightGuard::review(Rewrite &Changes, Site &Now, StringRef Pass,
+                         bool IsFunctionPass) const {
+  Instruction &Choice = *Now.instruction();
+  if (isa<Constant>(conditionOf(Choice)))
+    return;
+  bool HadWeights = bool(Now.Weight);
+  std::optional<FoundOdds> Better;
+  if (IsFunctionPass)
+    Better = judge(Changes, Now);
+  const Site *Origin = nullptr;
+  if (Does.Audit)
+    Origin = IsFunctionPass ? Changes.origin(Now) : Changes.predecessor(Now);
+
+  if (Better && Does.Mend) {
+    if (Better->Odds.empty())
+      Choice.setMetadata(LLVMContext::MD_prof, nullptr);
+    else
+      Weights::set(Choice, Better->Odds, Better->Sources);
+    Now.Weight = Weights(Choice);
+  }
+  if (!Does.Audit)
+    return;
+
+  std::optional<Fate> What;
+  if (HadWeights && Better)
+    What = !Does.Mend   ? Fate::Broken
+           : Now.Weight ? Fate::Corrected
+                        : Fate::Lost;
+  else if (!HadWeights && Origin && Origin->Weight)
+    What = Now.Weight ? Fate::Restored : Fate::Lost;
+  if (What)
+    Now.Mark = makeMark(Choice.getContext(), {*What, Pass});
+  else if (!Now.Mark && Origin)
+    Now.Mark = Origin->Mark;
+  setMark(Choice, Now.Mark);
+}

@@ -1,0 +1,71 @@
+//===- WeightGuard.h - Keeps weights true through every pass ----*- C++ -*-===//
+//
+// Not a pass, but something that watches them. It takes a snapshot of a
+// function's choices, and after each pass that changes the function it gives
+// those that were touched the odds that follow from the snapshot. It changes
+// only metadata. See docs/weights.md.
+//
+//   opt -load-pass-plugin=... -passes=instcombine
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PASSES_WEIGHTS_WEIGHTGUARD_H
+#define LINKTUNE_PLUGIN_PASSES_WEIGHTS_WEIGHTGUARD_H
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringRef.h"
+#include <memory>
+#include <vector>
+
+namespace llvm {
+class Any;
+class Function;
+class Instruction;
+class PassInstrumentationCallbacks;
+} // namespace llvm
+
+namespace linktune {
+
+class Rewrite;
+class Snapshot;
+struct Site;
+
+class WeightGuard {
+public:
+  struct Duties {
+    bool Mend;
+    /// Whether to leave marks for reportWeights.
+    bool Audit;
+  };
+
+  explicit WeightGuard(Duties Does);
+  ~WeightGuard();
+
+  /// The guard must outlive the passes that \p PIC is told of.
+  void watch(llvm::PassInstrumentationCallbacks &PIC);
+
+private:
+  void beforePass(const llvm::Any &IR);
+  void afterPass(llvm::StringRef Pass, const llvm::Any *IR, bool Changed);
+
+  std::unique_ptr<Snapshot> take(llvm::Function &F) const;
+  void review(std::unique_ptr<Snapshot> &Last, llvm::StringRef Pass,
+              bool IsFunctionPass);
+  void review(Rewrite &Changes, Site &Now, llvm::StringRef Pass,
+              bool IsFunctionPass) const;
+  void noteSuspects(llvm::StringRef LoopPass);
+
+  const Duties Does;
+  /// The functions that the running pass can change.
+  std::vector<std::unique_ptr<Snapshot>> Watched;
+  /// Whether a pass has begun since the last review. A pass manager ends right
+  /// after its last pass, and has changed nothing more.
+  bool Pending = false;
+  bool InLoopPasses = false;
+  /// The loop pass after which each choice was first seen without weights.
+  llvm::DenseMap<const llvm::Instruction *, llvm::StringRef> Suspects;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PASSES_WEIGHTS_WEIGHTGUARD_H

@@ -18,6 +18,7 @@ enum class Part {
   Weights,
   Library,
   Dispatch,
+  Truncate,
   Align
 };
 } // namespace
@@ -46,6 +47,8 @@ static cl::list<Part> DisableOpt(
                           "Leave hot calls of the runtime as they are"),
                clEnumValN(Part::Dispatch, "dispatch",
                           "Leave the switches of interpreters as they are"),
+               clEnumValN(Part::Truncate, "truncate",
+                          "Leave conversions of long doubles as they are"),
                clEnumValN(Part::Align, "align",
                           "Align hot code no more than LLVM does")));
 
@@ -124,6 +127,7 @@ Options Options::fromCommandLine() {
   O.Weights = !is_contained(DisableOpt, Part::Weights);
   O.Library = !is_contained(DisableOpt, Part::Library);
   O.Dispatch = !is_contained(DisableOpt, Part::Dispatch);
+  O.Truncate = !is_contained(DisableOpt, Part::Truncate);
   O.Align = !is_contained(DisableOpt, Part::Align);
   O.AuditWeights = AuditOpt;
   O.InlineBudget = BudgetOpt / 100.0;

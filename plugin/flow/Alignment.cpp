@@ -102,6 +102,13 @@ static double samplesPlaced(ArrayRef<LineMarks> Old, ArrayRef<unsigned> Now) {
   return Sum;
 }
 
+/// A module may hold only the few lines that were left when a function was
+/// inlined with constant arguments. Those would fit in other places too.
+static bool isRemnant(ArrayRef<LineMarks> New, ArrayRef<unsigned> InPlace) {
+  return 2 * New.size() < InPlace.size() &&
+         InPlace.size() - count(InPlace, Alignment::None) == New.size();
+}
+
 Alignment linktune::alignLines(ArrayRef<LineMarks> Old,
                                ArrayRef<LineMarks> New) {
   int Perfect = 0;
@@ -113,7 +120,7 @@ Alignment linktune::alignLines(ArrayRef<LineMarks> Old,
   int Needed =
       std::max<int>(Score + (2 * Score > Perfect ? LeastGain : 1),
                     Old.size() + 1 < New.size() ? LeastFit * Perfect + 1 : 0);
-  if (Perfect - EditPrice >= Needed) {
+  if (Perfect - EditPrice >= Needed && !isRemnant(New, Result.Now)) {
     std::vector<Pair> Pairs;
     Chain Best = findBestChain(Old, New, Pairs);
     std::vector<unsigned> Now(Old.size(), Alignment::None);

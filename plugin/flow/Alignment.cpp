@@ -105,8 +105,11 @@ static double samplesPlaced(ArrayRef<LineMarks> Old, ArrayRef<unsigned> Now) {
 /// A module may hold only the few lines that were left when a function was
 /// inlined with constant arguments. Those would fit in other places too.
 static bool isRemnant(ArrayRef<LineMarks> New, ArrayRef<unsigned> InPlace) {
-  return 2 * New.size() < InPlace.size() &&
-         InPlace.size() - count(InPlace, Alignment::None) == New.size();
+  // The first line stands for the prologue, which an inlined copy never had.
+  size_t Found = count_if(InPlace, [](unsigned Index) {
+    return Index != Alignment::None && Index != 0;
+  });
+  return 2 * New.size() < InPlace.size() && Found && Found + 1 == New.size();
 }
 
 Alignment linktune::alignLines(ArrayRef<LineMarks> Old,

@@ -66,11 +66,11 @@ TEST(Alignment, LeavesAnUneditedFunction) {
 TEST(Alignment, LeavesTheRemnantOfAnInlinedFunction) {
   // The call on line 6 left no code in the recorded program, so the remnant
   // looks more like lines 1 to 3.
-  std::vector<LineMarks> Old = {{0}, {1, 0, 1}, {2}, {3, 0, 2},
-                                {4}, {6},       {7}, {8, 0, 2}};
-  Alignment Found = alignLines(Old, {{6, 0, 1}, {7}, {8, 0, 2}});
+  std::vector<LineMarks> Old = {{1, 0, 1}, {2},       {3, 0, 2}, {4}, {6},
+                                {7},       {8, 0, 2}, {9},       {10}};
+  Alignment Found = alignLines(Old, {{0}, {6, 0, 1}, {7}, {8, 0, 2}});
   EXPECT_FALSE(Found.Moved);
-  EXPECT_EQ(Found.Now.back(), 2U);
+  EXPECT_EQ(Found.Now[6], 3U);
 }
 
 TEST(Alignment, OtherFunctionsFitPoorly) {

@@ -59,11 +59,12 @@ void BinaryFile::findToolchainCode() {
   }
 
   // CFI names an entry f.cfi_jt, or else f, and then the function f.cfi.
+  // An entry is one block, and LLVM 19 gives each the size of the whole table.
   constexpr uint64_t MaxEntrySize = 16;
   DenseSet<StringRef> Entries;
   forEachSymbol([&](StringRef Name, CodeAddress Begin, uint64_t Size) {
     if (Name.ends_with(".cfi_jt"))
-      Stubs[Begin] = Begin + Size;
+      Stubs[Begin] = Begin + 1;
     else if (Name.consume_back(".cfi"))
       Entries.insert(Name);
     else if (isRuntimeName(Name))
@@ -72,7 +73,7 @@ void BinaryFile::findToolchainCode() {
   if (!Entries.empty())
     forEachSymbol([&](StringRef Name, CodeAddress Begin, uint64_t Size) {
       if (Size <= MaxEntrySize && Entries.contains(Name))
-        Stubs[Begin] = Begin + Size;
+        Stubs[Begin] = Begin + 1;
     });
 }
 

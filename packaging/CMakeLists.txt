@@ -8,7 +8,8 @@ set(stem ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/Linktune-${LLVM_VERSION_MAJOR})
 
 # The command finds the rest by a fixed path, so these folders are not options.
 install(TARGETS linktune DESTINATION bin)
-install(TARGETS LinktunePlugin DESTINATION ${LINKTUNE_LIBDIR})
+install(TARGETS LinktunePlugin LinktuneBackendHook
+  DESTINATION ${LINKTUNE_LIBDIR})
 install(FILES ${stem}.cfg ${stem}-compile.cfg ${stem}-link.cfg
   DESTINATION ${LINKTUNE_LIBDIR})
 if(TARGET linktune-sandbox)

@@ -15,6 +15,16 @@
 #define LINKTUNE_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
 #endif
 
+// The parameters that lto::thinBackend has between its map of modules and its
+// command line, and their names.
+#if LLVM_VERSION_MAJOR >= 22
+#define LINKTUNE_THIN_BACKEND_PARAMETERS bool CodeGenOnly, AddStreamFn AddIR,
+#define LINKTUNE_THIN_BACKEND_ARGUMENTS CodeGenOnly, std::move(AddIR),
+#else
+#define LINKTUNE_THIN_BACKEND_PARAMETERS
+#define LINKTUNE_THIN_BACKEND_ARGUMENTS
+#endif
+
 namespace linktune::compat {
 
 /// A serializer of remarks. LLVM 19 also wants a mode, which YAML ignores.
@@ -45,25 +55,6 @@ template <typename Builder, typename Callback>
 void registerThinLinkEarlyEP(Builder &PB, const Callback &C) {
   if constexpr (HasThinLinkEarlyEP<Builder>)
     PB.registerThinLinkTimeOptimizationEarlyEPCallback(C);
-}
-
-/// What a ThinLTO back end imports. \p Importer is llvm::FunctionImporter.
-template <typename Importer> struct ImportList {
-#if LLVM_VERSION_MAJOR >= 22
-  typename Importer::ImportIDTable IDs;
-  typename Importer::ImportMapTy Map{IDs};
-#else
-  typename Importer::ImportMapTy Map;
-#endif
-};
-
-/// Calls lto::thinBackend with its arguments up to the map of modules.
-template <typename... Ts> auto runThinBackend(Ts &&...Arguments) {
-#if LLVM_VERSION_MAJOR >= 22
-  return thinBackend(Arguments..., /*CodeGenOnly=*/false);
-#else
-  return thinBackend(Arguments...);
-#endif
 }
 
 } // namespace linktune::compat

@@ -1,7 +1,7 @@
 //===- Backend.cpp - linktune backend -------------------------------------===//
 //
 // Runs one job of a distributed ThinLTO link. Clang would run the same job with
-// the same command line, but silently without the plugin.
+// the same command line, but silently without the plugin. See backend/Job.h.
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,10 +26,16 @@ static Expected<int> runBackend() {
   Expected<Installation> Files = Installation::find();
   if (!Files)
     return Files.takeError();
-  Expected<backend::Job> Job = backend::parseJob(Command::trailingArguments());
+  backend::Scratch Folder;
+  if (Error E = Folder.create())
+    return E;
+  Expected<backend::Job> Job =
+      backend::planJob(Command::trailingArguments(), Folder);
   if (!Job)
     return Job.takeError();
-  if (Error E = backend::run(*Job, Files->plugin()))
+  if (Job->OnlyPrint)
+    backend::print(*Job, errs());
+  else if (Error E = backend::run(std::move(*Job), Files->plugin(), Folder))
     return E;
   return 0;
 }

@@ -1,42 +1,77 @@
 //===- Job.h - One job of a distributed ThinLTO link ------------*- C++ -*-===//
+//
+// A job has the command line of a Clang compile, and any of Clang's thousands
+// of flags may change its object. So Clang itself runs the job, and Linktune
+// only sees to it that the plugin runs too. For example,
+//
+//   linktune backend -gz -c -x ir a.o -fthinlto-index=a.bc -o out.o
+//
+// takes three steps:
+//
+//  1. Driver.cpp asks `clang -###` for the commands that it would run. That is
+//     one `clang -cc1`, unless the job has a separate assembler.
+//  2. Run.cpp checks the object against its index, and runs those commands.
+//  3. Inside Clang, Hook.cpp adds the plugin to the ThinLTO back end.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_BACKEND_JOB_H
 #define LINKTUNE_TOOLS_BACKEND_JOB_H
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/Support/Error.h"
-#include <optional>
-#include <string>
-#include <vector>
+#include "tools/backend/CommandLine.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace linktune::backend {
 
-struct Job {
-  std::string Input, Index, Output;
-  std::string SampleProfile, Remapping;
-  /// As after -O, from 0 to 3.
-  unsigned OptLevel = 2;
-  /// As on llc's command line. Those of the plugin are among them.
-  std::vector<std::string> LLVMOptions;
-  /// Pass plugins besides Linktune's.
-  std::vector<std::string> Plugins;
-  /// An instrumented profile, for the context-sensitive counts that it may
-  /// have.
-  std::string CSProfile;
-  enum class SplitDwarf { No, InObject, Apart };
-  SplitDwarf Dwarf = SplitDwarf::No;
+/// A folder for the temporary files of a job, which goes when this does.
+class Scratch {
+public:
+  Scratch() = default;
+  Scratch(const Scratch &) = delete;
+  Scratch &operator=(const Scratch &) = delete;
+  ~Scratch() {
+    if (!Path.empty())
+      std::ignore = llvm::sys::fs::remove_directories(Path);
+  }
 
-  /// No file means that none are saved.
-  std::string RemarksFile, RemarksFormat = "yaml", RemarksPasses;
-  bool ShowsHotness = false;
+  llvm::Error create() {
+    llvm::SmallString<128> Made;
+    if (auto Code = llvm::sys::fs::createUniqueDirectory("linktune", Made))
+      return llvm::createStringError(
+          "cannot make a temporary folder: " + llvm::Twine(Code.message()) +
+          "; set TMPDIR to a writable one");
+    Path = Made.str();
+    return llvm::Error::success();
+  }
+
+  std::string file(llvm::StringRef Name) const {
+    return Path + "/" + Name.str();
+  }
+
+private:
+  std::string Path;
 };
 
-/// Reads the arguments that Clang would be given for the job.
-llvm::Expected<Job> parseJob(llvm::ArrayRef<const char *> Arguments);
+struct Job {
+  /// The `clang -cc1` that compiles the bitcode.
+  CommandLine Compile;
+  /// What follows it, such as the assembler under -fno-integrated-as.
+  std::vector<CommandLine> Later;
+  /// The arguments had -###.
+  bool OnlyPrint = false;
+};
 
-/// Writes the job's object, whole or not at all. It parses LLVM's options, and
-/// so can be called only once.
-llvm::Error run(const Job &J, const std::string &Plugin);
+/// Turns the arguments that Clang would be given into the commands to run.
+llvm::Expected<Job> planJob(llvm::ArrayRef<const char *> Arguments,
+                            const Scratch &Folder);
+
+/// Prints the commands as `clang -###` does, but with `linktune backend` as the
+/// compiler, so that running them runs the plugin.
+void print(const Job &J, llvm::raw_ostream &OS);
+
+/// Writes the job's output, whole or not at all.
+llvm::Error run(Job J, llvm::StringRef Plugin, const Scratch &Folder);
 
 } // namespace linktune::backend
 

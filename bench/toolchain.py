@@ -17,9 +17,11 @@ from .process import BenchError, Cost, measure, quote, run, say
 from .recipes import DRIVERS, Recipe
 from .store import Store, by_content, file_digest
 
-# Every column has these, so that none gains or loses by them.
+# What stock LLVM needs to be recorded and to use a recording. Linktune's own
+# flags do the same, so no column gains or loses by them.
+UNIQUE_NAMES = "-funique-internal-linkage-names"
 DEBUG_FLAGS = ["-gline-tables-only", "-fdebug-info-for-profiling",
-               "-funique-internal-linkage-names"]
+               UNIQUE_NAMES]
 
 
 @cache
@@ -139,7 +141,11 @@ class Builder:
         """Returns a folder of bitcode objects."""
         root = self.source()
         files = self.recipe.files(root)
-        common = [*self.toolchain.clang(), *DEBUG_FLAGS, *self.recipe.cflags]
+        stock = [] if plugin.cflags else DEBUG_FLAGS
+        # LLVM alone matches an instrumented profile, which has stock's names.
+        if any(flag.startswith("-fprofile-use=") for flag in flags):
+            stock = stock or [UNIQUE_NAMES]
+        common = [*self.toolchain.clang(), *stock, *self.recipe.cflags]
 
         def make(folder: Path) -> None:
             commands = [[*common, *plugin.cflags, *flags, "-c", str(file),

@@ -14,7 +14,10 @@ static constexpr unsigned MaxHeirs = 8;
 HotCallees::HotCallees(const LinkInputs &Inputs, const SampleProfile &Profile,
                        const InlinePlan &Plan, bool Rematch)
     : Profile(Profile), Plan(Plan) {
-  if (!Rematch || !Profile.isPlain())
+  if (!Profile.isPlain())
+    return;
+  pairSpellings(Inputs);
+  if (!Rematch)
     return;
   StringMap<Names> Gone;
   for (const SampleProfile::Instance &I : Profile.instances()) {
@@ -30,8 +33,8 @@ HotCallees::HotCallees(const LinkInputs &Inputs, const SampleProfile &Profile,
   for (StringRef Name : Inputs.Functions.keys())
     if (auto It = isNew(Name) ? Gone.find(familyOf(Name)) : Gone.end();
         It != Gone.end() && It->second.size() <= MaxHeirs)
-      for (StringRef Old : Forebears[Name] = It->second)
-        Heirs[Old].push_back(Name);
+      for (StringRef Old : It->second)
+        pair(Old, Name);
   for (const auto &[Old, New] : Heirs) {
     if (!New.empty())
       continue;
@@ -42,8 +45,37 @@ HotCallees::HotCallees(const LinkInputs &Inputs, const SampleProfile &Profile,
   addHeirs(Orphaned);
 }
 
+void HotCallees::pair(StringRef Old, StringRef New) {
+  if (is_contained(Heirs[Old], New))
+    return;
+  Heirs[Old].push_back(New);
+  Forebears[New].push_back(Old);
+}
+
+/// Finds the static functions that the link and the profile name differently.
+void HotCallees::pairSpellings(const LinkInputs &Inputs) {
+  for (StringRef Name : Inputs.Functions.keys()) {
+    std::string Spelling = Profile.spellingOf(Name, /*MayLackPrototype=*/true);
+    if (auto Found = Profile.instancesOf(Spelling);
+        Spelling != Name && !Found.empty())
+      pair(Found.front()->Samples->getFunction().stringRef(), Name);
+  }
+  // A summary does not show the tag of a function that has kept its symbol.
+  for (const SampleProfile::Instance &I : Profile.instances()) {
+    StringRef Name = I.Samples->getFunction().stringRef();
+    if (fileTagOf(Name).empty() || Inputs.Functions.contains(Name))
+      continue;
+    std::optional<StaticName> Static = StaticName::parse(Name);
+    for (StringRef Symbol : {stemOf(Name), Static ? Static->Identifier : ""})
+      if (auto It = Inputs.Functions.find(Symbol);
+          It != Inputs.Functions.end() && It->second.IsLocal)
+        pair(Name, It->getKey());
+  }
+}
+
 bool HotCallees::isNew(StringRef Name) const {
-  return !Profile.hasSamples(Name) && !Profile.neverRan(Name);
+  std::string Spelling = Profile.spellingOf(Name, /*MayLackPrototype=*/true);
+  return !Profile.hasSamples(Spelling) && !Profile.neverRan(Spelling);
 }
 
 /// Returns whether one of \p Callees is gone and has none.

@@ -26,13 +26,15 @@ public:
 private:
   using Names = llvm::SmallVector<llvm::StringRef, 1>;
 
+  void pair(llvm::StringRef Old, llvm::StringRef New);
+  void pairSpellings(const LinkInputs &Inputs);
   bool isNew(llvm::StringRef Name) const;
   bool addHeirs(llvm::DenseSet<llvm::StringRef> &Callees) const;
 
   const SampleProfile &Profile;
   const InlinePlan &Plan;
-  /// For each function that is gone, the new ones of its family; and the
-  /// reverse.
+  /// For each name of the profile that the link lacks, the link's spelling of
+  /// it or else the new functions of its family; and the reverse.
   llvm::DenseMap<llvm::StringRef, Names> Heirs, Forebears;
   /// The hot callees of all that are gone and have no heir.
   llvm::DenseSet<llvm::StringRef> Orphaned;

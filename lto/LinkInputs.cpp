@@ -42,6 +42,7 @@ static void addModule(const ModuleSummaryIndex &Index, LinkInputs &Inputs) {
     LinkInputs::Function F = {
         Body->instCount(),
         bool(Body->fflags().AlwaysInline),
+        GlobalValue::isLocalLinkage(Own.linkage()),
         plainName((Alias ? Alias->getAliaseeVI() : Value).name()).str(),
         {}};
     for (const auto &[Callee, Info] : Body->calls())

@@ -22,7 +22,7 @@ namespace linktune {
 struct LinkInputs {
   struct Function {
     unsigned Instructions;
-    bool AlwaysInline;
+    bool AlwaysInline, IsLocal;
     /// The function that an alias stands for, or its own name.
     std::string Base;
     std::vector<std::string> Callees;

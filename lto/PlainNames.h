@@ -3,7 +3,8 @@
 // Before a ThinLTO back end applies samples, CFI has turned f into f.cfi, and a
 // split LTO unit a static g into g.<module ID>. LLVM's loader finds no samples
 // under those names, but it does see through .llvm.N, so that takes their place
-// while the profile is applied.
+// while the profile is applied. Likewise, a static function whose symbol had to
+// stay as it was takes the tagged name from its debug information.
 //
 // CFI's jump table keeps the name f. The two then share a canonical name, which
 // rightly stops promotion: no pointer ever equals f.cfi.

@@ -33,7 +33,12 @@ static Expected<Installation::Flags> readFlags(const std::string &Path) {
 }
 
 Expected<Installation::Flags> Installation::compileFlags() const {
-  return readFlags(Base + "-compile.cfg");
+  Expected<Flags> All = readFlags(Base + "-compile.cfg");
+  // On a command line, this flag would override an earlier -g.
+  if (All)
+    std::replace(All->begin(), All->end(), std::string("-gline-tables-only"),
+                 "--config=" + Base + "-lines.cfg");
+  return All;
 }
 
 Expected<Installation::Flags> Installation::linkFlags() const {

@@ -46,5 +46,7 @@ function(write_link_config target profile)
 endfunction()
 
 ask_linktune(cflags --cflags)
+# Inside a configuration file, Clang takes the path of --config for relative.
+string(REGEX REPLACE "^('?)--config=" "\\1@" cflags "${cflags}")
 ask_linktune(plugin --plugin)
 file(SHA1 "${plugin}" plugin_digest)

@@ -17,14 +17,14 @@ using namespace llvm;
 using namespace linktune;
 
 /// \p File without the ending that LLVM adds for a ThinLTO back end.
-static StringRef stemOf(StringRef File) {
+static StringRef fileStemOf(StringRef File) {
   SmallVector<StringRef, 2> Ending;
   return Regex(R"(\.thin\.[0-9]+\.(yaml|bitstream)?$)").match(File, &Ending)
              ? File.drop_back(Ending[0].size())
              : File;
 }
 
-StringRef SavedRemarks::stem() const { return stemOf(*Files.begin()); }
+StringRef SavedRemarks::stem() const { return fileStemOf(*Files.begin()); }
 
 Error linktune::removeEarlierRemarks(const SavedRemarks &Saved) {
   using sys::path::filename;
@@ -39,7 +39,7 @@ Error linktune::removeEarlierRemarks(const SavedRemarks &Saved) {
   for (sys::fs::directory_iterator It(Folder.empty() ? "." : Folder, EC), End;
        !EC && It != End; It.increment(EC)) {
     StringRef Name = filename(It->path());
-    if (!Current.count(Name) && stemOf(Name) == filename(Saved.stem()))
+    if (!Current.count(Name) && fileStemOf(Name) == filename(Saved.stem()))
       if (std::error_code Failure = sys::fs::remove(It->path()))
         return createFileError(It->path(), Failure);
   }

@@ -49,7 +49,7 @@ public:
   const FunctionOutline *find(uint64_t NameHash) const;
   const Recovery *findRecovery(uint64_t NameHash) const;
   /// Whether a static function without samples differs from \p Name only in the
-  /// suffix that Clang makes from the path of its source file.
+  /// suffix that is made from the path of its source file.
   bool hasNamesake(llvm::StringRef Name) const;
 
 private:

@@ -28,11 +28,42 @@ StringRef linktune::plainName(StringRef Symbol) {
 }
 
 StringRef linktune::sourceName(StringRef Symbol) {
-  return plainName(Symbol).split(".__uniq.").first;
+  StringRef Name = plainName(Symbol).split(".__uniq.").first;
+  std::optional<StaticName> Static = StaticName::parse(Name);
+  return Static && Static->hasCSpelling() ? Static->Identifier : Name;
 }
 
 StringRef linktune::fileTagOf(StringRef Name) {
   return Name.split(".__uniq.").second.take_while(isDigit);
+}
+
+/// In the Itanium ABI, one parameter of a vendor's type that is named C.
+static constexpr StringLiteral CParameters = "u1C";
+
+std::string linktune::cSpellingOf(StringRef Identifier) {
+  return ("_ZL" + Twine(Identifier.size()) + Identifier + CParameters).str();
+}
+
+std::optional<StaticName> StaticName::parse(StringRef Name) {
+  StringRef Stem = stemOf(Name), Suffix = Name.substr(Stem.size());
+  StringRef Rest = Stem;
+  bool IsTagged = Suffix.starts_with(".__uniq.");
+  if (!Rest.consume_front("_Z"))
+    return IsTagged ? std::optional(StaticName{Stem, Stem, Suffix})
+                    : std::nullopt;
+  size_t Length;
+  if (!Rest.consume_front("L") || Rest.consumeInteger(10, Length) ||
+      Length >= Rest.size())
+    return std::nullopt;
+  // LLVM drops tags from a program's names if the profile has none.
+  StaticName Result = {Rest.take_front(Length), Stem, Suffix};
+  return IsTagged || Result.hasCSpelling() ? std::optional(Result)
+                                           : std::nullopt;
+}
+
+bool StaticName::hasCSpelling() const {
+  return StringRef(Identifier.end(), Stem.end() - Identifier.end()) ==
+         CParameters;
 }
 
 std::string linktune::familyOf(StringRef Name) {

@@ -117,3 +117,48 @@ std::unique_ptr<SampleProfile> linktune::refit(const SampleProfile &Profile,
     return nullptr;
   return Profile.with(R.rewrite(Profile), Found.Idle);
 }
+
+static FunctionId renamed(FunctionId Name, const Renaming &NewNames) {
+  auto It = NewNames.find(Name.stringRef());
+  return It == NewNames.end() ? Name : FunctionId(It->second);
+}
+
+static void copyRenamed(const FunctionSamples &From, const Renaming &NewNames,
+                        FunctionSamples &To) {
+  To.setFunction(renamed(From.getFunction(), NewNames));
+  To.addTotalSamples(From.getTotalSamples());
+  To.addHeadSamples(From.getHeadSamples());
+  for (const auto &[Loc, Record] : From.getBodySamples()) {
+    To.addBodySamples(Loc.LineOffset, Loc.Discriminator, Record.getSamples());
+    for (const auto &[Target, Count] : Record.getCallTargets())
+      To.addCalledTargetSamples(Loc.LineOffset, Loc.Discriminator,
+                                renamed(Target, NewNames), Count);
+  }
+  for (const auto &[Loc, Inlined] : From.getCallsiteSamples())
+    for (const auto &[Name, Nested] : Inlined)
+      copyRenamed(Nested, NewNames,
+                  To.functionSamplesAt(Loc)[renamed(Name, NewNames)]);
+}
+
+void linktune::addRenamed(const FunctionSamples &Record,
+                          const Renaming &NewNames, SampleProfileMap &Records) {
+  FunctionId Name = renamed(Record.getFunction(), NewNames);
+  copyRenamed(Record, NewNames, Records.create(SampleContext(Name)));
+}
+
+std::unique_ptr<SampleProfile> linktune::respell(const SampleProfile &Profile,
+                                                 const ModuleOutline &Module,
+                                                 const Renaming &NewNames) {
+  SampleProfileMap Records;
+  SmallPtrSet<const FunctionSamples *, 16> Done;
+  std::vector<StringRef> Idle;
+  for (const auto &[Name, F] : Module.Functions) {
+    if (Profile.neverRan(Name))
+      Idle.push_back(renamed(FunctionId(Name), NewNames).stringRef());
+    for (StringRef Wanted : {Name, F.Source})
+      for (const SampleProfile::Instance *I : Profile.instancesOf(Wanted))
+        if (Done.insert(I->Outermost).second)
+          addRenamed(*I->Outermost, NewNames, Records);
+  }
+  return Profile.with(std::move(Records), Idle);
+}

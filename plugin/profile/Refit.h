@@ -4,6 +4,7 @@
 #define LINKTUNE_PLUGIN_PROFILE_REFIT_H
 
 #include "plugin/profile/Rematch.h"
+#include "llvm/ProfileData/SampleProf.h"
 #include <memory>
 
 namespace linktune {
@@ -13,6 +14,21 @@ namespace linktune {
 /// with \p Profile and with \p Found.
 std::unique_ptr<SampleProfile> refit(const SampleProfile &Profile,
                                      const Rematching &Found);
+
+/// From the names that a profile has for some functions to others.
+using Renaming = llvm::DenseMap<llvm::StringRef, llvm::StringRef>;
+
+/// Adds \p Record to \p Records, with new names for itself, for what is nested
+/// in it and for the targets of its calls.
+void addRenamed(const llvm::sampleprof::FunctionSamples &Record,
+                const Renaming &NewNames,
+                llvm::sampleprof::SampleProfileMap &Records);
+
+/// The part of \p Profile that concerns \p Module, under \p NewNames. The
+/// result shares strings with all three.
+std::unique_ptr<SampleProfile> respell(const SampleProfile &Profile,
+                                       const ModuleOutline &Module,
+                                       const Renaming &NewNames);
 
 } // namespace linktune
 

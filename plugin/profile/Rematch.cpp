@@ -167,7 +167,8 @@ void Matcher::pair(StringRef Name, const Recorded &Then) {
   std::vector<LineMarks> Marks = present(Name).marks();
   Alignment Aligned = alignLines(Then.Marks, Marks);
   Counterpart C = {&Then, DenseMap<int32_t, int32_t>(), Aligned.Moved,
-                   Then.Name != stemOf(Name) && &Then != recordOf(Name)};
+                   Then.Name != stemOf(Name) && Then.Name != sourceName(Name) &&
+                       &Then != recordOf(Name)};
   for (auto [Old, Index] : zip(Then.Marks, Aligned.Now))
     if (Index != Alignment::None)
       C.Lines[Old.Offset] = Marks[Index].Offset;

@@ -2,6 +2,7 @@
 
 #include "plugin/profile/SampleProfile.h"
 #include "plugin/profile/ProfileFile.h"
+#include "plugin/profile/Refit.h"
 #include "plugin/profile/Scale.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticHandler.h"
@@ -125,12 +126,21 @@ Error SampleProfile::parse(std::unique_ptr<MemoryBuffer> File) {
     return damagedError("its records do not add up to its summary");
   if (scaleCounts(Records, MaxCount))
     Summarise();
-  Summary->setPartialProfile(HasSummary &&
-                             Reader->getSummary().isPartialProfile());
 
   indexInstances(Records);
   if (any_of(Instances, hasNamelessCallee))
     return damagedError("it has metadata for a call that it lacks");
+  if (isPlain())
+    indexStatics();
+  if (mergeSpellings(Records)) {
+    scaleCounts(Records, MaxCount);
+    Summarise();
+    Instances.clear();
+    InstancesOf.clear();
+    indexInstances(Records);
+  }
+  Summary->setPartialProfile(HasSummary &&
+                             Reader->getSummary().isPartialProfile());
   if (InstancesOf.empty() || !Summary->getMaxCount())
     return noSamplesError();
   return Error::success();
@@ -189,6 +199,94 @@ void SampleProfile::indexInstances(const SampleProfileMap &Records) {
       for (const auto &[Name, Callee] : Callees)
         Instances.push_back({&Callee, This.Outermost, &This});
   }
+}
+
+void SampleProfile::indexStatics() {
+  auto Add = [&](StringRef Name) {
+    if (!StaticName::parse(Name))
+      return;
+    auto [Saved, IsNew] = StaticNames.insert(Name);
+    if (!IsNew)
+      return;
+    StaticName Static = *StaticName::parse(Saved->getKey());
+    Statics[Static.Identifier].push_back(Static);
+    HasCSpellings |= Static.hasCSpelling();
+    if (Static.isMangled())
+      MangledTags.insert(fileTagOf(Static.Suffix));
+  };
+  for (const Instance &I : Instances)
+    Add(I.Samples->getFunction().stringRef());
+  for_each(idleFunctions(), Add);
+}
+
+static StringRef wholeName(const StaticName &Static) {
+  return {Static.Stem.data(), Static.Stem.size() + Static.Suffix.size()};
+}
+
+/// A sum of recordings may have one function under two names. Returns whether
+/// this one did.
+bool SampleProfile::mergeSpellings(SampleProfileMap &Records) const {
+  DenseMap<StringRef, StringRef> NewNames;
+  for (const auto &Entry : Statics) {
+    DenseMap<StringRef, StringRef> BySuffix;
+    for (const StaticName &Static : Entry.second)
+      if (Static.hasCSpelling())
+        BySuffix[Static.Suffix] = wholeName(Static);
+    for (const StaticName &Static : Entry.second)
+      if (!Static.hasCSpelling() && BySuffix.contains(Static.Suffix) &&
+          hasSamples(wholeName(Static)))
+        NewNames[wholeName(Static)] = BySuffix[Static.Suffix];
+  }
+  if (NewNames.empty())
+    return false;
+  SampleProfileMap Merged;
+  for (const auto &[Hash, Samples] : Records)
+    addRenamed(Samples, NewNames, Merged);
+  Records = std::move(Merged);
+  return true;
+}
+
+std::string SampleProfile::spellingOf(StringRef Name,
+                                      bool MayLackPrototype) const {
+  std::optional<StaticName> Own = StaticName::parse(Name);
+  if (!Own || !isPlain() || hasSamples(Name))
+    return Name.str();
+  ArrayRef<StaticName> Namesakes;
+  if (auto It = Statics.find(Own->Identifier); It != Statics.end())
+    Namesakes = It->second;
+  auto Matching = [&](auto Test) {
+    return to_vector(make_filter_range(Namesakes, Test));
+  };
+
+  auto InSameFile = Matching([&](const StaticName &Other) {
+    return Other.Suffix == Own->Suffix &&
+           (Own->hasCSpelling() || Other.hasCSpelling());
+  });
+  if (InSameFile.size() == 1)
+    return wholeName(InSameFile.front()).str();
+  if (!Own->hasCSpelling() || !InSameFile.empty() || HasCSpellings)
+    return Name.str();
+
+  // The recorded program was not compiled with these names.
+  if (fileTagOf(Name).empty())
+    return (Own->Identifier + Own->Suffix).str();
+  if (MayLackPrototype) {
+    // Its tag was made without regard to prefix maps, or it had none.
+    auto Unmapped = Matching([&](const StaticName &Other) {
+      return !Other.isMangled() && !asOffshoot(wholeName(Other));
+    });
+    if (Unmapped.size() == 1 &&
+        !MangledTags.contains(fileTagOf(Unmapped.front().Suffix)))
+      return wholeName(Unmapped.front()).str();
+    if (hasSamples(Own->Identifier))
+      return Own->Identifier.str();
+  }
+  // Its file may have moved, and re-matching looks for a name of the same stem.
+  if (!Namesakes.empty() && all_of(Namesakes, [&](const StaticName &Other) {
+        return Other.Stem == Namesakes.front().Stem;
+      }))
+    return (Namesakes.front().Stem + Own->Suffix).str();
+  return Name.str();
 }
 
 ArrayRef<const SampleProfile::Instance *>

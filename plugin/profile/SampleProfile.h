@@ -13,7 +13,9 @@
 #ifndef LINKTUNE_PLUGIN_PROFILE_SAMPLEPROFILE_H
 #define LINKTUNE_PLUGIN_PROFILE_SAMPLEPROFILE_H
 
+#include "plugin/profile/Names.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/ProfileSummary.h"
 #include "llvm/ProfileData/SampleProfReader.h"
@@ -52,6 +54,12 @@ public:
   bool neverRan(llvm::StringRef Name) const {
     return !hasSamples(Name) && Symbols && Symbols->contains(Name);
   }
+
+  /// What this profile calls the function of this canonical name. The two
+  /// differ only for a static C function, in the ways that Names.h lists. One
+  /// that has no prototype may also have been recorded with another tag or with
+  /// none.
+  std::string spellingOf(llvm::StringRef Name, bool MayLackPrototype) const;
 
   /// The functions that a module defines, by canonical name. The value is
   /// false for one that was only imported, and whose code another module emits.
@@ -95,6 +103,8 @@ private:
   llvm::Error parse(std::unique_ptr<llvm::MemoryBuffer> File);
   llvm::Error runReader(std::unique_ptr<llvm::MemoryBuffer> File);
   void indexInstances(const llvm::sampleprof::SampleProfileMap &Records);
+  void indexStatics();
+  bool mergeSpellings(llvm::sampleprof::SampleProfileMap &Records) const;
   llvm::sampleprof::SampleProfileMap
   recordsFor(const Definitions &Module) const;
   llvm::sampleprof::SampleProfileMap
@@ -114,6 +124,13 @@ private:
   llvm::DenseMap<uint64_t,
                  std::vector<const llvm::sampleprof::FunctionSamples *>>
       ContextsThrough;
+  /// The static functions that ran or were idle, by identifier, and the strings
+  /// that they refer to.
+  llvm::StringMap<llvm::SmallVector<StaticName, 1>> Statics;
+  llvm::StringSet<> StaticNames;
+  /// The tags of those whose names are mangled.
+  llvm::DenseSet<llvm::StringRef> MangledTags;
+  bool HasCSpellings = false;
 };
 
 } // namespace linktune

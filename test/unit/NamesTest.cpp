@@ -17,3 +17,19 @@ TEST(Names, LoseWhatLTOAdded) {
   EXPECT_EQ(sourceName("f.__uniq.12" + Module + ".cfi"), "f");
   EXPECT_EQ(sourceName("f.resume.llvm.3"), "f.resume");
 }
+
+TEST(Names, SpellAStaticCFunction) {
+  EXPECT_EQ(sourceName(cSpellingOf("next") + ".__uniq.7.llvm.3"), "next");
+  EXPECT_EQ(familyOf(cSpellingOf("next") + ".__uniq.7"), "next");
+  for (std::string Stem : {"_ZL4nextu1C", "_ZL4nextl", "next"}) {
+    std::string Name = Stem + ".__uniq.7.cold";
+    std::optional<StaticName> Static = StaticName::parse(Name);
+    ASSERT_TRUE(Static) << Name;
+    EXPECT_EQ(Static->Identifier, "next");
+    EXPECT_EQ(Static->Suffix, ".__uniq.7.cold");
+    EXPECT_EQ(Static->hasCSpelling(), Stem == cSpellingOf("next"));
+  }
+  for (const char *Other : {"", "next", "_Z4nextl", "_ZL4nextl", "_ZL.__uniq.7",
+                            "_ZL99nextl.__uniq.7", "_ZN1AL4nextEl.__uniq.7"})
+    EXPECT_FALSE(StaticName::parse(Other)) << Other;
+}

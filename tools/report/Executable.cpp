@@ -1,6 +1,7 @@
 //===- Executable.cpp - Where a linked program has code -------------------===//
 
 #include "tools/report/Executable.h"
+#include "plugin/profile/SampleProfile.h"
 #include "tools/convert/DebugFile.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/DebugInfo/DWARF/DWARFUnit.h"
@@ -46,10 +47,16 @@ Surveyor::Frame Surveyor::frameOf(DWARFDie Scope) {
     return It->second;
 
   Frame This = {nullptr, uint32_t(Scope.getDeclLine())};
-  const char *Name = Scope.getSubroutineName(DINameKind::LinkageName);
-  if (Name && This.FirstLine) {
+  const char *Symbol = Scope.getSubroutineName(DINameKind::LinkageName);
+  if (Symbol && This.FirstLine) {
     KnowsFirstLines = true;
-    This.Of = &Outlines[Name];
+    // Line tables do not say whether a function has a prototype.
+    std::string Spelling = Profile.spellingOf(
+        sampleprof::FunctionSamples::getCanonicalFnName(Symbol),
+        /*MayLackPrototype=*/true);
+    auto Entry = Outlines.try_emplace(Spelling).first;
+    StringRef Name = Entry->getKey();
+    This.Of = &Entry->second;
     uint32_t File, Line, Column, Discriminator;
     Scope.getCallerFrame(File, Line, Column, Discriminator);
     if (Frame Caller = Line ? frameOf(Scope.getParent()) : Frame(); Caller.Of)

@@ -6,7 +6,6 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/ProfileData/SampleProf.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -16,7 +15,7 @@ namespace {
 
 class Surveyor {
 public:
-  explicit Surveyor(UniqueStringSaver &Names) : Names(Names) {}
+  explicit Surveyor(Speller Spell) : Spell(Spell) {}
 
   void addFunction(const Function &F);
   void addDeclaration(const Function &F) { Outline.Declared.insert(nameOf(F)); }
@@ -24,12 +23,15 @@ public:
 
 private:
   StringRef nameOf(const Function &F);
+  StringRef nameOf(const DISubprogram &Source) {
+    return Spell(profileName(Source), &Source);
+  }
   StringRef calleeOf(const Instruction &I);
   ModuleOutline::Function &outlineOf(const DISubprogram &Source,
                                      StringRef Name = {});
   void addPlace(const DILocation &Loc, StringRef Callee);
 
-  UniqueStringSaver &Names;
+  Speller Spell;
   ModuleOutline Outline;
   /// Positions in Outline.Functions.
   DenseMap<const DISubprogram *, unsigned> Known;
@@ -41,7 +43,7 @@ private:
 StringRef Surveyor::nameOf(const Function &F) {
   StringRef &Name = FunctionNames[&F];
   if (Name.empty())
-    Name = Names.save(profileName(F));
+    Name = Spell(profileName(F), F.getSubprogram());
   return Name;
 }
 
@@ -62,8 +64,8 @@ ModuleOutline::Function &Surveyor::outlineOf(const DISubprogram &Source,
   if (!IsNew)
     return Functions.begin()[It->second].second;
 
-  auto [Entry, IsFirst] = Functions.insert(
-      {Name.empty() ? Names.save(profileName(Source)) : Name, {}});
+  auto [Entry, IsFirst] =
+      Functions.insert({Name.empty() ? nameOf(Source) : Name, {}});
   It->second = Entry - Functions.begin();
   ModuleOutline::Function &F = Entry->second;
   if (IsFirst) {
@@ -93,8 +95,8 @@ void Surveyor::addFunction(const Function &F) {
       !Own.IsLocal || F.hasAddressTaken() || F.isDeclarationForLinker();
   Own.IsGeneric =
       F.hasComdat() || F.hasLinkOnceODRLinkage() || F.hasWeakODRLinkage();
-  if (profileName(Source) != nameOf(F))
-    Own.Source = Names.save(profileName(Source));
+  if (nameOf(Source) != nameOf(F))
+    Own.Source = nameOf(Source);
 
   const DILocation *Last = nullptr;
   for (const Instruction &I : instructions(F)) {
@@ -104,7 +106,7 @@ void Surveyor::addFunction(const Function &F) {
       addPlace(*Loc, Callee);
   }
   forEachInlinedCall(F, [&](auto &Site, auto &Callee, auto &) {
-    addPlace(Site, Names.save(profileName(Callee)));
+    addPlace(Site, nameOf(Callee));
   });
 }
 
@@ -118,9 +120,8 @@ ModuleOutline Surveyor::finish() && {
   return std::move(Outline);
 }
 
-ModuleOutline linktune::surveyModule(const Module &M,
-                                     UniqueStringSaver &Names) {
-  Surveyor Survey(Names);
+ModuleOutline linktune::surveyModule(const Module &M, Speller Spell) {
+  Surveyor Survey(Spell);
   for (const Function &F : M) {
     if (F.isDeclaration() || !F.getSubprogram())
       Survey.addDeclaration(F);

@@ -6,15 +6,18 @@
 #include "plugin/profile/Outline.h"
 
 namespace llvm {
+class DISubprogram;
 class Module;
-class UniqueStringSaver;
 } // namespace llvm
 
 namespace linktune {
 
-/// The names in the result are kept in \p Names, so that they outlast passes.
-ModuleOutline surveyModule(const llvm::Module &M,
-                           llvm::UniqueStringSaver &Names);
+/// Gives the name that a function has in an outline, in a string that outlasts
+/// passes. \p Source is null if the function has no debug information.
+using Speller = llvm::function_ref<llvm::StringRef(
+    llvm::StringRef Name, const llvm::DISubprogram *Source)>;
+
+ModuleOutline surveyModule(const llvm::Module &M, Speller Spell);
 
 } // namespace linktune
 

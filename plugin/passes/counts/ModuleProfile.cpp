@@ -3,6 +3,8 @@
 #include "plugin/passes/counts/ModuleProfile.h"
 #include "plugin/analysis/counts/Survey.h"
 #include "plugin/profile/Refit.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -25,12 +27,31 @@ ModuleProfile::ModuleProfile(const Module &M, const SampleProfile &Whole,
                              const ProfileOutline *Recorded,
                              SharedFindings &Found)
     : Whole(Whole) {
-  ModuleOutline Outline = surveyModule(M, Names);
+  // Matching is done in the profile's spelling, and its result is put back into
+  // the module's.
+  StringMap<StringRef> InProfile;
+  Renaming InModule;
+  auto Spell = [&](StringRef Name, const DISubprogram *Source) {
+    StringRef &Spelling = InProfile[Name];
+    if (!Spelling.empty())
+      return Spelling;
+    Name = Names.save(Name);
+    Spelling =
+        Names.save(Whole.spellingOf(Name, Source && !Source->isPrototyped()));
+    // No two functions of the module may go by one name.
+    if (Spelling != Name && (M.getFunction(Spelling) ||
+                             !InModule.try_emplace(Spelling, Name).second))
+      Spelling = Name;
+    return Spelling;
+  };
+  ModuleOutline Outline = surveyModule(M, Spell);
   Rematching Matches;
   if (Recorded) {
     Matches = rematch(Outline, Whole, *Recorded);
     Refitted = refit(Whole, Matches);
   }
+  if (!InModule.empty())
+    Refitted = respell(get(), Outline, InModule);
   Found.update([&](Findings &F) {
     if (!F.Shape)
       F.Shape.emplace();

@@ -1,9 +1,18 @@
-//===- UniqueNamesPass.h - Tells the last static functions apart *- C++ -*-===//
+//===- UniqueNamesPass.h - Tells static functions apart ---------*- C++ -*-===//
 //
-// -funique-internal-linkage-names passes over a C function that has no
-// prototype, such as `static int next()`. Two of those with one name would
-// share a record in the profile. This gives them the suffix that Clang gives
-// the others.
+// A profile knows a function by its name, so two files that each have a
+// `static int next()` would share one record. Clang can tag such names with a
+// hash of the file's path, but it does so before it has resolved the names in
+// the source, and this no longer compiles:
+//
+//   static int next(void) { ... }
+//   int step(void) __attribute__((alias("next")));
+//
+// This pass adds the same tag at the start of the pipeline. By then aliases,
+// ifuncs and weak references point at functions, and only assembly and the code
+// generator still go by name. A function that either of them may name keeps its
+// symbol. It is tagged in its debug information alone, which is what a
+// recording reads.
 //
 //===----------------------------------------------------------------------===//
 

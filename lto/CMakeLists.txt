@@ -4,17 +4,21 @@ target_link_libraries(LinktuneStamp PUBLIC LinktuneCommon)
 
 add_library(LinktunePlugin MODULE
   CacheGuard.cpp
+  FindLinkage.cpp
   HotCallees.cpp
   ImportLists.cpp
   LLVMDefaults.cpp
   Link.cpp
   LinkInputs.cpp
   LinkerCommand.cpp
+  LinkerFiles.cpp
+  LinkerScript.cpp
   ModuleJob.cpp
   Options.cpp
   Pipeline.cpp
   PlainNames.cpp
   Plugin.cpp
+  Symvers.cpp
   Warnings.cpp)
 set(stem Linktune-${LLVM_VERSION_MAJOR})
 set_target_properties(LinktunePlugin PROPERTIES

@@ -5,8 +5,10 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/BuildID.h"
 #include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
+#include "llvm/Support/xxhash.h"
 #include <dlfcn.h>
 
 using namespace llvm;
@@ -27,22 +29,65 @@ static Error checkBuildID(StringRef Named) {
       "--ldflags' again and use its flags");
 }
 
-static Error checkLink(StringRef BuildID) {
+/// What the objects of a link depend on, and LLD's key leaves out.
+static uint64_t digestOf(const LinkerCommand &Command, const Linkage &Link) {
+  // A sum does not depend on the order of the names.
+  uint64_t Runtime = 0;
+  for (const auto &[Name, By] : Link.Runtime)
+    Runtime += xxh3_64bits(Name) * (2 * unsigned(By) + 1);
+  std::string Text;
+  raw_string_ostream OS(Text);
+  OS << Runtime << ' ' << Link.MayFold << Link.MayPreempt << '\0'
+     << Command.RemoteCompiler << '\0';
+  for (const std::string &Argument : Command.RemoteArguments)
+    OS << Argument << '\0';
+  if (sys::fs::file_status Compiler;
+      !sys::fs::status(Command.RemoteCompiler, Compiler))
+    OS << Compiler.getSize() << ' '
+       << Compiler.getLastModificationTime().time_since_epoch().count();
+  return xxh3_64bits(Text);
+}
+
+static Error checkLink(MutableArrayRef<char> BuildID) {
   LinkerCommand Command = LinkerCommand::ofThisProcess();
   if (Command.Options.contains("linktune-profile"))
     return createStringError("-linktune-profile is for opt; give a link its "
                              "profile with -fprofile-sample-use, which the "
                              "ThinLTO cache can see");
-  if (!Command.CacheDir.empty())
-    if (Error E = checkBuildID(BuildID))
+  bool HasCache = !Command.CacheDir.empty();
+  if (HasCache)
+    if (Error E = checkBuildID(StringRef(BuildID.data(), BuildID.size())))
       return E;
-  return Link::get().begin(std::move(Command));
+  if (Error E = Link::get().begin(Command))
+    return E;
+  // The rest of the ID's 40 digits still tell the builds of the plugin apart.
+  if (HasCache)
+    copy(utohexstr(digestOf(Command, Link::get().linkage()), /*LowerCase=*/true,
+                   /*Width=*/16),
+         BuildID.begin());
+  return Error::success();
 }
 
-void linktune::guardCache(StringRef BuildID) {
-  if (Error E = checkLink(BuildID)) {
-    WithColor::error(errs(), "linktune") << toString(std::move(E)) << '\n';
-    // No thread has started and no output is open, so nothing needs undoing.
-    sys::Process::Exit(1, /*NoCleanup=*/true);
-  }
+static void stop(Error E) {
+  WithColor::error(errs(), "linktune") << toString(std::move(E)) << '\n';
+  // No output is open yet, so nothing needs undoing.
+  sys::Process::Exit(1, /*NoCleanup=*/true);
+}
+
+void linktune::guardCache(MutableArrayRef<char> BuildID) {
+  if (Error E = checkLink(BuildID))
+    stop(std::move(E));
+}
+
+void linktune::requireGuardedCache() {
+  // Other back ends wait here until the first has ended the link.
+  static std::once_flag Checked;
+  std::call_once(Checked, [] {
+    if (!Link::get().hasBegun() &&
+        !LinkerCommand::ofThisProcess().CacheDir.empty())
+      stop(createStringError(
+          "with --load-pass-plugin alone, the ThinLTO cache cannot tell "
+          "Linktune's objects from others; link with the flags of 'linktune "
+          "config --ldflags', or without --thinlto-cache-dir"));
+  });
 }

@@ -96,9 +96,20 @@ json::Object linktune::makeImportLists(const LinkInputs &Inputs,
                                        const HotCallees &Plan) {
   json::Object Lists;
   for (const LinkInputs::Module &Module : Inputs.Modules) {
+    // A module has one version of each symbol that it calls, so an import from
+    // or into one that chooses could change what the code calls.
+    if (Module.Landmark.empty() || !json::isUTF8(Module.Landmark) ||
+        Module.ChoosesVersions)
+      continue;
     std::vector<StringRef> Needed = ImportWalk(Inputs, Module).run(&Plan);
-    if (!Module.Landmark.empty() && json::isUTF8(Module.Landmark) &&
-        Needed != ImportWalk(Inputs, Module).run(nullptr))
+    std::vector<StringRef> Plain = ImportWalk(Inputs, Module).run(nullptr);
+    erase_if(Needed, [&](StringRef Name) {
+      auto F = Inputs.Functions.find(Name);
+      return F != Inputs.Functions.end() &&
+             Inputs.Modules[F->second.Home].ChoosesVersions &&
+             !binary_search(Plain, Name);
+    });
+    if (Needed != Plain)
       Lists[Module.Landmark] = symbolsOf(Needed, Inputs);
   }
   return Lists;

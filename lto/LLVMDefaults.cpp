@@ -44,9 +44,19 @@ void linktune::setPassDefaults(const Options &Opts) {
   // The last thousandth of a profile is much of the code, and none of the time.
   if (Opts.Summary)
     setDefault("profile-summary-cutoff-cold", "999000");
+  // Cold code may only have been missed, and to optimise it for size turns off
+  // the vectoriser and the unroller.
+  setDefault("pgso", "false");
   // Enough to fetch, decode and jump, so that each hot case gets a copy.
   if (Opts.Dispatch)
     setDefault("tail-dup-placement-threshold", "6");
+}
+
+void linktune::tellJobs(bool IsOrdinary) {
+  // A job gets nothing from its link but the index, and this is the one flag
+  // there that an option sets. It only lets a memory profile's hints through.
+  if (!IsOrdinary)
+    setDefault("supports-hot-cold-new", "true");
 }
 
 /// Returns the path of a file in memory that holds \p Lists.

@@ -22,6 +22,10 @@ void setLoaderDefaults(const SampleProfile &Profile);
 /// Suits the passes of a link to the counts that Linktune will write.
 void setPassDefaults(const Options &Opts);
 
+/// Leaves a flag in the indexes of a distributed link, unless its jobs may
+/// assumeOrdinary().
+void tellJobs(bool IsOrdinary);
+
 /// Has ThinLTO import what the profile calls hot. It must run before the thin
 /// link, and again whenever \p Opts change. \p MakeLists is called only if its
 /// lists can be used.

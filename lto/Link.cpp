@@ -1,14 +1,17 @@
 //===- Link.cpp - What all the back ends of a link share ------------------===//
 
 #include "lto/Link.h"
+#include "lto/FindLinkage.h"
 #include "lto/HotCallees.h"
 #include "lto/ImportLists.h"
 #include "lto/LLVMDefaults.h"
 #include "lto/Warnings.h"
+#include "plugin/profile/Cycles.h"
 #include "plugin/profile/InlinePlan.h"
 #include "plugin/profile/Outline.h"
 #include "plugin/profile/SampleProfile.h"
 #include "llvm/Support/ManagedStatic.h"
+#include "llvm/Support/TargetSelect.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -29,14 +32,35 @@ Link::~Link() {
   printWarnings(Found.take(), Profile.get(), Command ? &*Command : nullptr);
 }
 
-Error Link::begin(LinkerCommand Given) {
-  Command = std::move(Given);
+Error Link::begin(const LinkerCommand &Given) {
+  if (hasBegun())
+    return Error::success();
+  Command = Given;
+  // The symbols of another compiler's bitcode may have to be read from its
+  // assembly, and LLD has not set up its targets while it parses options.
+  InitializeAllTargetInfos();
+  InitializeAllTargetMCs();
+  InitializeAllAsmParsers();
+  if (Command->IndexOnly || Command->Distributes)
+    tellJobs(isOrdinary(linkage()));
   if (Command->SampleProfile.empty())
     return Error::success();
   if (Error E = read(Command->SampleProfile))
     return E;
   planImports();
   return Error::success();
+}
+
+const Linkage &Link::linkage() {
+  std::call_once(LinkageFound, [&] {
+    TheLinkage =
+        findLinkage(Command ? *Command : LinkerCommand::ofThisProcess());
+  });
+  return TheLinkage;
+}
+
+void Link::assume(Linkage Assumed) {
+  std::call_once(LinkageFound, [&] { TheLinkage = std::move(Assumed); });
 }
 
 void Link::planImports() {
@@ -80,6 +104,14 @@ const ProfileOutline &Link::outline() {
   std::call_once(Outlined,
                  [&] { Outline = std::make_unique<ProfileOutline>(*Profile); });
   return *Outline;
+}
+
+const ProfileCycles *Link::cycles() {
+  if (!Profile)
+    return nullptr;
+  std::call_once(CyclesFound,
+                 [&] { Cycles = std::make_unique<ProfileCycles>(*Profile); });
+  return Cycles.get();
 }
 
 void Link::setPassDefaults() {

@@ -10,6 +10,7 @@
 #define LINKTUNE_LTO_LINK_H
 
 #include "lto/LinkerCommand.h"
+#include "plugin/analysis/Linkage.h"
 #include "plugin/passes/Findings.h"
 #include "llvm/Support/Error.h"
 #include <optional>
@@ -18,6 +19,7 @@ namespace linktune {
 
 class InlinePlan;
 struct LinkInputs;
+class ProfileCycles;
 class ProfileOutline;
 class SampleProfile;
 
@@ -31,8 +33,15 @@ public:
   static Link &get();
 
   /// Tells the link its command line, if that is known, and reads the profile
-  /// that it names.
-  llvm::Error begin(LinkerCommand Command);
+  /// that it names. If the flags are given twice, the second call does nothing.
+  llvm::Error begin(const LinkerCommand &Command);
+  bool hasBegun() const { return Command.has_value(); }
+
+  /// Works this out on the first call.
+  const Linkage &linkage();
+  /// For a process that cannot see its link, in place of what it would work
+  /// out.
+  void assume(Linkage Assumed);
 
   /// LLD parses options one by one and then runs the thin link, with no word to
   /// a plugin in between. So each option that bears on imports calls this.
@@ -44,6 +53,9 @@ public:
 
   /// There must be a profile, and it must be plain.
   const ProfileOutline &outline();
+
+  /// Null if there is no profile.
+  const ProfileCycles *cycles();
 
   /// Must come before any pipeline of a link with a profile is built.
   void setPassDefaults();
@@ -60,8 +72,11 @@ private:
 
   std::optional<LinkerCommand> Command;
   std::once_flag ProfileRead, Outlined, PassDefaultsSet, InliningPlanned;
+  std::once_flag LinkageFound, CyclesFound;
+  Linkage TheLinkage;
   double InlineThreshold = 0;
   std::unique_ptr<SampleProfile> Profile;
+  std::unique_ptr<ProfileCycles> Cycles;
   std::unique_ptr<ProfileOutline> Outline;
   /// The costly parts of planImports(), which no option changes.
   std::unique_ptr<LinkInputs> Inputs;

@@ -6,6 +6,7 @@
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/ModuleSummaryIndex.h"
 #include "llvm/Object/Archive.h"
+#include "llvm/Object/IRObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -44,12 +45,20 @@ static void addModule(const ModuleSummaryIndex &Index, LinkInputs &Inputs) {
         bool(Body->fflags().AlwaysInline),
         GlobalValue::isLocalLinkage(Own.linkage()),
         plainName((Alias ? Alias->getAliaseeVI() : Value).name()).str(),
-        {}};
+        {},
+        unsigned(Inputs.Modules.size() - 1)};
     for (const auto &[Callee, Info] : Body->calls())
       F.Callees.emplace_back(plainName(Callee.name()));
     Inputs.Functions.try_emplace(Name, std::move(F));
     Inputs.MayDevirtualise |= hasVirtualCalls(*Body);
   }
+}
+
+static bool choosesVersions(MemoryBufferRef File) {
+  auto Table = expectedToOptional(object::readIRSymtab(File));
+  return Table && any_of(Table->TheReader.symbols(), [](const auto &Symbol) {
+           return Symbol.isUndefined() && Symbol.getName().contains('@');
+         });
 }
 
 static void addBitcode(MemoryBufferRef File, LinkInputs &Inputs) {
@@ -59,8 +68,10 @@ static void addBitcode(MemoryBufferRef File, LinkInputs &Inputs) {
   for (BitcodeModule &Module : Modules.value_or(std::vector<BitcodeModule>()))
     if (auto Info = expectedToOptional(Module.getLTOInfo());
         Info && Info->IsThinLTO)
-      if (auto Index = expectedToOptional(Module.getSummary()))
+      if (auto Index = expectedToOptional(Module.getSummary())) {
         addModule(**Index, Inputs);
+        Inputs.Modules.back().ChoosesVersions = choosesVersions(File);
+      }
 }
 
 LinkInputs LinkInputs::read(ArrayRef<std::string> Paths) {

@@ -2,8 +2,8 @@
 //
 // A plugin is never shown the combined index, so this reads the summaries of
 // the files that the linker's arguments name. It may find more than the link
-// will use, such as idle members of archives, or less, such as what a linker
-// script brings in. Nothing but the choice of imports rests on it.
+// will use, such as idle members of archives, or less, such as what a
+// #pragma brings in. Nothing but the choice of imports rests on it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,11 +26,15 @@ struct LinkInputs {
     /// The function that an alias stands for, or its own name.
     std::string Base;
     std::vector<std::string> Callees;
+    /// The number of its module.
+    unsigned Home;
   };
   struct Module {
     llvm::StringSet<> Defined;
     /// The symbol of a function that no other module defines, if there is one.
     std::string Landmark;
+    /// It uses .symver to choose the version of a symbol that it calls.
+    bool ChoosesVersions = false;
   };
 
   llvm::StringMap<Function> Functions;

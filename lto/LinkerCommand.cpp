@@ -1,6 +1,7 @@
 //===- LinkerCommand.cpp - What the linker was asked to do ----------------===//
 
 #include "lto/LinkerCommand.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -14,6 +15,23 @@ static char **ProcessArguments;
 __attribute__((constructor)) static void keepArguments(int, char **Argv) {
   ProcessArguments = Argv;
 }
+
+/// LLD's options whose value may be the next argument, and is then no input.
+static constexpr StringLiteral TakeValue =
+    "F L Map O R T Tbss Tdata Ttext Ttext-segment android-memtag-mode "
+    "auxiliary b call-graph-ordering-file chroot compress-debug-sections "
+    "compress-sections dT default-script defsym dependency-file dynamic-linker "
+    "dynamic-list e entry error-handling-script error-limit exclude-libs "
+    "export-dynamic-symbol export-dynamic-symbol-list f filter fini format h "
+    "hash-style image-base in-implib init just-symbols keep-unique l library "
+    "library-path load-pass-plugin lto-known-safe-vtables m mllvm o oformat "
+    "opt-remarks-filename opt-remarks-format opt-remarks-hotness-threshold "
+    "opt-remarks-passes orphan-handling out-implib output pack-dyn-relocs "
+    "plugin plugin-opt print-symbol-order remap-inputs reproduce "
+    "retain-symbols-file rpath rpath-link rsp-quoting script section-start "
+    "shuffle-sections soname sort-section symbol-ordering-file sysroot target2 "
+    "thinlto-cache-policy time-trace-granularity trace-symbol u undefined "
+    "undefined-glob unresolved-symbols version-script wrap y z";
 
 namespace {
 
@@ -29,7 +47,145 @@ struct WithoutPipes : vfs::ProxyFileSystem {
   }
 };
 
+class Parser {
+public:
+  void read(ArrayRef<const char *> Args);
+  LinkerCommand finish(vfs::FileSystem &Files) &&;
+
+private:
+  void readInputOption(StringRef Name, StringRef Value);
+  void readOutputOption(StringRef Name, StringRef Value);
+  void readLTOOption(StringRef Name, StringRef Value);
+
+  LinkerCommand Command;
+  /// Each input as it is named, and whether it must be static.
+  std::vector<std::pair<std::string, bool>> Named;
+  bool Static = false, IsData = false, Shared = false, Symbolic = false;
+  SmallVector<bool> PushedStatic;
+};
+
 } // namespace
+
+static bool isOneOf(StringRef Name, StringRef Words) {
+  return is_contained(split(Words, ' '), Name);
+}
+
+/// Splits an option such as --wrap=f or -lm into its name and its value.
+static std::pair<StringRef, StringRef> splitOption(StringRef Arg) {
+  auto [Name, Value] = Arg.ltrim('-').split('=');
+  bool IsJoined = Arg.size() > 2 && StringRef("LlTR").contains(Arg[1]) &&
+                  !isOneOf(Name, TakeValue) && !Name.starts_with("lto-");
+  return IsJoined || Arg.starts_with("-L=")
+             ? std::pair(Arg.substr(1, 1), Arg.substr(2))
+             : std::pair(Name, Value);
+}
+
+void Parser::readInputOption(StringRef Name, StringRef Value) {
+  if (isOneOf(Name, "l library"))
+    Named.emplace_back(("-l" + Value).str(), Static);
+  else if (isOneOf(Name, "T script dT default-script R just-symbols"))
+    Named.emplace_back(Value, Static);
+  else if (isOneOf(Name, "L library-path"))
+    Command.Search.Folders.emplace_back(Value);
+  else if (Name == "sysroot")
+    Command.Search.Sysroot = Value;
+  else if (isOneOf(Name, "Bstatic static dn non_shared"))
+    Static = true;
+  else if (isOneOf(Name, "Bdynamic dy call_shared"))
+    Static = false;
+  else if (Name == "push-state")
+    PushedStatic.push_back(Static);
+  else if (Name == "pop-state" && !PushedStatic.empty())
+    Static = PushedStatic.pop_back_val();
+  else if (isOneOf(Name, "b format"))
+    IsData = Value == "binary";
+  else if (isOneOf(Name, "chroot remap-inputs remap-inputs-file"))
+    Command.Complete = false;
+}
+
+void Parser::readOutputOption(StringRef Name, StringRef Value) {
+  if (isOneOf(Name, "o output"))
+    Command.Output = Value;
+  else if (isOneOf(Name, "wrap defsym"))
+    Command.Redirected.insert(Value.split('=').first.trim());
+  else if (Name == "icf")
+    Command.FoldsAll = Value == "all";
+  else if (isOneOf(Name, "r relocatable"))
+    Command.Relocatable = true;
+  else if (isOneOf(Name, "shared Bshareable"))
+    Shared = true;
+  else if (Name.starts_with("Bsymbolic") || Name == "Bno-symbolic")
+    Symbolic = isOneOf(Name, "Bsymbolic Bsymbolic-functions");
+}
+
+/// The name of an option of LLVM's, as in -mllvm=-NAME=VALUE or -NAME=VALUE.
+static StringRef llvmOptionName(StringRef Option) {
+  Option = Option.ltrim('-');
+  Option.consume_front("mllvm=");
+  return Option.ltrim('-').split('=').first;
+}
+
+void Parser::readLTOOption(StringRef Name, StringRef Value) {
+  if (isOneOf(Name, "lto-sample-profile sample-profile")) {
+    Command.SampleProfile = Value;
+  } else if (Name == "thinlto-cache-dir") {
+    Command.CacheDir = Value;
+  } else if (Name == "thinlto-index-only") {
+    Command.IndexOnly = true;
+  } else if (Name == "thinlto-distributor") {
+    Command.Distributes = true;
+  } else if (Name == "thinlto-remote-compiler") {
+    Command.RemoteCompiler = Value;
+    Command.RemoteBackend = !sys::path::filename(Value).contains("clang");
+  } else if (Name.starts_with("thinlto-remote-compiler-")) {
+    Command.RemoteArguments.push_back((Name + "=" + Value).str());
+    Command.RemoteOptions.insert(llvmOptionName(Value));
+  }
+}
+
+void Parser::read(ArrayRef<const char *> Args) {
+  for (size_t I = 1; I < Args.size(); ++I) {
+    StringRef Arg = Args[I];
+    if (Arg.starts_with("@"))
+      Command.Complete = false;
+    if (!Arg.starts_with("-")) {
+      if (!IsData)
+        Named.emplace_back(Arg, Static);
+      continue;
+    }
+    auto [Name, Value] = splitOption(Arg);
+    if (Arg.ltrim('-') == Name && isOneOf(Name, TakeValue) &&
+        I + 1 < Args.size())
+      Value = Args[++I];
+    if (Name == "plugin-opt") {
+      Command.DriverKnowsOfLTO = true;
+      std::tie(Name, Value) = Value.ltrim('-').split('=');
+    } else {
+      readInputOption(Name, Value);
+      readOutputOption(Name, Value);
+    }
+    readLTOOption(Name, Value);
+    Command.Options.insert(Name == "mllvm" ? llvmOptionName(Value) : Name);
+  }
+}
+
+LinkerCommand Parser::finish(vfs::FileSystem &Files) && {
+  // The symbols that these list stay preemptible under -Bsymbolic.
+  bool HasList = any_of(Command.Options.keys(), [](StringRef Name) {
+    return Name == "dynamic-list" || Name.starts_with("export-dynamic-symbol");
+  });
+  Command.Preemptible = Shared && (!Symbolic || HasList);
+
+  LinkerFiles Found(std::move(Command.Search), Files);
+  for (const auto &[Name, MustBeStatic] : Named)
+    Found.add(Name, MustBeStatic);
+  Command.Inputs = std::move(Found.Paths);
+  Command.Search = std::move(Found.Search);
+  Command.Complete &= Found.Complete;
+  for (StringRef Symbol : Found.Assigned.keys())
+    Command.Redirected.insert(Symbol);
+  return std::move(Command);
+}
 
 LinkerCommand LinkerCommand::ofThisProcess() {
   SmallVector<const char *> Argv;
@@ -48,67 +204,7 @@ LinkerCommand LinkerCommand::parse(ArrayRef<const char *> Argv,
                    .setVFS(&RegularFiles)
                    .expandResponseFiles(Args));
 
-  LinkerCommand Command;
-  SmallVector<StringRef> Folders, Libraries;
-  for (size_t I = 1; I < Args.size(); ++I) {
-    StringRef Arg = Args[I];
-    bool HasNext = I + 1 < Args.size();
-    if (Arg.starts_with("-L") || Arg.starts_with("-l"))
-      (Arg[1] == 'L' ? Folders : Libraries)
-          .push_back(Arg.size() == 2 && HasNext ? Args[I + 1] : Arg.substr(2));
-    if (!Arg.consume_front("--") && !Arg.consume_front("-")) {
-      Command.Inputs.emplace_back(Arg);
-      continue;
-    }
-    auto TakeValue = [&](StringRef Name) -> std::optional<StringRef> {
-      if (Arg == Name && HasNext)
-        return Args[++I];
-      if (auto [Key, Value] = Arg.split('='); Key == Name)
-        return Value;
-      return std::nullopt;
-    };
-    if (std::optional<StringRef> Output =
-            TakeValue(Arg == "o" ? "o" : "output"))
-      Command.Output = *Output;
-    else if (std::optional<StringRef> Folder = TakeValue("library-path"))
-      Folders.push_back(*Folder);
-    else if (std::optional<StringRef> Library = TakeValue("library"))
-      Libraries.push_back(*Library);
-
-    Command.DriverKnowsOfLTO |= Arg.starts_with("plugin-opt");
-    if (Arg == "plugin-opt" && HasNext)
-      Arg = Args[++I];
-    else
-      Arg.consume_front("plugin-opt=");
-
-    StringSet<> *Names = &Command.Options;
-    if (Arg.consume_front("lto-sample-profile=") ||
-        Arg.consume_front("sample-profile="))
-      Command.SampleProfile = Arg;
-    else if (Arg.consume_front("thinlto-cache-dir="))
-      Command.CacheDir = Arg;
-    else if (Arg.starts_with("thinlto-index-only"))
-      Command.IndexOnly = true;
-    else if (Arg.starts_with("thinlto-distributor="))
-      Command.Distributes = true;
-    else if (Arg.consume_front("thinlto-remote-compiler="))
-      Command.RemoteBackend = !sys::path::filename(Arg).contains("clang");
-    else if (Arg.consume_front("thinlto-remote-compiler-arg="))
-      Names = &Command.RemoteOptions;
-    Arg = Arg.ltrim('-');
-    Arg.consume_front("mllvm=");
-    Names->insert(Arg.ltrim('-').split('=').first);
-  }
-
-  for (StringRef Library : Libraries) {
-    std::string File = Library.consume_front(":")
-                           ? Library.str()
-                           : ("lib" + Library + ".a").str();
-    const auto *Folder = find_if(Folders, [&](StringRef Path) {
-      return Files->exists(Path + "/" + File);
-    });
-    if (Folder != Folders.end())
-      Command.Inputs.push_back((*Folder + "/" + File).str());
-  }
-  return Command;
+  Parser P;
+  P.read(Args);
+  return std::move(P).finish(*Files);
 }

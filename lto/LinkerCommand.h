@@ -8,23 +8,33 @@
 #ifndef LINKTUNE_LTO_LINKERCOMMAND_H
 #define LINKTUNE_LTO_LINKERCOMMAND_H
 
+#include "lto/LinkerFiles.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/ADT/StringSet.h"
 #include <string>
 #include <vector>
 
-namespace llvm::vfs {
-class FileSystem;
-} // namespace llvm::vfs
-
 namespace linktune {
 
 struct LinkerCommand {
   std::string Output = "a.out";
   std::string SampleProfile;
-  /// Every argument that may be a file to link, and the archives that -l names.
+  /// The objects, archives and shared libraries that the arguments and their
+  /// scripts name.
   std::vector<std::string> Inputs;
+  SearchPath Search;
+  /// False if some arguments or inputs could be read only by the linker.
+  bool Complete = true;
+  /// The symbols that --wrap, --defsym or a script sends somewhere else.
+  llvm::StringSet<> Redirected;
+  /// The output is an object for another link (-r).
+  bool Relocatable = false;
+  /// The output is a shared library, in which the loader may bind a function's
+  /// symbol to another module's definition.
+  bool Preemptible = false;
+  /// The linker folds even functions whose addresses are compared (--icf=all).
+  bool FoldsAll = false;
   /// Empty if the link has no ThinLTO cache.
   std::string CacheDir;
   /// The name of each option, be it the linker's or one that it passes to LLVM.
@@ -36,7 +46,9 @@ struct LinkerCommand {
   /// The link has a distributor run its back ends (DTLTO), and whether with
   /// something other than Clang.
   bool Distributes = false, RemoteBackend = false;
-  /// The name of each option that the remote compiler is given.
+  /// The remote compiler, its arguments, and the names of the options in those.
+  std::string RemoteCompiler;
+  std::vector<std::string> RemoteArguments;
   llvm::StringSet<> RemoteOptions;
 
   /// Reads \p Argv, which starts with the linker's name, and the response files

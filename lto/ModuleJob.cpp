@@ -1,9 +1,12 @@
 //===- ModuleJob.cpp - What Linktune does to one module -------------------===//
 
 #include "lto/ModuleJob.h"
+#include "lto/CacheGuard.h"
+#include "lto/FindLinkage.h"
 #include "lto/Link.h"
 #include "lto/PlainNames.h"
 #include "lto/Stamp.h"
+#include "lto/Symvers.h"
 #include "plugin/analysis/Counts.h"
 #include "plugin/analysis/Diagnostic.h"
 #include "plugin/passes/counts/DeferPass.h"
@@ -11,18 +14,23 @@
 #include "plugin/passes/counts/SamplesPass.h"
 #include "plugin/passes/counts/SummaryPass.h"
 #include "plugin/passes/counts/UniqueNamesPass.h"
+#include "plugin/passes/counts/UnseenLoopsPass.h"
 #include "plugin/passes/counts/VerifyPass.h"
 #include "plugin/passes/explain/ExplainCallsPass.h"
 #include "plugin/passes/explain/ExplainDefinitionsPass.h"
 #include "plugin/passes/explain/ExplainSamplesPass.h"
+#include "plugin/passes/inlining/Advisor.h"
+#include "plugin/passes/inlining/Bodies.h"
+#include "plugin/passes/inlining/FencePass.h"
+#include "plugin/passes/inlining/GuardCallsPass.h"
 #include "plugin/passes/inlining/InlinePass.h"
+#include "plugin/passes/inlining/MarkPass.h"
 #include "plugin/passes/inlining/PromotePass.h"
 #include "plugin/passes/inlining/PropertiesPrinter.h"
 #include "plugin/passes/tuning/AlignPass.h"
 #include "plugin/passes/tuning/BindCallsPass.h"
 #include "plugin/passes/tuning/DispatchPass.h"
 #include "plugin/passes/tuning/FastPathsPass.h"
-#include "plugin/passes/tuning/TruncatePass.h"
 #include "plugin/passes/weights/WeightAudit.h"
 #include "plugin/profile/Summary.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -30,7 +38,6 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"
-#include "llvm/Transforms/Instrumentation/PGOInstrumentation.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -45,6 +52,8 @@ ModuleJob::ModuleJob(const std::string &StockProfile, std::string RemappingFile)
 void ModuleJob::setStage(Stage S, bool Optimises) {
   TheStage = S;
   Optimising = Optimises;
+  if (S == Stage::ThinLink)
+    requireGuardedCache();
   // The rest of the pipeline is about to be built, from LLVM's options.
   if (S != Stage::Compile && replacesLoader())
     Link::get().setPassDefaults();
@@ -60,7 +69,6 @@ ModuleJob::Step ModuleJob::namedPass(StringRef Name) {
           .Case("linktune-inline", &ModuleJob::addExplainedInliner)
           .Case("linktune-library", &ModuleJob::addLibraryCalls)
           .Case("linktune-dispatch", &ModuleJob::addHot<DispatchPass>)
-          .Case("linktune-truncate", &ModuleJob::addHot<TruncatePass>)
           .Case("linktune-align", &ModuleJob::addHot<AlignPass>)
           .Case("linktune-verify", &ModuleJob::addVerifier)
           .Case("print<linktune-estimate>", &ModuleJob::addEstimatePrinter)
@@ -77,9 +85,14 @@ static bool isPreLink(Phase Now) {
 
 void ModuleJob::addFirstPasses(Module &, ModulePassManager &MPM) {
   MPM.addPass(UniqueNamesPass());
+  MPM.addPass(MarkODRPass());
 }
 
 void ModuleJob::addProfilePasses(Module &M, ModulePassManager &MPM) {
+  if (TheStage == Stage::ThinLink)
+    MPM.addPass(DropImportedSymversPass());
+  if (TheStage != Stage::Compile)
+    MPM.addPass(AdvisePass());
   if (!Optimising)
     return;
   if (Opts.Inline && isPreLink(phaseOf(M)) && profile(M))
@@ -92,20 +105,50 @@ void ModuleJob::addProfilePasses(Module &M, ModulePassManager &MPM) {
 }
 
 void ModuleJob::addSampledPasses(Module &M, ModulePassManager &MPM) {
-  Phase Now = phaseOf(M);
   RestoreNamesPass RestoreNames = usePlainNames(M);
   MPM.addPass(ExplainInliningPass(ExplainInliningPass::BeforeLoader, Inlining));
+  MPM.addPass(MarkPass(linkage(), Link::get().cycles()));
+  MPM.addPass(NoteTestsPass());
+  MPM.addPass(FencePass());
   addSamples(M, MPM);
+  MPM.addPass(UnfencePass());
+  if (!inlines() && TheStage != Stage::Compile)
+    MPM.addPass(LLVMPromotionPass(/*HasSamples=*/true));
+  MPM.addPass(
+      SecureTestsPass(TheStage == Stage::Compile ? nullptr : &linkage()));
   if (inlines())
     addPromotion(M, MPM);
-  else if (Now == Phase::ThinLTOPostLink || Now == Phase::None)
-    // In these phases LLVM's own run of this came too early, and was skipped.
-    MPM.addPass(PGOIndirectCallPromotion(/*IsInLTO=*/true, /*SamplePGO=*/true));
+  MPM.addPass(MarkSeenPass());
   if (Opts.Estimate)
     addEstimate(M, MPM);
   MPM.addPass(ExplainSamplesPass(Fitted ? Fitted->get() : *profile(M)));
   addCountedPasses(M, MPM);
   MPM.addPass(std::move(RestoreNames));
+  if (TheStage != Stage::Compile)
+    addBodies(M, MPM);
+}
+
+void ModuleJob::addInstrumentedPasses(Module &M, ModulePassManager &MPM) {
+  MPM.addPass(ExplainInliningPass(ExplainInliningPass::BeforeLoader, Inlining));
+  MPM.addPass(MarkPass(linkage(), Link::get().cycles()));
+  if (inlines() && Opts.Estimate) {
+    addPromotion(M, MPM);
+  } else {
+    MPM.addPass(NoteTestsPass());
+    MPM.addPass(LLVMPromotionPass(/*HasSamples=*/false));
+    MPM.addPass(SecureTestsPass(&linkage()));
+  }
+  MPM.addPass(MarkSeenPass());
+  if (Opts.Estimate) {
+    addEstimate(M, MPM);
+    addCountedPasses(M, MPM);
+  }
+  addBodies(M, MPM);
+}
+
+void ModuleJob::addBodies(Module &, ModulePassManager &MPM) {
+  HasBodies = true;
+  MPM.addPass(DefineBodiesPass(linkage()));
 }
 
 void ModuleJob::addCountedPasses(Module &M, ModulePassManager &MPM) {
@@ -117,6 +160,7 @@ void ModuleJob::addCountedPasses(Module &M, ModulePassManager &MPM) {
   if (inlines())
     addInliner(M, MPM);
   MPM.addPass(ExplainInliningPass(ExplainInliningPass::BeforeLLVM, Inlining));
+  MPM.addPass(UnseenLoopsPass());
 }
 
 static bool hasInstrumentedCounts(const Module &M) {
@@ -133,14 +177,8 @@ void ModuleJob::addUnsampledPasses(Module &M, ModulePassManager &MPM) {
     F.Unprofiled = true;
     F.ProfileOnlyAtCompile |= Deferred;
   });
-  if (hasInstrumentedCounts(M) && Opts.Estimate) {
-    MPM.addPass(
-        ExplainInliningPass(ExplainInliningPass::BeforeLoader, Inlining));
-    if (inlines())
-      addPromotion(M, MPM);
-    addEstimate(M, MPM);
-    return addCountedPasses(M, MPM);
-  }
+  if (hasInstrumentedCounts(M))
+    return addInstrumentedPasses(M, MPM);
   if (M.getProfileSummary(/*IsCS=*/false) || !Opts.Estimate ||
       Opts.WithoutProfile == Options::Unprofiled::Nothing)
     return;
@@ -148,6 +186,7 @@ void ModuleJob::addUnsampledPasses(Module &M, ModulePassManager &MPM) {
     addEstimate(M, MPM);
   else
     MPM.addPass(EstimatePass(Opts.Estimation, EstimatePass::Output::OddsOnly));
+  MPM.addPass(UnseenLoopsPass());
 }
 
 void ModuleJob::addLastPasses(Module &M, ModulePassManager &MPM) {
@@ -161,6 +200,8 @@ void ModuleJob::addLastPasses(Module &M, ModulePassManager &MPM) {
     MPM.addPass(ExplainCallsPass(inlines()));
     addTuning(M, MPM);
   }
+  if (HasBodies)
+    MPM.addPass(PinBodiesPass());
   if (SamplesAdded && TheStage != Stage::Compile)
     stamp(M);
 }
@@ -173,8 +214,6 @@ void ModuleJob::addTuning(Module &M, ModulePassManager &MPM) {
     addHot<AlignPass>(M, MPM);
   if (Opts.Library)
     addLibraryCalls(M, MPM);
-  if (Opts.Truncate)
-    addHot<TruncatePass>(M, MPM);
   if (Opts.Dispatch)
     addHot<DispatchPass>(M, MPM);
 }
@@ -233,7 +272,8 @@ void ModuleJob::addEstimate(Module &, ModulePassManager &MPM) {
 }
 
 void ModuleJob::addPromotion(Module &, ModulePassManager &MPM) {
-  MPM.addPass(PromotePass());
+  MPM.addPass(PromotePass(linkage()));
+  MPM.addPass(GuardCallsPass(linkage()));
 }
 
 void ModuleJob::addInliner(Module &, ModulePassManager &MPM) {
@@ -246,6 +286,7 @@ void ModuleJob::addInliner(Module &, ModulePassManager &MPM) {
 }
 
 void ModuleJob::addExplainedInliner(Module &M, ModulePassManager &MPM) {
+  MPM.addPass(MarkPass(linkage(), Link::get().cycles()));
   addInliner(M, MPM);
   MPM.addPass(ExplainCallsPass(/*InlinerRan=*/true));
 }
@@ -256,9 +297,10 @@ void ModuleJob::addHot(Module &, ModulePassManager &MPM) {
   MPM.addPass(createModuleToFunctionPassAdaptor(FunctionPass()));
 }
 
-void ModuleJob::addLibraryCalls(Module &M, ModulePassManager &MPM) {
-  MPM.addPass(BindCallsPass());
-  addHot<FastPathsPass>(M, MPM);
+void ModuleJob::addLibraryCalls(Module &, ModulePassManager &MPM) {
+  MPM.addPass(RequireAnalysisPass<ProfileSummaryAnalysis, Module>());
+  MPM.addPass(createModuleToFunctionPassAdaptor(FastPathsPass(linkage())));
+  MPM.addPass(BindCallsPass(linkage()));
 }
 
 void ModuleJob::addVerifier(Module &, ModulePassManager &MPM) {
@@ -302,6 +344,23 @@ const SampleProfile *ModuleJob::profile(Module &M) const {
 
 const SampleProfile *ModuleJob::summarySource(Module &M) const {
   return Opts.Summary ? profile(M) : nullptr;
+}
+
+const Linkage &ModuleJob::linkage() const {
+  static const Linkage Unknown, OrdinaryProgram = [] {
+    Linkage Assumed = assumeOrdinary();
+    Assumed.MayFold = false;
+    return Assumed;
+  }();
+  if (TheStage == Stage::Compile)
+    return Unknown;
+  return TheStage == Stage::None ? OrdinaryProgram : Link::get().linkage();
+}
+
+bool ModuleJob::replacesPromotion(const Module &M) const {
+  if (TheStage == Stage::Compile)
+    return replacesLoader() || isPreLink(phaseOf(M));
+  return TheStage != Stage::None;
 }
 
 SharedFindings &ModuleJob::findings() {

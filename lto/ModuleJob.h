@@ -4,6 +4,7 @@
 #define LINKTUNE_LTO_MODULEJOB_H
 
 #include "lto/Options.h"
+#include "plugin/analysis/Linkage.h"
 #include "plugin/passes/Findings.h"
 #include "plugin/passes/counts/ModuleProfile.h"
 #include "plugin/passes/explain/ExplainInliningPass.h"
@@ -48,10 +49,9 @@ public:
 
   WeightGuard &guard() { return Guard; }
   bool replacesLoader() const { return Optimising && !ProfilePath.empty(); }
-  /// LLVM's promotion of indirect calls must at least wait for the samples.
-  bool replacesPromotion() const {
-    return replacesLoader() && (inlines() || !SamplesAdded);
-  }
+  /// Only a link can make the promotion of indirect calls safe, and it does so
+  /// in passes of its own.
+  bool replacesPromotion(const llvm::Module &M) const;
 
 private:
   /// Only a link can rank calls. A compile without LTO leaves them to LLVM.
@@ -59,6 +59,7 @@ private:
 
   void addSampledPasses(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addUnsampledPasses(llvm::Module &M, llvm::ModulePassManager &MPM);
+  void addInstrumentedPasses(llvm::Module &M, llvm::ModulePassManager &MPM);
   /// What follows once the module has its counts, from either kind of profile.
   void addCountedPasses(llvm::Module &M, llvm::ModulePassManager &MPM);
   /// What is done to hot code once LLVM's passes have finished with it.
@@ -68,6 +69,7 @@ private:
   void addSamples(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addEstimate(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addPromotion(llvm::Module &M, llvm::ModulePassManager &MPM);
+  void addBodies(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addInliner(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addExplainedInliner(llvm::Module &M, llvm::ModulePassManager &MPM);
   /// Adds a function pass that asks for Hotness.
@@ -85,6 +87,9 @@ private:
   /// Null if there is none, or if it is bad, which is reported.
   const SampleProfile *profile(llvm::Module &M) const;
   const SampleProfile *summarySource(llvm::Module &M) const;
+  /// Passes that are spelled out for opt take the module for an ordinary
+  /// program's.
+  const Linkage &linkage() const;
   SharedFindings &findings();
 
   const Options Opts;
@@ -97,6 +102,7 @@ private:
   bool Started = false;
   bool SamplesAdded = false;
   bool HasCounts = false;
+  bool HasBodies = false;
   bool Audited = false;
   ExplainInliningPass::Notes Inlining;
   std::optional<ModuleProfile> Fitted;

@@ -2,6 +2,7 @@
 
 #include "lto/Options.h"
 #include "lto/CacheGuard.h"
+#include "lto/FindLinkage.h"
 #include "lto/Link.h"
 #include "llvm/Support/CommandLine.h"
 #include <cmath>
@@ -33,24 +34,25 @@ static cl::list<Part> DisableOpt(
     "linktune-disable", cl::cat(Category), cl::CommaSeparated,
     cl::desc("Parts to turn off"),
     cl::callback([](const Part &) { Link::get().planImports(); }),
-    cl::values(clEnumValN(Part::Summary, "summary",
-                          "Keep the summary that a module was compiled with"),
-               clEnumValN(Part::Rematch, "rematch",
-                          "Apply samples only by their own names and lines"),
-               clEnumValN(Part::Estimate, "estimate",
-                          "Estimate nothing that the samples missed"),
-               clEnumValN(Part::Inline, "inline",
-                          "Leave inlining, promotion and imports to LLVM"),
-               clEnumValN(Part::Weights, "weights",
-                          "Let passes drop or break branch weights"),
-               clEnumValN(Part::Library, "library",
-                          "Leave hot calls of the runtime as they are"),
-               clEnumValN(Part::Dispatch, "dispatch",
-                          "Leave the switches of interpreters as they are"),
-               clEnumValN(Part::Truncate, "truncate",
-                          "Leave conversions of long doubles as they are"),
-               clEnumValN(Part::Align, "align",
-                          "Align hot code no more than LLVM does")));
+    cl::values(
+        clEnumValN(Part::Summary, "summary",
+                   "Keep the summary that a module was compiled with"),
+        clEnumValN(Part::Rematch, "rematch",
+                   "Apply samples only by their own names and lines"),
+        clEnumValN(Part::Estimate, "estimate",
+                   "Estimate nothing that the samples missed"),
+        clEnumValN(Part::Inline, "inline",
+                   "Leave inlining, promotion and imports to LLVM"),
+        clEnumValN(Part::Weights, "weights",
+                   "Let passes drop or break branch weights"),
+        clEnumValN(Part::Library, "library",
+                   "Leave hot calls of the runtime as they are"),
+        clEnumValN(Part::Dispatch, "dispatch",
+                   "Leave the switches of interpreters as they are"),
+        clEnumValN(Part::Truncate, "truncate",
+                   "No effect: long doubles are always left as they are"),
+        clEnumValN(Part::Align, "align",
+                   "Align hot code no more than LLVM does")));
 
 static cl::opt<bool> AuditOpt(
     "linktune-audit-weights", cl::cat(Category),
@@ -105,17 +107,37 @@ static cl::opt<unsigned>
                      cl::init(PropertyOptions().ManyArgumentsLimit),
                      cl::desc("A call with more arguments has many"));
 
-static cl::opt<std::string> BuildIDOpt(
-    "linktune-build-id", cl::cat(Category), cl::Hidden,
-    cl::desc("The plugin's build ID, which brings it into ThinLTO's cache key"),
-    cl::callback([](const std::string &ID) { guardCache(ID); }));
+namespace {
+/// A callback would be given only a copy of the value.
+struct BuildIDParser : cl::parser<std::string> {
+  using parser::parser;
+  bool parse(cl::Option &, StringRef, StringRef ID, std::string &) {
+    guardCache({const_cast<char *>(ID.data()), ID.size()});
+    return false;
+  }
+};
 
-static cl::opt<bool> OneJobOpt(
-    "linktune-one-job", cl::cat(Category), cl::Hidden,
+enum class JobsLink { Unknown, Ordinary };
+} // namespace
+
+static cl::opt<std::string, false, BuildIDParser> BuildIDOpt(
+    "linktune-build-id", cl::cat(Category), cl::Hidden,
+    cl::desc(
+        "The plugin's build ID, which brings it into ThinLTO's cache key"));
+
+static cl::opt<JobsLink> OneJobOpt(
+    "linktune-one-job", cl::cat(Category), cl::Hidden, cl::ValueOptional,
     cl::desc("This process runs one back end of a link that is elsewhere"),
-    cl::callback([](const bool &Is) {
-      Link::get().findings().update([&](Findings &F) { F.OneJob = Is; });
+    cl::values(clEnumValN(JobsLink::Unknown, "", "Nothing is known of it"),
+               clEnumValN(JobsLink::Ordinary, "ordinary",
+                          "It makes an ordinary program")),
+    cl::callback([](const JobsLink &Kind) {
+      Link::get().findings().update([](Findings &F) { F.OneJob = true; });
+      Link::get().assume(Kind == JobsLink::Ordinary ? assumeOrdinary()
+                                                    : Linkage());
     }));
+
+bool linktune::runsOneJob() { return OneJobOpt.getNumOccurrences() != 0; }
 
 Options Options::fromCommandLine() {
   Options O;
@@ -127,7 +149,6 @@ Options Options::fromCommandLine() {
   O.Weights = !is_contained(DisableOpt, Part::Weights);
   O.Library = !is_contained(DisableOpt, Part::Library);
   O.Dispatch = !is_contained(DisableOpt, Part::Dispatch);
-  O.Truncate = !is_contained(DisableOpt, Part::Truncate);
   O.Align = !is_contained(DisableOpt, Part::Align);
   O.AuditWeights = AuditOpt;
   O.InlineBudget = BudgetOpt / 100.0;

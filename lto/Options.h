@@ -26,7 +26,6 @@ struct Options {
   bool Weights = true;
   bool Library = true;
   bool Dispatch = true;
-  bool Truncate = true;
   bool Align = true;
 
   bool AuditWeights = false;
@@ -43,6 +42,9 @@ struct Options {
 
   static Options fromCommandLine();
 };
+
+/// Whether this process runs one job of a distributed link.
+bool runsOneJob();
 
 } // namespace linktune
 

@@ -34,6 +34,9 @@ template struct Expose<&PassBuilder::PGOOpt>;
 
 using SharedJob = std::shared_ptr<ModuleJob>;
 
+/// A pass name that adds nothing, and that only a builder with Linktune knows.
+static constexpr StringLiteral Registered = "linktune-registered";
+
 namespace {
 /// Runs passes that are chosen only once the module is at hand: what kind of
 /// object it will become, and what counts it has, are not known before.
@@ -64,6 +67,10 @@ static void registerExtensions(PassBuilder &PB, const SharedJob &Job) {
   // of the calls tells it on both: only a compile has a start.
   PB.registerPipelineStartEPCallback(
       [Job](ModulePassManager &MPM, OptimizationLevel Level) {
+        // Clang gives a job with an empty index the pipeline of a compile, but
+        // no link follows that could apply the profile.
+        if (runsOneJob())
+          return;
         Job->setStage(Stage::Compile, Level != OptimizationLevel::O0);
         addStep(MPM, Job, &ModuleJob::addFirstPasses);
       });
@@ -113,7 +120,7 @@ static void registerInstrumentation(PassInstrumentationCallbacks &PIC,
         if (Pass == SampleProfileLoaderPass::name())
           return !Job->replacesLoader();
         if (Pass == PGOIndirectCallPromotion::name())
-          return !Job->replacesPromotion();
+          return !Job->replacesPromotion(*any_cast<const Module *>(IR));
         // Cross-DSO CFI rejects any target that lies before __cfi_check, and
         // that is where LLD would move a hot jump table.
         if (Pass == CGProfilePass::name())
@@ -123,6 +130,11 @@ static void registerInstrumentation(PassInstrumentationCallbacks &PIC,
 }
 
 void linktune::registerWith(PassBuilder &PB) {
+  // A host loads the plugin once for each time that its flags are given.
+  if (ModulePassManager Probe;
+      !errorToBool(PB.parsePassPipeline(Probe, Registered)))
+    return;
+
   const std::optional<PGOOptions> &PGO = pgoOptionsOf(PB);
   bool HasSamples = PGO && PGO->Action == PGOOptions::SampleUse;
   auto Job =
@@ -134,6 +146,8 @@ void linktune::registerWith(PassBuilder &PB) {
     registerInstrumentation(*PIC, Job);
   PB.registerPipelineParsingCallback(
       [Job](StringRef Name, ModulePassManager &MPM, auto) {
+        if (Name == Registered)
+          return true;
         ModuleJob::Step Step = Job->namedPass(Name);
         if (Step)
           addStep(MPM, Job, Step);

@@ -11,7 +11,7 @@ install(TARGETS linktune DESTINATION bin)
 install(TARGETS LinktunePlugin LinktuneBackendHook
   DESTINATION ${LINKTUNE_LIBDIR})
 install(FILES ${stem}.cfg ${stem}-compile.cfg ${stem}-link.cfg
-  DESTINATION ${LINKTUNE_LIBDIR})
+  ${stem}-lines.cfg DESTINATION ${LINKTUNE_LIBDIR})
 if(TARGET linktune-sandbox)
   install(TARGETS linktune-sandbox DESTINATION ${LINKTUNE_LIBDIR})
 endif()

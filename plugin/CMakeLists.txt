@@ -18,6 +18,7 @@ target_link_libraries(LinktuneFlow PUBLIC LinktuneCommon)
 
 add_library(LinktuneProfile STATIC
   profile/BinaryProfile.cpp
+  profile/Cycles.cpp
   profile/InlinePlan.cpp
   profile/LinkRemarks.cpp
   profile/Match.cpp
@@ -52,6 +53,8 @@ add_library(LinktuneAnalysis STATIC
   analysis/inlining/InlineJudge.cpp
   analysis/inlining/PropertiesUpdater.cpp
   analysis/inlining/ReachableBlocks.cpp
+  analysis/inlining/Recursion.cpp
+  analysis/inlining/StackFrame.cpp
   analysis/predictor/BlockFacts.cpp
   analysis/predictor/BranchContext.cpp
   analysis/predictor/BranchEvidence.cpp
@@ -88,12 +91,18 @@ add_library(LinktunePasses STATIC
   passes/counts/SamplesPass.cpp
   passes/counts/SummaryPass.cpp
   passes/counts/UniqueNamesPass.cpp
+  passes/counts/UnseenLoopsPass.cpp
   passes/counts/VerifyPass.cpp
   passes/explain/ExplainCallsPass.cpp
   passes/explain/ExplainDefinitionsPass.cpp
   passes/explain/ExplainInliningPass.cpp
   passes/explain/ExplainSamplesPass.cpp
+  passes/inlining/Advisor.cpp
+  passes/inlining/Bodies.cpp
+  passes/inlining/FencePass.cpp
+  passes/inlining/GuardCallsPass.cpp
   passes/inlining/InlinePass.cpp
+  passes/inlining/MarkPass.cpp
   passes/inlining/PromotePass.cpp
   passes/inlining/PropertiesPrinter.cpp
   passes/inlining/StandIns.cpp
@@ -101,7 +110,6 @@ add_library(LinktunePasses STATIC
   passes/tuning/BindCallsPass.cpp
   passes/tuning/DispatchPass.cpp
   passes/tuning/FastPathsPass.cpp
-  passes/tuning/TruncatePass.cpp
   passes/weights/WeightAudit.cpp
   passes/weights/WeightGuard.cpp)
 target_link_libraries(LinktunePasses PUBLIC LinktuneAnalysis)

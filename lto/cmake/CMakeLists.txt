@@ -11,12 +11,6 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(${package}/LinktuneConfigVersion.cmake
   COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
-if(LINKTUNE_INSTALL)
-  install(FILES
-    ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/Linktune-${LLVM_VERSION_MAJOR}-lines.cfg
-    DESTINATION ${LINKTUNE_LIBDIR})
-endif()
-
 # A project that encloses this one uses the targets that are being built.
 if(NOT PROJECT_IS_TOP_LEVEL)
   set_property(GLOBAL PROPERTY LINKTUNE_VERSIONS ${LLVM_VERSION_MAJOR})

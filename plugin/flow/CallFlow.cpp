@@ -12,9 +12,8 @@ using namespace linktune;
 /// recursion weigh ten times what enters it.
 static constexpr double MaxRecursiveRate = 0.9;
 
-/// The strongly connected components of \p Calls, callers first.
-static std::vector<SmallVector<unsigned, 1>>
-findRecursions(const Graph &Calls) {
+std::vector<SmallVector<unsigned, 1>>
+linktune::findComponents(const Graph &Calls) {
   // They are the outermost loops, seen from a root that calls everything.
   auto Shifted = [](auto Nodes) {
     return to_vector(map_range(Nodes, [](unsigned N) { return N + 1; }));
@@ -43,7 +42,7 @@ std::vector<double> linktune::countEntries(const Graph &Calls,
   std::vector<double> Entries(FromOutside);
   // The number of each function within the component at hand.
   std::vector<unsigned> State(Calls.numNodes(), None);
-  for (ArrayRef<unsigned> Members : findRecursions(Calls)) {
+  for (ArrayRef<unsigned> Members : findComponents(Calls)) {
     for (auto [Number, Node] : enumerate(Members))
       State[Node] = Number;
     auto IsRecursive = [&](unsigned Edge) {

@@ -10,6 +10,9 @@ namespace linktune {
 /// No function is estimated to be called more often than this.
 constexpr double MaxEntryCount = 1e12;
 
+/// The strongly connected components of \p Calls, callers first.
+std::vector<llvm::SmallVector<unsigned, 1>> findComponents(const Graph &Calls);
+
 /// How often each function of \p Calls is entered, when it is called
 /// \p FromOutside times and each call of an edge's source makes \p Rate calls
 /// of its target. Node 0 is a function like any other here.

@@ -55,6 +55,7 @@ add_fuzzer(remarks RemarksFuzzer.cpp
     tools/report/Weights.cpp
     tools/report/Wording.cpp
   LIBRARIES LinktuneReport)
-add_fuzzer(command CommandFuzzer.cpp INSTRUMENT lto/LinkerCommand.cpp)
+add_fuzzer(command CommandFuzzer.cpp
+  INSTRUMENT lto/LinkerCommand.cpp lto/LinkerFiles.cpp lto/LinkerScript.cpp)
 add_fuzzer(perf-script PerfScriptFuzzer.cpp
   INSTRUMENT tools/import/PerfLine.cpp tools/import/PerfScript.cpp)

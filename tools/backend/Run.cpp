@@ -129,10 +129,13 @@ static std::vector<std::string> addPlugin(CommandLine &Compile,
 /// Tells the plugin of the link, ahead of the job's own options. \p Index is
 /// null if it is empty.
 static void describeLink(CommandLine &Compile,
-                         [[maybe_unused]] const ModuleSummaryIndex *Index) {
-  std::vector<std::string> Options = {"-linktune-one-job"};
-  for (const std::string &Option : reverse(Options))
-    Compile.Words.insert(Compile.Words.begin() + 2, {"-mllvm", Option});
+                         const ModuleSummaryIndex *Index) {
+  // See tellJobs() in lto/LLVMDefaults.cpp.
+  bool IsOrdinary =
+      Index && linkHadProfile(*Index) && !Index->withSupportsHotColdNew();
+  Compile.Words.insert(Compile.Words.begin() + 2,
+                       {"-mllvm", IsOrdinary ? "-linktune-one-job=ordinary"
+                                             : "-linktune-one-job"});
 }
 
 /// Runs a compile that goes through the ThinLTO back end, with \p Plugins

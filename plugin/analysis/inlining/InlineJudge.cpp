@@ -2,12 +2,12 @@
 
 #include "plugin/analysis/inlining/InlineJudge.h"
 #include "plugin/analysis/BranchOdds.h"
+#include "plugin/analysis/inlining/InlineMarks.h"
 #include "plugin/analysis/inlining/PropertiesUpdater.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 
@@ -21,24 +21,12 @@ static constexpr double BytesPerInstruction = 4;
 static constexpr int64_t MaxCalleeInstructions = 3000,
                          MaxCallerInstructions = 40000;
 
-/// The largest frame that may be inlined. A caller takes four times as much in
-/// all. One that may be recursive pays for its frame at every level.
-static constexpr uint64_t MaxFrame = 4096, MaxFrameInRecursion = 512;
-
-InlineJudge::Facts::Facts(Function &F) : Properties(F) {
-  // Inlining turns these into allocas.
-  for (const Argument &Arg : F.args())
-    Frame += Arg.getPassPointeeByValueCopySize(F.getDataLayout());
-  for (Instruction &I : instructions(F)) {
-    auto *Alloca = dyn_cast<AllocaInst>(&I);
-    if (!Alloca)
-      continue;
-    if (Alloca->isStaticAlloca())
-      Frame += Alloca->getAllocationSize(F.getDataLayout())->getKnownMinValue();
-    else
-      HasDynamicAlloca = true;
-  }
-}
+/// The most locals that a callee may bring. A caller takes four times as much
+/// in all, and one that may recurse is held to stackLimit().
+static constexpr uint64_t MaxLocals = 4096;
+/// How many frames may become one, in a recursion that has copies to fall back
+/// on.
+static constexpr uint64_t MaxLevels = 4;
 
 InlineJudge::Facts &InlineJudge::factsOf(Function &F) {
   std::unique_ptr<Facts> &Slot = Known[&F];
@@ -71,13 +59,49 @@ static Obstacle findMissingBody(const CallBase &Call) {
   return Obstacle::None;
 }
 
+InlineJudge::Stack &InlineJudge::stackOf(Function &F) {
+  std::optional<Stack> &Slot = factsOf(F).Frame;
+  if (!Slot)
+    Slot.emplace(F);
+  return *Slot;
+}
+
+/// The stack that was in use during \p Call before anything was inlined.
+uint64_t InlineJudge::stackBefore(CallBase &Call) {
+  const Stack &Caller = stackOf(*Call.getCaller());
+  if (auto It = Caller.Merged.find(&Call); It != Caller.Merged.end())
+    return It->second;
+  return Caller.Before.frameSize();
+}
+
+bool InlineJudge::wastesStack(CallBase &Call) {
+  Function &Caller = *Call.getCaller();
+  return !reusesFrame(Call) &&
+         stackOf(Caller).Now.Peak.total() >
+             stackLimit(recursionOf(Caller), stackBefore(Call));
+}
+
 bool InlineJudge::growsFrameTooMuch(CallBase &Call) {
-  const Facts &Callee = factsOf(*Call.getCalledFunction());
-  uint64_t Added = Callee.Frame + Callee.InlinedFrame;
-  uint64_t Limit =
-      Call.getCaller()->doesNotRecurse() ? MaxFrame : MaxFrameInRecursion;
-  return Callee.HasDynamicAlloca || Added > Limit ||
-         (Added && factsOf(*Call.getCaller()).InlinedFrame + Added > 4 * Limit);
+  const Stack &Caller = stackOf(*Call.getCaller());
+  const Stack &Callee = stackOf(*Call.getCalledFunction());
+  StackUse After =
+      Caller.Now.Peak.orElse(Caller.Now.During.lookup(&Call) + Callee.Now.Peak);
+  if (Callee.Now.IsDynamic || Callee.Now.Peak.Locals > MaxLocals ||
+      After.Locals > Caller.Before.Locals + 4 * MaxLocals)
+    return true;
+
+  Recursion Ways = recursionOf(*Call.getCaller());
+  // The callee's recursion did not hold the caller's frame, and now would.
+  if (reusesFrame(Call) && recursionOf(*Call.getCalledFunction()) &&
+      Ways.Cycle == recursionOf(*Call.getCalledFunction()).Cycle &&
+      After.total() > stackLimit(Ways, Callee.Before.frameSize()))
+    return true;
+  uint64_t Frame = Caller.Before.frameSize();
+  uint64_t Limit = stackLimit(Ways, Frame);
+  if (Caller.IsCopied)
+    Limit = std::min(stackLimit(Ways, MaxLevels * Frame),
+                     stackLimit({0, false, Ways.IsPossible}, Frame));
+  return After.total() > std::max(Caller.Now.Peak.total(), Limit);
 }
 
 CallVerdict InlineJudge::findObstacle(CallBase &Call) {
@@ -89,6 +113,11 @@ CallVerdict InlineJudge::findObstacle(CallBase &Call) {
   Function &Callee = *Call.getCalledFunction();
   if (&Callee == &Caller)
     return {Obstacle::Recursive};
+  if (mayBePreempted(Call))
+    return {Obstacle::Interposable};
+  if (Callee.hasFnAttribute(KnowsItsPlaceMark))
+    return {Obstacle::Incompatible,
+            "it has a label in assembly, or looks at its own frame"};
 
   TargetTransformInfo &TTI = FAM.getResult<TargetIRAnalysis>(Callee);
   auto GetTLI = [&](Function &F) -> const TargetLibraryInfo & {
@@ -118,7 +147,7 @@ CallVerdict InlineJudge::findObstacle(CallBase &Call) {
     return *Body.InBody;
   if (growsFrameTooMuch(Call))
     return {Obstacle::StackFrame, "", 0,
-            double(Body.Frame + Body.InlinedFrame)};
+            double(stackOf(Callee).Now.Peak.total())};
   return {};
 }
 
@@ -153,7 +182,7 @@ double InlineJudge::bytesOf(Function &F) {
          BytesPerInstruction;
 }
 
-static bool isLastUse(const CallBase &Call) {
+bool linktune::isLastUse(const CallBase &Call) {
   const Function &Callee = *Call.getCalledFunction();
   return Callee.hasLocalLinkage() && Callee.hasOneLiveUse();
 }
@@ -194,13 +223,22 @@ CallVerdict InlineJudge::weigh(CallBase &Call) {
   return Verdict;
 }
 
-void InlineJudge::update(CallBase &Call, function_ref<void()> Inline) {
+void InlineJudge::update(CallBase &Call,
+                         function_ref<ArrayRef<CallBase *>()> Inline) {
   Facts &Caller = factsOf(*Call.getCaller());
-  const Facts &Callee = factsOf(*Call.getCalledFunction());
+  StackFrame &Frame = stackOf(*Call.getCaller()).Now;
+  const StackFrame &Callee = stackOf(*Call.getCalledFunction()).Now;
+  StackUse Inside = Frame.During.lookup(&Call) + Callee.Peak;
+  uint64_t Merged = (reusesFrame(Call) ? 0 : stackBefore(Call)) +
+                    stackOf(*Call.getCalledFunction()).Before.frameSize();
+
   PropertiesUpdater Updater(Caller.Properties, Call);
-  Inline();
+  for (CallBase *Copy : Inline()) {
+    Frame.During[Copy] = Inside;
+    Caller.Frame->Merged[Copy] = Merged;
+  }
   Updater.finish();
-  Caller.InlinedFrame += Callee.Frame + Callee.InlinedFrame;
-  Caller.HasDynamicAlloca |= Callee.HasDynamicAlloca;
+  Frame.Peak = Frame.Peak.orElse(Inside);
+  Frame.IsDynamic |= Callee.IsDynamic;
   Caller.InBody.reset();
 }

@@ -12,6 +12,7 @@
 
 #include "plugin/analysis/inlining/CallVerdict.h"
 #include "plugin/analysis/inlining/FunctionProperties.h"
+#include "plugin/analysis/inlining/StackFrame.h"
 #include "llvm/IR/PassManager.h"
 
 namespace linktune {
@@ -33,19 +34,36 @@ public:
   double bytesFreed(const llvm::CallBase &Call);
   double bytesOf(llvm::Function &F);
 
-  /// Runs \p Inline, which inlines \p Call, and brings the caller's properties
-  /// up to date.
-  void update(llvm::CallBase &Call, llvm::function_ref<void()> Inline);
+  /// Runs \p Inline, which inlines \p Call and returns the calls that this
+  /// copied, and brings the caller's properties up to date.
+  void update(llvm::CallBase &Call,
+              llvm::function_ref<llvm::ArrayRef<llvm::CallBase *>()> Inline);
+
+  /// Lets the frame of \p F grow further, because a copy of its recursion can
+  /// take the calls for which wastesStack() then holds.
+  void noteCopied(llvm::Function &F) { stackOf(F).IsCopied = true; }
+  /// Whether inlining has made the recursion hold noticeably more stack during
+  /// \p Call.
+  bool wastesStack(llvm::CallBase &Call);
+
   void forget(llvm::Function &F) { Known.erase(&F); }
 
 private:
+  struct Stack {
+    explicit Stack(const llvm::Function &F) : Now(F), Before(Now.Peak) {}
+
+    StackFrame Now;
+    /// The peak before anything was inlined here.
+    StackUse Before;
+    /// For each call that was inlined here, the frames that this one replaces.
+    llvm::DenseMap<const llvm::CallBase *, uint64_t> Merged;
+    bool IsCopied = false;
+  };
   struct Facts {
-    explicit Facts(llvm::Function &F);
+    explicit Facts(llvm::Function &F) : Properties(F) {}
 
     FunctionProperties Properties;
-    /// The bytes of its own allocas, and of those that inlining has added.
-    uint64_t Frame = 0, InlinedFrame = 0;
-    bool HasDynamicAlloca = false;
+    std::optional<Stack> Frame;
     /// Worked out for callees only, and then kept: inlining into a function
     /// does not change the work that it does.
     std::optional<double> InstructionsPerCall;
@@ -54,12 +72,17 @@ private:
   };
 
   Facts &factsOf(llvm::Function &F);
+  Stack &stackOf(llvm::Function &F);
+  uint64_t stackBefore(llvm::CallBase &Call);
   bool growsFrameTooMuch(llvm::CallBase &Call);
   double cyclesSaved(llvm::CallBase &Call);
 
   llvm::FunctionAnalysisManager &FAM;
   llvm::DenseMap<const llvm::Function *, std::unique_ptr<Facts>> Known;
 };
+
+/// Whether nothing but \p Call keeps its callee in the program.
+bool isLastUse(const llvm::CallBase &Call);
 
 /// What in the body of \p F keeps it from being inlined anywhere, if anything.
 CallVerdict findObstacleInBody(llvm::Function &F);

@@ -34,7 +34,7 @@ static std::string explain(const CallVerdict &V, double Count) {
     return "it is recursive";
   case Obstacle::StackFrame:
     return formatv("its stack frame ({0:f0} fixed bytes) is too large or "
-                   "dynamic",
+                   "dynamic, or would grow a recursion",
                    V.Bytes);
   case Obstacle::External:
     return "it is in a shared library";
@@ -55,7 +55,7 @@ static std::string explain(const CallVerdict &V, double Count) {
                    V.Bar);
   case Obstacle::TargetUnavailable:
     return formatv("its leading target, with {0:P0} of the calls, is not in "
-                   "this module or has another type",
+                   "this module, may be replaced, or has another type",
                    V.Bar);
   case Obstacle::Disabled:
     return "LLVM left it, and Linktune's inliner is turned off";

@@ -5,6 +5,7 @@
 #include "plugin/analysis/Counts.h"
 #include "plugin/analysis/Remarks.h"
 #include "plugin/analysis/inlining/InlineJudge.h"
+#include "plugin/analysis/inlining/InlineMarks.h"
 #include "plugin/flow/Budget.h"
 #include "plugin/passes/inlining/StandIns.h"
 #include "llvm/ADT/SetVector.h"
@@ -42,7 +43,7 @@ public:
       : M(M),
         FAM(AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager()),
         PSI(AM.getResult<ProfileSummaryAnalysis>(M)), Judge(FAM),
-        Recursions(M, PSI, FAM), Limits(Limits) {}
+        Recursions(M, PSI, Judge, FAM), Limits(Limits) {}
 
   void run();
 
@@ -190,6 +191,7 @@ void Inliner::inlineCall(CallBase &Call, const Origin *From,
   InlineResult Result = InlineResult::success();
   Judge.update(Call, [&] {
     Result = InlineFunction(Call, Info, /*MergeAttributes=*/true);
+    return ArrayRef(Info.InlinedCallSites);
   });
   if (!Result.isSuccess()) {
     BytesLeft += std::max(Growth, 0.0);
@@ -208,7 +210,10 @@ void Inliner::inlineCall(CallBase &Call, const Origin *From,
       scaleProfData(*Copy, std::min(Taken, 2 * Total), Total);
     if (Place.Estimated)
       setEstimated(*Copy, true);
+    setMark(*Copy, ExposedMark);
   }
+  if (sizeOfLocals(Callee))
+    Caller.addFnAttr(GrownMark);
   takeCalls(Callee, Caller, Taken);
   Changed.insert(&Caller);
 
@@ -263,6 +268,8 @@ void Inliner::run() {
     Ranking.pop();
     consider(Number, /*HasTurn=*/true);
   }
+
+  Recursions.finish();
 
   // Copied branches have the callee's weights, and arguments have folded some.
   for (Function *F : Changed) {

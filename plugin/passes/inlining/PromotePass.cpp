@@ -3,6 +3,7 @@
 #include "plugin/passes/inlining/PromotePass.h"
 #include "plugin/analysis/Remarks.h"
 #include "plugin/analysis/inlining/CallVerdict.h"
+#include "plugin/passes/inlining/Bodies.h"
 #include "plugin/profile/InlinePlan.h"
 #include "llvm/Analysis/IndirectCallVisitor.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -12,6 +13,7 @@
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/ProfileData/InstrProf.h"
 #include "llvm/ProfileData/SampleProf.h"
+#include "llvm/Transforms/Instrumentation/PGOInstrumentation.h"
 #include "llvm/Transforms/Utils/CallPromotionUtils.h"
 
 using namespace llvm;
@@ -38,7 +40,7 @@ static TargetTable findTargets(Module &M) {
 }
 
 static void promote(CallBase &Call, Function &Target, uint64_t Count,
-                    uint64_t Reaching, uint64_t Total) {
+                    uint64_t Reaching, uint64_t Total, const Linkage &Link) {
   if (wantsRemarks(Call.getContext(), PromotePassName))
     emitRemark(OptimizationRemark(PromotePassName, "PromotedCall", &Call)
                    << "promoted hot indirect call in '"
@@ -54,10 +56,11 @@ static void promote(CallBase &Call, Function &Target, uint64_t Count,
       MDBuilder(Call.getContext())
           .createBranchWeights(Count / Scale, (Reaching - Count) / Scale));
   setBranchWeights(Direct, {uint32_t(Count / Scale)}, /*IsExpected=*/false);
+  securePromotion(Direct, Link);
 }
 
 static void promoteTargets(CallBase &Call, const TargetTable &Targets,
-                           ProfileSummaryInfo &PSI) {
+                           ProfileSummaryInfo &PSI, const Linkage &Link) {
   uint64_t Total = 0;
   auto Seen = getValueProfDataFromInst(Call, IPVK_IndirectCallTarget,
                                        MaxTargets + 1, Total);
@@ -81,10 +84,11 @@ static void promoteTargets(CallBase &Call, const TargetTable &Targets,
     Verdict.Why = Call.getCaller()->hasMinSize() ? Obstacle::MinSize
                                                  : Obstacle::TargetUnavailable;
     // ThinLTO may have dropped the body behind a declaration as dead.
-    if (Verdict.Why == Obstacle::MinSize || !Target ||
-        Target->isDeclaration() || !isLegalToPromote(Call, Target))
+    if (Verdict.Why == Obstacle::MinSize || !Target || !hasFinalBody(*Target) ||
+        Target->getCallingConv() != Call.getCallingConv() ||
+        !isLegalToPromote(Call, Target))
       break;
-    promote(Call, *Target, Count, Reaching, Total);
+    promote(Call, *Target, Count, Reaching, Total, Link);
     Reaching -= Count;
   }
 
@@ -102,6 +106,10 @@ PreservedAnalyses PromotePass::run(Module &M, ModuleAnalysisManager &AM) {
   for (Function &F : M)
     if (!F.isDeclaration() && !F.hasOptNone())
       for (CallBase *Call : findIndirectCalls(F))
-        promoteTargets(*Call, Targets, PSI);
+        promoteTargets(*Call, Targets, PSI, Link);
   return PreservedAnalyses::none();
+}
+
+PreservedAnalyses LLVMPromotionPass::run(Module &M, ModuleAnalysisManager &AM) {
+  return PGOIndirectCallPromotion(/*IsInLTO=*/true, HasSamples).run(M, AM);
 }

@@ -1,8 +1,17 @@
-//===- StandIns.h - Lets a recursive function be inlined --------*- C++ -*-===//
+//===- StandIns.h - Lets a recursion be inlined safely ----------*- C++ -*-===//
 //
 // LLVM inlines no function that calls itself. A copy of one calls the original
 // instead, and so can be inlined anywhere, into the original too. That unrolls
 // the recursion by one level, and a walk of a tree makes half the calls.
+//
+// But the frame then holds two levels, and a call that was not inlined wastes
+// one of them:
+//
+//   walk(N):  ...  walk(N->Left) inlined  ...  walk(N->Rare)
+//
+// A long chain of Rare would need twice the stack. So such a call goes to the
+// copy, which then stays in the program with its small frame, and calls only
+// itself. Functions that call each other are copied together.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,31 +22,38 @@
 #include "llvm/IR/PassManager.h"
 
 namespace llvm {
+class CallBase;
 class ProfileSummaryInfo;
 } // namespace llvm
 
 namespace linktune {
 
-/// Copies of a module's hot recursive functions. They are available externally,
-/// as imported bodies are, and last as long as this does.
+class InlineJudge;
+
+/// Copies of a module's hot recursions. Until finish(), they are available
+/// externally, as imported bodies are.
 class StandIns {
 public:
   StandIns(llvm::Module &M, const llvm::ProfileSummaryInfo &PSI,
-           llvm::FunctionAnalysisManager &FAM);
-  StandIns(const StandIns &) = delete;
-  StandIns &operator=(const StandIns &) = delete;
-  /// Gives any calls that remain back to the originals.
-  ~StandIns();
+           InlineJudge &Judge, llvm::FunctionAnalysisManager &FAM);
 
-  /// The copy of \p F, or null.
+  /// Keeps the copies that the stack needs, and removes the others.
+  void finish();
+
+  /// The copy of \p F if that calls itself, or null.
   llvm::Function *copyOf(llvm::Function *F) const { return Copies.lookup(F); }
   /// The function that \p F stands for, which may be itself.
   llvm::Function &originalOf(llvm::Function &F) const;
 
 private:
+  /// The functions of one recursion, each with its copy.
+  using Cycle = llvm::MapVector<llvm::Function *, llvm::Function *>;
+  void finish(const Cycle &Members);
+
+  InlineJudge &Judge;
   llvm::FunctionAnalysisManager &FAM;
-  llvm::MapVector<llvm::Function *, llvm::Function *> Copies;
-  llvm::DenseMap<llvm::Function *, llvm::Function *> Originals;
+  std::vector<Cycle> Cycles;
+  llvm::DenseMap<llvm::Function *, llvm::Function *> Copies, Originals;
 };
 
 } // namespace linktune

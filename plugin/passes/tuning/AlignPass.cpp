@@ -18,12 +18,11 @@ PreservedAnalyses AlignPass::run(Function &F, FunctionAnalysisManager &AM) {
   auto IsHot = [&](BasicBlock &BB) {
     return Heat->isInTop(FunctionPercent, BB);
   };
-  if (!Heat || none_of(F, IsHot))
+  // The program may walk a section of its own, and know what lies where.
+  if (!Heat || F.hasSection() || none_of(F, IsHot))
     return PreservedAnalyses::all();
 
-  // The program may walk a section of its own, and know what lies where.
-  if (!F.hasSection())
-    F.setAlignment(std::max(F.getAlign().valueOrOne(), Align(CacheLine)));
+  F.setAlignment(std::max(F.getAlign().valueOrOne(), Align(CacheLine)));
   for (Loop *L : AM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (L->isInnermost() && Heat->isInTop(LoopPercent, *L->getHeader()) &&
         !findOptionMDForLoop(L, LoopAlignment))

@@ -4,6 +4,8 @@
 #include "plugin/analysis/Hotness.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
@@ -13,48 +15,81 @@ using namespace linktune;
 /// Every call of a bound function is a byte longer, the cold ones too.
 static constexpr unsigned HotPercent = 99;
 
-static bool isInRuntime(const Function &F, const TargetLibraryInfo &TLI) {
-  // Namespace std, its strings and streams, and what LLVM has no entry for.
-  static constexpr StringLiteral Prefixes[] = {
-      "_ZSt",     "_ZNSt",  "_ZNKSt",         "_ZNSs",
-      "_ZNKSs",   "_ZNSi",  "_ZNSo",          "__dynamic_cast",
-      "__ctype_", "__cxa_", "pthread_mutex_", "__errno_location"};
-  LibFunc Known;
-  return TLI.getLibFunc(F, Known) || any_of(Prefixes, [&](StringRef Prefix) {
-           return F.getName().starts_with(Prefix);
-         });
+/// The name of the function that \p Call leads to, if it is not in the module.
+static StringRef calleeOf(const CallBase &Call) {
+  if (const auto *Memory = dyn_cast<MemIntrinsic>(&Call)) {
+    if (isa<Constant>(Memory->getLength()) || Memory->isVolatile() ||
+        Memory->getDestAddressSpace() ||
+        (isa<MemTransferInst>(Call) &&
+         cast<MemTransferInst>(Call).getSourceAddressSpace()))
+      return "";
+    switch (Call.getIntrinsicID()) {
+    case Intrinsic::memcpy:
+      return "memcpy";
+    case Intrinsic::memmove:
+      return "memmove";
+    case Intrinsic::memset:
+      return "memset";
+    default:
+      return "";
+    }
+  }
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && Callee->isDeclaration() && !Callee->isDSOLocal()
+             ? Callee->getName()
+             : "";
 }
 
-static void bind(CallBase &Call, const TargetLibraryInfo &TLI) {
-  Function *Callee = Call.getCalledFunction();
-  if (!Callee || !Callee->isDeclaration())
-    return;
-  Module &M = *Callee->getParent();
-  if (auto *Memory = dyn_cast<MemIntrinsic>(&Call)) {
-    // The code generator makes this call up, and has one setting for all such.
-    if (!isa<Constant>(Memory->getLength()) && !M.getModuleFlag("RtLibUseGOT"))
-      M.setRtLibUseGOT();
-  } else if (!Callee->isDSOLocal() && isInRuntime(*Callee, TLI)) {
-    Callee->addFnAttr(Attribute::NonLazyBind);
-  }
+/// Makes the call that the code generator would make up for \p Memory. It could
+/// bind those only together with all the others that it makes up, such as fmod.
+static CallBase &spellOut(MemIntrinsic &Memory, StringRef Name) {
+  IRBuilder<> Builder(&Memory);
+  Value *Source = Memory.getArgOperand(1);
+  Value *Arguments[] = {
+      Memory.getRawDest(),
+      isa<MemSetInst>(Memory) ? Builder.CreateZExt(Source, Builder.getInt32Ty())
+                              : Source,
+      Builder.CreateZExtOrTrunc(Memory.getLength(),
+                                Builder.getIntPtrTy(Memory.getDataLayout()))};
+  CallInst *Call =
+      Builder.CreateCall(Memory.getModule()->getOrInsertFunction(
+                             Name, Builder.getPtrTy(), Arguments[0]->getType(),
+                             Arguments[1]->getType(), Arguments[2]->getType()),
+                         Arguments);
+  Call->setTailCallKind(Memory.getTailCallKind());
+  Call->setDoesNotThrow();
+  Memory.eraseFromParent();
+  return *Call;
 }
 
 PreservedAnalyses BindCallsPass::run(Module &M, ModuleAnalysisManager &AM) {
   AM.getResult<ProfileSummaryAnalysis>(M);
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  SmallVector<CallBase *> Calls;
   for (Function &F : M) {
     std::optional<Hotness> Heat = Hotness::get(F, FAM);
-    if (!Heat)
+    // Freestanding code may run before there is a GOT.
+    if (!Heat || !FAM.getResult<TargetLibraryAnalysis>(F).has(LibFunc_memcpy))
       continue;
-    const TargetLibraryInfo &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
-    // Freestanding code and kernels have no runtime, and may have no GOT.
-    if (!TLI.has(LibFunc_memcpy) || M.getCodeModel() == CodeModel::Kernel)
-      continue;
-    for (BasicBlock &BB : F)
-      if (Heat->isInTop(HotPercent, BB))
-        for (Instruction &I : BB)
-          if (auto *Call = dyn_cast<CallBase>(&I))
-            bind(*Call, TLI);
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I);
+          Call && Link.isLoadedFirst(calleeOf(*Call)) &&
+          (Call->hasFnAttr(Attribute::Hot) ||
+           Heat->isInTop(HotPercent, *I.getParent())))
+        Calls.push_back(Call);
   }
-  return PreservedAnalyses::all();
+
+  for (CallBase *Call : Calls) {
+    if (auto *Memory = dyn_cast<MemIntrinsic>(Call)) {
+      StringRef Name = calleeOf(*Call);
+      // A static function may have that name.
+      if (GlobalValue *Taken = M.getNamedValue(Name);
+          Taken && !Taken->isDeclaration())
+        continue;
+      Call = &spellOut(*Memory, Name);
+    }
+    if (auto *Callee = dyn_cast<Function>(Call->getCalledOperand()))
+      Callee->addFnAttr(Attribute::NonLazyBind);
+  }
+  return Calls.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
 }

@@ -63,18 +63,29 @@ static std::optional<Dispatch> planDispatch(SwitchInst &Switch) {
   return Plan;
 }
 
+/// The table holds distances from itself, as a jump table does. Addresses would
+/// need relocating, and the code may be what runs before that is done.
 static GlobalVariable *makeTable(const Dispatch &Plan, bool EndsInDefault) {
   Function &F = *Plan.Switch->getFunction();
-  std::vector<Constant *> Targets(
-      Plan.Span + EndsInDefault,
-      BlockAddress::get(&F, Plan.Switch->getDefaultDest()));
+  Type *Entry = Type::getInt32Ty(F.getContext());
+  Type *Address = Type::getInt64Ty(F.getContext());
+  auto *Type = ArrayType::get(Entry, Plan.Span + EndsInDefault);
+  auto *Table = new GlobalVariable(*F.getParent(), Type, /*isConstant=*/true,
+                                   GlobalValue::PrivateLinkage,
+                                   /*Initializer=*/nullptr, "dispatch");
+  auto DistanceTo = [&](BasicBlock *Target) {
+    return ConstantExpr::getTrunc(
+        ConstantExpr::getSub(
+            ConstantExpr::getPtrToInt(BlockAddress::get(&F, Target), Address),
+            ConstantExpr::getPtrToInt(Table, Address)),
+        Entry);
+  };
+  std::vector<Constant *> Distances(Type->getNumElements(),
+                                    DistanceTo(Plan.Switch->getDefaultDest()));
   for (auto Case : Plan.Switch->cases())
-    Targets[(Case.getCaseValue()->getValue() - Plan.Least).getZExtValue()] =
-        BlockAddress::get(&F, Case.getCaseSuccessor());
-  auto *Type = ArrayType::get(Targets.front()->getType(), Targets.size());
-  auto *Table = new GlobalVariable(
-      *F.getParent(), Type, /*isConstant=*/true, GlobalValue::PrivateLinkage,
-      ConstantArray::get(Type, Targets), "dispatch");
+    Distances[(Case.getCaseValue()->getValue() - Plan.Least).getZExtValue()] =
+        DistanceTo(Case.getCaseSuccessor());
+  Table->setInitializer(ConstantArray::get(Type, Distances));
   Table->setComdat(F.getComdat());
   return Table;
 }
@@ -91,11 +102,12 @@ static void threadDispatch(const Dispatch &Plan) {
   if (MayMiss)
     Index = Builder.CreateBinaryIntrinsic(
         Intrinsic::umin, Index, ConstantInt::get(Index->getType(), Plan.Span));
+  GlobalVariable *Table = makeTable(Plan, MayMiss);
   Value *Slot = Builder.CreateInBoundsGEP(
-      Builder.getPtrTy(), makeTable(Plan, MayMiss),
+      Builder.getInt32Ty(), Table,
       Builder.CreateZExtOrTrunc(Index, Builder.getInt64Ty()));
-  IndirectBrInst *Jump =
-      Builder.CreateIndirectBr(Builder.CreateLoad(Builder.getPtrTy(), Slot));
+  IndirectBrInst *Jump = Builder.CreateIndirectBr(Builder.CreatePtrAdd(
+      Table, Builder.CreateLoad(Builder.getInt32Ty(), Slot)));
 
   uint64_t Scale = *max_element(make_second_range(Plan.Weights)) / UINT32_MAX;
   SmallVector<uint32_t> Weights;
@@ -113,10 +125,13 @@ static void threadDispatch(const Dispatch &Plan) {
   Switch.eraseFromParent();
 }
 
-/// Hardened code shuns indirect jumps, or the targets that they need.
+/// Hardened code shuns indirect jumps, or the targets that they need. Code in a
+/// section of its own may be copied or placed far from any table, as may all
+/// code in the large model.
 static bool forbidsTables(const Function &F) {
   StringRef Features = F.getFnAttribute("target-features").getValueAsString();
   return F.getFnAttribute("no-jump-tables").getValueAsBool() ||
+         F.hasSection() || F.getParent()->getCodeModel() == CodeModel::Large ||
          Features.contains("+retpoline") || Features.contains("+lvi-cfi");
 }
 

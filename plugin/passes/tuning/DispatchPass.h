@@ -5,7 +5,7 @@
 // which the code generator copies to the end of each hot case. This pass does
 // it for them: a hot switch with no dominant case becomes
 //
-//   goto *Table[min(Value - Least, Span)]    // Table[Span] is the default
+//   goto *(Table + Table[min(Value - Least, Span)])  // [Span] is the default
 //
 // It runs last, because a function with such a jump cannot be inlined.
 //

@@ -149,11 +149,8 @@ static StringRef findFastPath(const CallInst &Call,
     return isa<MemMoveInst>(Copy) ? "memmove" : "memcpy";
   }
   LibFunc Callee;
-  if (!TLI.getLibFunc(Call, Callee) || !TLI.has(Callee))
-    return "";
-  // The program may have its own, here or in another of the link's objects.
-  if (const Function *F = Call.getCalledFunction();
-      !F->isDeclaration() || F->isDSOLocal())
+  if (!TLI.getLibFunc(Call, Callee) || !TLI.has(Callee) ||
+      !Call.getCalledFunction()->isDeclaration())
     return "";
   bool ComparesMemory = Callee == LibFunc_memcmp || Callee == LibFunc_bcmp;
   if (Callee == LibFunc_strcmp || Callee == LibFunc_strncmp ||
@@ -183,7 +180,7 @@ PreservedAnalyses FastPathsPass::run(Function &F, FunctionAnalysisManager &AM) {
     for (Instruction &I : BB) {
       auto *Call = dyn_cast<CallInst>(&I);
       StringRef Name = Call ? findFastPath(*Call, TLI) : "";
-      if (Name.empty())
+      if (!Link.isStandard(Name))
         continue;
       Calls.push_back(Call);
       if (wantsRemarks(F.getContext(), PassName))
@@ -195,6 +192,8 @@ PreservedAnalyses FastPathsPass::run(Function &F, FunctionAnalysisManager &AM) {
   }
 
   for (CallInst *Call : Calls) {
+    // How often the call is still made is only a guess.
+    Call->addFnAttr(Attribute::Hot);
     if (auto *Copy = dyn_cast<MemTransferInst>(Call))
       copyShortLengths(*Copy);
     else

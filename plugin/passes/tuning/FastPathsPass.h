@@ -8,7 +8,8 @@
 //   memcpy(D, S, N)  =>  a few moves if N is from 1 to 16, or else the call
 //
 // A call that misses its fast path pays for two tests. The pass runs last,
-// because LLVM knows more of a call than of what replaces it.
+// because LLVM knows more of a call than of what replaces it. It leaves alone
+// every function that the link does not know to be the system's.
 //
 //   opt -passes=linktune-library
 //
@@ -17,13 +18,17 @@
 #ifndef LINKTUNE_PLUGIN_PASSES_TUNING_FASTPATHSPASS_H
 #define LINKTUNE_PLUGIN_PASSES_TUNING_FASTPATHSPASS_H
 
+#include "plugin/analysis/Linkage.h"
 #include "llvm/IR/PassManager.h"
 
 namespace linktune {
 
 struct FastPathsPass : llvm::PassInfoMixin<FastPathsPass> {
+  explicit FastPathsPass(const Linkage &Link) : Link(Link) {}
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &AM);
+
+  const Linkage &Link;
 };
 
 } // namespace linktune

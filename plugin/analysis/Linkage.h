@@ -1,0 +1,46 @@
+//===- Linkage.h - What the linker and the loader will do -------*- C++ -*-===//
+//
+// A module does not show whether the strcmp that it calls is the C library's,
+// or whether the address of a function can come to stand for other code. The
+// link works that out once, from its arguments and the symbols of its inputs.
+// The defaults here are those that are safe when nothing is known.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_ANALYSIS_LINKAGE_H
+#define LINKTUNE_PLUGIN_ANALYSIS_LINKAGE_H
+
+#include "llvm/ADT/StringMap.h"
+
+namespace linktune {
+
+/// Who defines a function of the C or C++ runtime.
+enum class Provider : char {
+  /// No runtime in the link has a function of this name.
+  None,
+  /// The program or one of its libraries replaces it.
+  Program,
+  StaticRuntime,
+  SharedRuntime
+};
+
+struct Linkage {
+  /// The linker may fold functions although their addresses are compared.
+  bool MayFold = true;
+  /// The loader may bind a function's symbol to another module's definition.
+  bool MayPreempt = true;
+  llvm::StringMap<Provider> Runtime;
+
+  /// Whether a call of \p Name does just what the language standard says.
+  bool isStandard(llvm::StringRef Name) const {
+    return Runtime.lookup(Name) >= Provider::StaticRuntime;
+  }
+  /// Whether the loader is sure to find \p Name when it loads the output.
+  bool isLoadedFirst(llvm::StringRef Name) const {
+    return Runtime.lookup(Name) == Provider::SharedRuntime;
+  }
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_ANALYSIS_LINKAGE_H

@@ -1,0 +1,59 @@
+//===- InlineMarks.h - What all three inliners must know --------*- C++ -*-===//
+//
+// LLVM's sample loader, Linktune and LLVM's inliner each inline in their turn,
+// with other passes in between. What keeps them from changing the program is
+// noted in attributes, which LLVM copies with a function or a call.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_ANALYSIS_INLINING_INLINEMARKS_H
+#define LINKTUNE_PLUGIN_ANALYSIS_INLINING_INLINEMARKS_H
+
+#include "llvm/IR/InstrTypes.h"
+
+namespace linktune {
+
+/// On a function, in a compile: any other definition of it does the same, as
+/// with an inline function or a template. Importing loses that linkage.
+inline constexpr char SameEverywhereMark[] = "linktune-odr";
+
+/// On a function: the loader may bind its symbol to a different definition.
+inline constexpr char PreemptibleMark[] = "linktune-preemptible";
+/// On a call of such a function: a test has shown that this body is meant.
+inline constexpr char GuardedMark[] = "linktune-guarded";
+
+/// On a function: a copy of its body would not do the same. It has assembly
+/// that defines a label, or it looks at its own frame or return address.
+inline constexpr char KnowsItsPlaceMark[] = "linktune-knows-its-place";
+
+/// On a call: the profile saw it run, however seldom.
+inline constexpr char SeenMark[] = "linktune-seen";
+
+/// On a call: it was inlined or promoted into its caller, so a link with no
+/// profile would not have had it there to inline.
+inline constexpr char ExposedMark[] = "linktune-exposed";
+/// On a function: it has taken in the locals of a callee.
+inline constexpr char GrownMark[] = "linktune-grown";
+/// On a function: it is too large for a link with no profile to import.
+inline constexpr char HotImportMark[] = "linktune-hot-import";
+/// On a local function: it had several uses before any was inlined.
+inline constexpr char SharedMark[] = "linktune-shared";
+
+/// Whether \p Call itself has \p Mark, whatever its callee has.
+inline bool hasMark(const llvm::CallBase &Call, llvm::StringRef Mark) {
+  return Call.getAttributes().hasFnAttr(Mark);
+}
+inline void setMark(llvm::CallBase &Call, llvm::StringRef Mark) {
+  Call.addFnAttr(llvm::Attribute::get(Call.getContext(), Mark));
+}
+
+/// Whether \p Call may reach another body than that of its callee.
+inline bool mayBePreempted(const llvm::CallBase &Call) {
+  return Call.getCalledFunction() &&
+         Call.getCalledFunction()->hasFnAttribute(PreemptibleMark) &&
+         !hasMark(Call, GuardedMark);
+}
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_ANALYSIS_INLINING_INLINEMARKS_H

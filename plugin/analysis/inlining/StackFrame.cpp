@@ -1,0 +1,139 @@
+//===- StackFrame.cpp - The stack that a function will need ---------------===//
+
+#include "plugin/analysis/inlining/StackFrame.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace linktune;
+
+/// What fits in the registers that a function need not save, as on x86-64.
+static constexpr int64_t FreeIntegerBytes = 9 * 8, FreeFloatBytes = 16 * 16;
+static constexpr uint64_t CalleeSavedBytes = 6 * 8;
+
+uint64_t linktune::sizeOfLocals(const Function &F) {
+  uint64_t Bytes = 0;
+  for (const Argument &Arg : F.args())
+    Bytes += Arg.getPassPointeeByValueCopySize(F.getDataLayout());
+  for (const Instruction &I : F.getEntryBlock()) {
+    const auto *Alloca = dyn_cast<AllocaInst>(&I);
+    if (!Alloca || !Alloca->isStaticAlloca())
+      continue;
+    Bytes += Alloca->getAllocationSize(F.getDataLayout())->getKnownMinValue();
+    // To align the frame further may waste this much.
+    if (Alloca->getAlign() > 16)
+      Bytes += Alloca->getAlign().value();
+  }
+  return Bytes;
+}
+
+uint64_t linktune::stackLimit(Recursion Ways, uint64_t Frame) {
+  if (!Ways)
+    return UINT64_MAX;
+  uint64_t Slack = Ways.Cycle ? 8 : CalleeSavedBytes;
+  return alignDown(Frame + Frame / 8 + Slack, 16) - 8;
+}
+
+bool linktune::reusesFrame(const CallBase &Call) {
+  const Instruction *Next = Call.isTailCall() ? Call.getNextNode() : nullptr;
+  if (const auto *Jump = dyn_cast_or_null<BranchInst>(Next);
+      Jump && Jump->isUnconditional())
+    Next = &*Jump->getSuccessor(0)->getFirstNonPHIOrDbgOrLifetime();
+  return isa_and_nonnull<ReturnInst>(Next);
+}
+
+namespace {
+
+/// The bytes of the values that are live across each instruction.
+class Liveness {
+public:
+  explicit Liveness(const Function &F);
+
+  struct Bytes {
+    int64_t Integer = 0, Float = 0;
+  };
+  /// In the order of the function's instructions.
+  std::vector<Bytes> Across;
+
+private:
+  void add(const Value &V, const BasicBlock &Home, unsigned From,
+           const DataLayout &Layout);
+
+  DenseMap<const Instruction *, unsigned> Place;
+};
+
+} // namespace
+
+Liveness::Liveness(const Function &F) {
+  unsigned Count = 0;
+  for (const Instruction &I : instructions(F))
+    Place[&I] = Count++;
+  // This holds the change at each instruction, until it is summed below.
+  Across.resize(Count + 1);
+  for (const Argument &Arg : F.args())
+    add(Arg, F.getEntryBlock(), 0, F.getDataLayout());
+  for (const Instruction &I : instructions(F))
+    add(I, *I.getParent(), Place[&I] + 1, F.getDataLayout());
+  for (unsigned At = 1; At < Count; ++At) {
+    Across[At].Integer += Across[At - 1].Integer;
+    Across[At].Float += Across[At - 1].Float;
+  }
+}
+
+/// Walks back from each use of \p V to its definition, in \p Home at \p From.
+void Liveness::add(const Value &V, const BasicBlock &Home, unsigned From,
+                   const DataLayout &Layout) {
+  // An address in the frame is worked out again wherever it is needed.
+  Type *Ty = V.getType();
+  if (!Ty->isSized() || isa<AllocaInst>(V.stripInBoundsConstantOffsets()))
+    return;
+
+  // For each block in which the value is live, where that ends.
+  SmallDenseMap<const BasicBlock *, unsigned, 8> End;
+  SmallVector<const BasicBlock *> Work;
+  auto LiveUntil = [&](const BasicBlock *BB, unsigned At) {
+    auto [It, IsNew] = End.try_emplace(BB, At);
+    It->second = std::max(It->second, At);
+    if (IsNew && BB != &Home)
+      Work.push_back(BB);
+  };
+  auto LiveOutOf = [&](const BasicBlock *BB) {
+    LiveUntil(BB, Place[BB->getTerminator()] + 1);
+  };
+  for (const Use &U : V.uses()) {
+    const auto *User = cast<Instruction>(U.getUser());
+    if (const auto *Phi = dyn_cast<PHINode>(User))
+      LiveOutOf(Phi->getIncomingBlock(U));
+    else
+      LiveUntil(User->getParent(), Place[User]);
+  }
+  while (!Work.empty())
+    for_each(predecessors(Work.pop_back_val()), LiveOutOf);
+
+  int64_t Size = alignTo(Layout.getTypeStoreSize(Ty).getKnownMinValue(), 8);
+  auto Kind = Ty->isFloatingPointTy() || Ty->isVectorTy() ? &Bytes::Float
+                                                          : &Bytes::Integer;
+  for (auto [BB, Until] : End) {
+    unsigned Start = BB == &Home ? From : Place[&BB->front()];
+    Across[Start].*Kind += Size;
+    Across[std::max(Start, Until)].*Kind -= Size;
+  }
+}
+
+StackFrame::StackFrame(const Function &F) {
+  Peak.Locals = sizeOfLocals(F);
+  Liveness Live(F);
+  for (auto [I, Bytes] : zip(instructions(F), Live.Across)) {
+    if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
+      IsDynamic |= !Alloca->isStaticAlloca();
+    const auto *Call = dyn_cast<CallBase>(&I);
+    uint64_t Saved = std::max<int64_t>(Bytes.Integer - FreeIntegerBytes, 0) +
+                     std::max<int64_t>(Bytes.Float - FreeFloatBytes, 0);
+    if (Call && (!isa<IntrinsicInst>(I) || isa<MemIntrinsic>(I))) {
+      Saved = Bytes.Integer + Bytes.Float;
+      During[Call] = {Peak.Locals, Saved};
+    }
+    Peak.Saved = std::max(Peak.Saved, Saved);
+  }
+}

@@ -1,0 +1,143 @@
+//===- Advisor.cpp - Steers LLVM's inliner --------------------------------===//
+
+#include "plugin/passes/inlining/Advisor.h"
+#include "plugin/analysis/inlining/InlineJudge.h"
+#include "plugin/analysis/inlining/InlineMarks.h"
+#include "plugin/analysis/inlining/Recursion.h"
+#include "plugin/analysis/inlining/StackFrame.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/InlineAdvisor.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace linktune;
+
+bool linktune::inlinesWithoutProfile(CallBase &Call, const InlineParams &Params,
+                                     FunctionAnalysisManager &FAM) {
+  Function &Callee = *Call.getCalledFunction();
+  if (Callee.hasFnAttribute(HotImportMark) && mayBePreempted(Call))
+    return false;
+  auto GetAssumptions = [&](Function &F) -> AssumptionCache & {
+    return FAM.getResult<AssumptionAnalysis>(F);
+  };
+  auto GetTLI = [&](Function &F) -> const TargetLibraryInfo & {
+    return FAM.getResult<TargetLibraryAnalysis>(F);
+  };
+  // Linktune lowers this threshold, which also serves for hot callees.
+  InlineParams Plain = Params;
+  Plain.HintThreshold = std::max(Params.HintThreshold.value_or(0), 325);
+  return bool(getInlineCost(Call, Plain,
+                            FAM.getResult<TargetIRAnalysis>(Callee),
+                            GetAssumptions, GetTLI));
+}
+
+/// Whether it is owing to the profile that \p Call is there to be inlined, or
+/// that its callee has the locals that it has.
+static bool owesToProfile(const CallBase &Call) {
+  const Function &Callee = *Call.getCalledFunction();
+  return hasMark(Call, ExposedMark) || hasMark(Call, GuardedMark) ||
+         Callee.hasFnAttribute(GrownMark) ||
+         Callee.hasFnAttribute(HotImportMark) ||
+         (Callee.hasFnAttribute(SharedMark) && isLastUse(Call));
+}
+
+namespace {
+
+class Advisor : public InlineAdvisor {
+public:
+  Advisor(Module &M, FunctionAnalysisManager &FAM, const InlineParams &Params,
+          InlineContext Context)
+      : InlineAdvisor(M, FAM, Context), Params(Params),
+        Default(M, FAM, Params, Context), PSI(M) {}
+
+private:
+  std::unique_ptr<InlineAdvice> getAdviceImpl(CallBase &Call) override;
+  std::unique_ptr<InlineAdvice> advise(CallBase &Call, bool Inline) {
+    return std::make_unique<InlineAdvice>(this, Call, getCallerORE(Call),
+                                          Inline);
+  }
+  bool growsRecursion(CallBase &Call);
+  bool ignoresProfile(CallBase &Call);
+
+  const InlineParams Params;
+  DefaultInlineAdvisor Default;
+  ProfileSummaryInfo PSI;
+  /// The bytes that any one callee may add to each caller.
+  DenseMap<const Function *, uint64_t> Room;
+};
+
+} // namespace
+
+/// Callees have been inlined into before their callers, and the locals of two
+/// calls share their slots, so each call can be judged alone.
+bool Advisor::growsRecursion(CallBase &Call) {
+  Function &Caller = *Call.getCaller(), &Callee = *Call.getCalledFunction();
+  if (!recursionOf(Caller))
+    return false;
+  // LLVM takes a last call whatever its size, and so whatever it must save.
+  uint64_t Added =
+      isLastUse(Call) ? StackFrame(Callee).Peak.total() : sizeOfLocals(Callee);
+  if (!Added)
+    return false;
+  auto [It, IsNew] = Room.try_emplace(&Caller);
+  if (IsNew) {
+    StackUse Used = StackFrame(Caller).Peak;
+    It->second =
+        stackLimit(recursionOf(Caller), Used.frameSize()) - Used.total();
+  }
+  return Added > It->second;
+}
+
+bool Advisor::ignoresProfile(CallBase &Call) {
+  Function &Caller = *Call.getCaller(), &Callee = *Call.getCalledFunction();
+  if (mayBePreempted(Call))
+    return true;
+  if (!PSI.isColdCallSite(Call,
+                          &FAM.getResult<BlockFrequencyAnalysis>(Caller)) &&
+      !PSI.isFunctionEntryCold(&Callee))
+    return false;
+  Recursion Ways = recursionOf(Caller);
+  if (Ways.Cycle && Ways.Cycle == recursionOf(Callee).Cycle)
+    return true;
+  return !hasMark(Call, SeenMark) &&
+         (isLastUse(Call) ||
+          FAM.getResult<LoopAnalysis>(Caller).getLoopFor(Call.getParent()));
+}
+
+std::unique_ptr<InlineAdvice> Advisor::getAdviceImpl(CallBase &Call) {
+  if (!PSI.hasProfileSummary() || Call.hasFnAttr(Attribute::AlwaysInline))
+    return Default.getAdvice(Call);
+  Function &Caller = *Call.getCaller(), &Callee = *Call.getCalledFunction();
+  bool Owes = owesToProfile(Call);
+  if (Owes &&
+      (Callee.hasFnAttribute(KnowsItsPlaceMark) || growsRecursion(Call)))
+    return advise(Call, false);
+  std::unique_ptr<InlineAdvice> Advice =
+      ignoresProfile(Call)
+          ? advise(Call, inlinesWithoutProfile(Call, Params, FAM))
+          : Default.getAdvice(Call);
+  if (Advice->isInliningRecommended()) {
+    if (Owes && sizeOfLocals(Callee))
+      Caller.addFnAttr(GrownMark);
+    if (Callee.hasFnAttribute(KnowsItsPlaceMark))
+      Caller.addFnAttr(KnowsItsPlaceMark);
+  }
+  return Advice;
+}
+
+PreservedAnalyses AdvisePass::run(Module &, ModuleAnalysisManager &AM) {
+  AM.registerPass([] {
+    return PluginInlineAdvisorAnalysis(
+        [](Module &M, FunctionAnalysisManager &FAM, InlineParams Params,
+           InlineContext Context) -> InlineAdvisor * {
+          return new Advisor(M, FAM, Params, Context);
+        });
+  });
+  return PreservedAnalyses::all();
+}

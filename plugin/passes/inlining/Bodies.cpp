@@ -1,0 +1,175 @@
+//===- Bodies.cpp - Tests that prove which body would run -----------------===//
+
+#include "plugin/passes/inlining/Bodies.h"
+#include "plugin/analysis/Counts.h"
+#include "plugin/analysis/inlining/InlineMarks.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using namespace linktune;
+
+/// On a comparison that no promotion made.
+static constexpr char SourceKind[] = "linktune.source";
+/// On a function: the declaration that stands for its alias until that is
+/// named.
+static constexpr char BodyKind[] = "linktune.body";
+/// On a function that the linker must not fold.
+static constexpr char PinnedMark[] = "linktune-pinned";
+
+static std::string bodyNameOf(const Function &F) {
+  return (F.getName() + ".body").str();
+}
+
+static Function *declareBody(Function &F) {
+  Function *Body =
+      Function::Create(F.getFunctionType(), GlobalValue::ExternalWeakLinkage,
+                       F.getAddressSpace(), "linktune.body", F.getParent());
+  Body->setCallingConv(F.getCallingConv());
+  Body->setVisibility(GlobalValue::HiddenVisibility);
+  return Body;
+}
+
+static Function *declaredBodyOf(const Function &F) {
+  const MDNode *MD = F.getMetadata(BodyKind);
+  return MD ? mdconst::extract_or_null<Function>(MD->getOperand(0)) : nullptr;
+}
+
+Constant *linktune::bodyOf(Function &F, const Linkage &Link) {
+  bool IsOurs = F.isStrongDefinitionForLinker() && F.isDSOLocal();
+  if (!F.hasFnAttribute(PreemptibleMark) && (IsOurs || !Link.MayFold)) {
+    F.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
+    if (Link.MayFold)
+      F.addFnAttr(PinnedMark);
+    return &F;
+  }
+  if (!declaredBodyOf(F))
+    F.setMetadata(BodyKind, MDNode::get(F.getContext(),
+                                        ValueAsMetadata::get(declareBody(F))));
+  return declaredBodyOf(F);
+}
+
+bool linktune::hasFinalBody(const Function &F) {
+  // The link makes a function weak if --wrap or --defsym redefines it.
+  return !F.isDeclaration() && !F.isInterposable();
+}
+
+void linktune::securePromotion(CallBase &Direct, const Linkage &Link) {
+  Function &Target = *Direct.getCalledFunction();
+  Instruction *Branch =
+      Direct.getParent()->getSinglePredecessor()->getTerminator();
+  // A call through a constant expression may have had its test folded.
+  if (auto *Test = dyn_cast<ICmpInst>(cast<BranchInst>(Branch)->getCondition()))
+    Test->setOperand(1, bodyOf(Target, Link));
+  setMark(Direct, ExposedMark);
+  if (Target.hasFnAttribute(PreemptibleMark))
+    setMark(Direct, GuardedMark);
+}
+
+static SmallVector<ICmpInst *> findPointerTests(Module &M) {
+  SmallVector<ICmpInst *> Tests;
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (isa<ICmpInst>(I) && I.getOperand(1)->getType()->isPointerTy())
+        Tests.push_back(cast<ICmpInst>(&I));
+  return Tests;
+}
+
+PreservedAnalyses NoteTestsPass::run(Module &M, ModuleAnalysisManager &) {
+  // Inlining may put a function in place of any pointer that is compared.
+  for (ICmpInst *Test : findPointerTests(M))
+    Test->setMetadata(SourceKind, MDNode::get(M.getContext(), {}));
+  return PreservedAnalyses::all();
+}
+
+/// The call of \p Target that \p Test was made for, unless it has been inlined.
+static CallBase *findPromotedCall(ICmpInst &Test, const Function &Target) {
+  auto *Branch = dyn_cast_or_null<BranchInst>(Test.getUniqueUndroppableUser());
+  if (!Branch || !Branch->getSuccessor(0)->getSinglePredecessor())
+    return nullptr;
+  for (Instruction &I : *Branch->getSuccessor(0))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      return Call->getCalledFunction() == &Target ? Call : nullptr;
+  return nullptr;
+}
+
+PreservedAnalyses SecureTestsPass::run(Module &M, ModuleAnalysisManager &) {
+  for (ICmpInst *Test : findPointerTests(M)) {
+    auto *Target = dyn_cast<Function>(Test->getOperand(1));
+    if (!Target || Test->hasMetadata(SourceKind)) {
+      Test->setMetadata(SourceKind, nullptr);
+    } else if (!Link || !hasFinalBody(*Target)) {
+      Test->replaceAllUsesWith(ConstantInt::getFalse(M.getContext()));
+      Test->eraseFromParent();
+    } else if (CallBase *Direct = findPromotedCall(*Test, *Target)) {
+      securePromotion(*Direct, *Link);
+    } else {
+      Test->setOperand(1, bodyOf(*Target, *Link));
+    }
+  }
+  return PreservedAnalyses::none();
+}
+
+PreservedAnalyses DefineBodiesPass::run(Module &M, ModuleAnalysisManager &AM) {
+  const ProfileSummaryInfo &PSI = AM.getResult<ProfileSummaryAnalysis>(M);
+  SmallVector<Function *> Defined;
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      Defined.push_back(&F);
+  for (Function *F : Defined) {
+    Function *Declared = declaredBodyOf(*F);
+    if (Declared) {
+      F->setMetadata(BodyKind, nullptr);
+      Declared->setName(bodyNameOf(*F));
+    }
+    if (F->isDeclarationForLinker() || !hasFinalBody(*F))
+      continue;
+    // A back end cannot know what the others test for, except that it is hot.
+    double Count = entryCount(*F).value_or(0);
+    bool MayBeTested = !F->hasLocalLinkage() && Count > 0 &&
+                       !PSI.isColdCount(Count) &&
+                       (Link.MayFold || F->hasFnAttribute(PreemptibleMark));
+    if (!Declared && !MayBeTested)
+      continue;
+
+    auto *Body =
+        GlobalAlias::create(GlobalValue::WeakAnyLinkage, bodyNameOf(*F), F);
+    Body->setVisibility(GlobalValue::HiddenVisibility);
+    if (Declared) {
+      Body->takeName(Declared);
+      Declared->replaceAllUsesWith(Body);
+      Declared->eraseFromParent();
+    }
+    F->addFnAttr(PinnedMark);
+  }
+  return PreservedAnalyses::none();
+}
+
+/// Linkers fold only sections with equal relocations, and this one adds no
+/// code.
+static void pin(Function &F) {
+  uint64_t Unique =
+      xxh3_64bits((F.getParent()->getModuleIdentifier() + F.getName()).str());
+  IRBuilder<> Builder(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Builder.CreateCall(InlineAsm::get(
+      FunctionType::get(Builder.getVoidTy(), /*isVarArg=*/false),
+      ".reloc ., BFD_RELOC_NONE, " + std::to_string(Unique >> 1), "",
+      /*hasSideEffects=*/true));
+}
+
+PreservedAnalyses PinBodiesPass::run(Module &M, ModuleAnalysisManager &) {
+  for (Function &F : M) {
+    if (F.hasFnAttribute(PinnedMark) && !F.isDeclarationForLinker())
+      pin(F);
+    GlobalValue *Body = M.getNamedValue(bodyNameOf(F));
+    for (Use &U : make_early_inc_range(F.uses()))
+      if (auto *Call = dyn_cast<CallBase>(U.getUser());
+          Body && Call && Call->isCallee(&U) && hasMark(*Call, GuardedMark))
+        U.set(Body);
+  }
+  return PreservedAnalyses::none();
+}

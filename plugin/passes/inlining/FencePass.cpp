@@ -1,0 +1,140 @@
+//===- FencePass.cpp - Limits what LLVM's sample loader inlines -----------===//
+
+#include "plugin/passes/inlining/FencePass.h"
+#include "plugin/analysis/inlining/InlineMarks.h"
+#include "plugin/analysis/inlining/Recursion.h"
+#include "plugin/analysis/inlining/StackFrame.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace linktune;
+
+/// On a function or a call that is noinline only for the loader.
+static constexpr char FencedMark[] = "linktune-fenced";
+/// On a function and on each of its calls: a node that no other function has,
+/// which holds the size of its locals.
+static constexpr char HomeKind[] = "linktune.home";
+
+/// The loader itself refuses a callee of about this many instructions.
+static constexpr unsigned MaxCallee = 3000;
+
+static auto callsOf(Function &F) {
+  auto IsCall = [](Instruction &I) {
+    return isa<CallBase>(I) && !isa<IntrinsicInst>(I);
+  };
+  return map_range(make_filter_range(instructions(F), IsCall),
+                   [](Instruction &I) { return cast<CallBase>(&I); });
+}
+
+namespace {
+
+/// Works out the most that the loader could pile onto the frame of a recursion.
+class Fence {
+public:
+  /// Fences each call that might not fit, in \p F and in all that may be
+  /// inlined into it.
+  void build(Function &F);
+
+private:
+  struct Visit {
+    Function *F;
+    /// The bytes that are left when the body of F is entered.
+    int64_t Room;
+  };
+  void limit(Visit V);
+  const StackFrame &frameOf(const Function &F);
+
+  DenseMap<const Function *, std::unique_ptr<StackFrame>> Frames;
+  /// The least room with which each function may be inlined.
+  DenseMap<const Function *, int64_t> LeastRoom;
+  SmallVector<Visit> Work;
+};
+
+} // namespace
+
+const StackFrame &Fence::frameOf(const Function &F) {
+  std::unique_ptr<StackFrame> &Slot = Frames[&F];
+  if (!Slot)
+    Slot = std::make_unique<StackFrame>(F);
+  return *Slot;
+}
+
+void Fence::limit(Visit V) {
+  for (CallBase *Call : callsOf(*V.F)) {
+    Function *Callee = Call->getCalledFunction();
+    if (Call->isNoInline() || Call->hasFnAttr(Attribute::AlwaysInline) ||
+        (Callee ? Callee->isDeclaration() : !Call->isIndirectCall()))
+      continue;
+    int64_t Room = V.Room - frameOf(*V.F).During.lookup(Call).total();
+    if (!Callee || Callee->getInstructionCount() > MaxCallee ||
+        int64_t(frameOf(*Callee).Peak.total()) > Room ||
+        frameOf(*Callee).IsDynamic) {
+      Call->setIsNoInline();
+      setMark(*Call, FencedMark);
+      continue;
+    }
+    auto [It, IsNew] = LeastRoom.try_emplace(Callee, Room);
+    if (IsNew || Room < It->second)
+      Work.push_back({Callee, It->second = Room});
+  }
+}
+
+void Fence::build(Function &F) {
+  Work.push_back(
+      {&F, int64_t(stackLimit(recursionOf(F), frameOf(F).Peak.frameSize()))});
+  while (!Work.empty())
+    limit(Work.pop_back_val());
+}
+
+PreservedAnalyses FencePass::run(Module &M, ModuleAnalysisManager &) {
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    if ((F.hasFnAttribute(PreemptibleMark) ||
+         F.hasFnAttribute(KnowsItsPlaceMark)) &&
+        !F.hasFnAttribute(Attribute::NoInline)) {
+      F.addFnAttr(Attribute::NoInline);
+      F.addFnAttr(FencedMark);
+    }
+    MDNode *Home = MDNode::getDistinct(
+        M.getContext(),
+        ConstantAsMetadata::get(ConstantInt::get(
+            Type::getInt64Ty(M.getContext()), sizeOfLocals(F))));
+    F.setMetadata(HomeKind, Home);
+    for (CallBase *Call : callsOf(F))
+      Call->setMetadata(HomeKind, Home);
+  }
+  Fence Stack;
+  for (Function &F : M)
+    if (recursionOf(F))
+      Stack.build(F);
+  return PreservedAnalyses::all();
+}
+
+PreservedAnalyses UnfencePass::run(Module &M, ModuleAnalysisManager &) {
+  for (Function &F : M) {
+    if (F.hasFnAttribute(FencedMark)) {
+      F.removeFnAttr(Attribute::NoInline);
+      F.removeFnAttr(FencedMark);
+    }
+    const MDNode *Home = F.getMetadata(HomeKind);
+    if (!Home)
+      continue;
+    if (sizeOfLocals(F) >
+        mdconst::extract<ConstantInt>(Home->getOperand(0))->getZExtValue())
+      F.addFnAttr(GrownMark);
+    F.setMetadata(HomeKind, nullptr);
+    for (CallBase *Call : callsOf(F)) {
+      if (hasMark(*Call, FencedMark)) {
+        Call->removeFnAttr(Attribute::NoInline);
+        Call->removeFnAttr(FencedMark);
+      }
+      if (Call->getMetadata(HomeKind) != Home)
+        setMark(*Call, ExposedMark);
+      Call->setMetadata(HomeKind, nullptr);
+    }
+  }
+  return PreservedAnalyses::all();
+}

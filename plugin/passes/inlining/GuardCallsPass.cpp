@@ -1,0 +1,52 @@
+//===- GuardCallsPass.cpp - Lets preemptible calls be inlined -------------===//
+
+#include "plugin/passes/inlining/GuardCallsPass.h"
+#include "plugin/analysis/Counts.h"
+#include "plugin/analysis/inlining/InlineMarks.h"
+#include "plugin/passes/inlining/Advisor.h"
+#include "plugin/passes/inlining/Bodies.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ProfDataUtils.h"
+#include "llvm/Transforms/Utils/CallPromotionUtils.h"
+
+using namespace llvm;
+using namespace linktune;
+
+static void guard(CallBase &Call, uint32_t Count, const Linkage &Link) {
+  Function &Callee = *Call.getCalledFunction();
+  CallBase &Guarded = versionCallSite(
+      Call, bodyOf(Callee, Link),
+      MDBuilder(Call.getContext()).createBranchWeights(Count, 0));
+  setMark(Guarded, GuardedMark);
+  setBranchWeights(Guarded, {Count}, /*IsExpected=*/false);
+  setBranchWeights(Call, {0}, /*IsExpected=*/false);
+}
+
+PreservedAnalyses GuardCallsPass::run(Module &M, ModuleAnalysisManager &AM) {
+  ProfileSummaryInfo &PSI = AM.getResult<ProfileSummaryAnalysis>(M);
+  auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  SmallVector<std::pair<CallBase *, uint64_t>> Calls;
+  for (Function &F : M) {
+    if (F.hasOptNone() || F.hasOptSize() || !(entryCount(F) > 0))
+      continue;
+    for (Instruction &I : instructions(F)) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      if (!Call || !mayBePreempted(*Call) || Call->isNoInline())
+        continue;
+      uint64_t Count =
+          PSI.getProfileCount(*Call, &FAM.getResult<BlockFrequencyAnalysis>(F))
+              .value_or(0);
+      if (PSI.isHotCount(Count) &&
+          !inlinesWithoutProfile(*Call, getInlineParams(), FAM))
+        Calls.emplace_back(Call, Count);
+    }
+  }
+  for (auto [Call, Count] : Calls)
+    guard(*Call, std::min<uint64_t>(Count, UINT32_MAX), Link);
+  return Calls.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
+}

@@ -1,0 +1,31 @@
+//===- GuardCallsPass.h - Lets preemptible calls be inlined -----*- C++ -*-===//
+//
+// A program may override a function of a shared library, even for the calls
+// that the library makes itself. Clang inlines such a function if it is small,
+// so only the larger ones can be overridden in practice, and a profile must not
+// take that away. A hot call of one becomes
+//
+//   &f == &f.body ? f(X) : f(X)
+//
+// and only the first of the two may be inlined. See Bodies.h for the alias.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PASSES_INLINING_GUARDCALLSPASS_H
+#define LINKTUNE_PLUGIN_PASSES_INLINING_GUARDCALLSPASS_H
+
+#include "plugin/analysis/Linkage.h"
+#include "llvm/IR/PassManager.h"
+
+namespace linktune {
+
+struct GuardCallsPass : llvm::PassInfoMixin<GuardCallsPass> {
+  explicit GuardCallsPass(const Linkage &Link) : Link(Link) {}
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+
+  const Linkage &Link;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PASSES_INLINING_GUARDCALLSPASS_H

@@ -1,0 +1,44 @@
+//===- MarkPass.h - Notes what inlining must not change ---------*- C++ -*-===//
+//
+// Puts the marks of InlineMarks.h on a module before any inliner has run.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PASSES_INLINING_MARKPASS_H
+#define LINKTUNE_PLUGIN_PASSES_INLINING_MARKPASS_H
+
+#include "plugin/analysis/Linkage.h"
+#include "llvm/IR/PassManager.h"
+
+namespace linktune {
+
+class ProfileCycles;
+
+/// In a compile, marks the inline functions and templates that a shared library
+/// might export.
+struct MarkODRPass : llvm::PassInfoMixin<MarkODRPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
+struct MarkPass : llvm::PassInfoMixin<MarkPass> {
+  /// \p Seen may be null.
+  MarkPass(const Linkage &Link, const ProfileCycles *Seen)
+      : Link(Link), Seen(Seen) {}
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+
+  const Linkage &Link;
+  const ProfileCycles *Seen;
+};
+
+/// Marks the calls that ran, while the counts are still the profile's own.
+/// After the estimate, every call has some count.
+struct MarkSeenPass : llvm::PassInfoMixin<MarkSeenPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+  static bool isRequired() { return true; }
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PASSES_INLINING_MARKPASS_H

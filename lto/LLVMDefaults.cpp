@@ -31,7 +31,13 @@ void linktune::setLoaderDefaults(const SampleProfile &Profile) {
     setDefault("use-iterative-bfi-inference", "true");
 }
 
-void linktune::setPassDefaults(const Options &Opts) {
+void linktune::setPassDefaults(const Options &Opts, bool HasSamples) {
+  // Cold code may only have been missed, and to optimise it for size turns off
+  // the vectoriser and the unroller.
+  if (Opts.Estimate)
+    setDefault("pgso", "false");
+  if (!HasSamples)
+    return;
   // This layout is the better one once every branch has weights.
   if (Opts.Estimate)
     setDefault("enable-ext-tsp-block-placement", "true");
@@ -44,9 +50,6 @@ void linktune::setPassDefaults(const Options &Opts) {
   // The last thousandth of a profile is much of the code, and none of the time.
   if (Opts.Summary)
     setDefault("profile-summary-cutoff-cold", "999000");
-  // Cold code may only have been missed, and to optimise it for size turns off
-  // the vectoriser and the unroller.
-  setDefault("pgso", "false");
   // Enough to fetch, decode and jump, so that each hot case gets a copy.
   if (Opts.Dispatch)
     setDefault("tail-dup-placement-threshold", "6");

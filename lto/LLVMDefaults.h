@@ -20,7 +20,7 @@ class SampleProfile;
 void setLoaderDefaults(const SampleProfile &Profile);
 
 /// Suits the passes of a link to the counts that Linktune will write.
-void setPassDefaults(const Options &Opts);
+void setPassDefaults(const Options &Opts, bool HasSamples);
 
 /// Leaves a flag in the indexes of a distributed link, unless its jobs may
 /// assumeOrdinary().

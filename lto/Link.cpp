@@ -114,11 +114,11 @@ const ProfileCycles *Link::cycles() {
   return Cycles.get();
 }
 
-void Link::setPassDefaults() {
+void Link::setPassDefaults(bool HasSamples) {
   std::call_once(PassDefaultsSet, [&] {
     // No option is left to parse.
     Inputs.reset();
-    linktune::setPassDefaults(Options::fromCommandLine());
+    linktune::setPassDefaults(Options::fromCommandLine(), HasSamples);
   });
 }
 

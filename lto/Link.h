@@ -57,8 +57,8 @@ public:
   /// Null if there is no profile.
   const ProfileCycles *cycles();
 
-  /// Must come before any pipeline of a link with a profile is built.
-  void setPassDefaults();
+  /// Must come before any pipeline of a link is built.
+  void setPassDefaults(bool HasSamples);
 
   /// The gain per byte at which all modules together keep to the budget. There
   /// must be a profile.

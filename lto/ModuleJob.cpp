@@ -55,8 +55,8 @@ void ModuleJob::setStage(Stage S, bool Optimises) {
   if (S == Stage::ThinLink)
     requireGuardedCache();
   // The rest of the pipeline is about to be built, from LLVM's options.
-  if (S != Stage::Compile && replacesLoader())
-    Link::get().setPassDefaults();
+  if (S != Stage::Compile && Optimising)
+    Link::get().setPassDefaults(replacesLoader());
 }
 
 ModuleJob::Step ModuleJob::namedPass(StringRef Name) {

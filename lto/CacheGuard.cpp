@@ -32,13 +32,16 @@ static Error checkBuildID(StringRef Named) {
 /// What the objects of a link depend on, and LLD's key leaves out.
 static uint64_t digestOf(const LinkerCommand &Command, const Linkage &Link) {
   // A sum does not depend on the order of the names.
-  uint64_t Runtime = 0;
+  uint64_t Runtime = 0, Redirected = 0;
+  for (StringRef Name : Link.Redirected.keys())
+    Redirected += xxh3_64bits(Name);
   for (const auto &[Name, By] : Link.Runtime)
     Runtime += xxh3_64bits(Name) * (2 * unsigned(By) + 1);
   std::string Text;
   raw_string_ostream OS(Text);
-  OS << Runtime << ' ' << Link.MayFold << Link.MayPreempt << '\0'
-     << Command.RemoteCompiler << '\0';
+  OS << Runtime << ' ' << Redirected << ' ' << join(Link.NamedSections, " ")
+     << ' ' << Link.MayFold << Link.MayPreempt << '\0' << Command.RemoteCompiler
+     << '\0';
   for (const std::string &Argument : Command.RemoteArguments)
     OS << Argument << '\0';
   if (sys::fs::file_status Compiler;

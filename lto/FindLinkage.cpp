@@ -55,7 +55,10 @@ private:
   const LinkerCommand &Command;
   /// Objects add to these, with `#pragma comment(lib, ...)`.
   std::vector<std::string> Paths;
+  size_t Current = 0;
   StringMap<Provider> Runtime;
+  /// For each function in a static runtime, the folder of the first such.
+  StringMap<std::string> ArchiveOf;
   StringSet<> Own, Dependencies;
 };
 
@@ -63,9 +66,17 @@ private:
 
 void Survey::define(StringRef Symbol, Provider By) {
   StringRef Name = Symbol.split('@').first;
-  if (By != Provider::Program)
+  if (By != Provider::Program) {
     Runtime.try_emplace(Name, By);
-  else if (isReplaceable(Name))
+    // The program's own archive may be called libc.a too, and come first.
+    StringRef Folder = sys::path::parent_path(Paths[Current]);
+    if (By == Provider::StaticRuntime)
+      ArchiveOf.try_emplace(Name, Folder);
+    auto First = ArchiveOf.find(Name);
+    if (First == ArchiveOf.end() || First->second == Folder)
+      return;
+  }
+  if (isReplaceable(Name))
     Own.insert(Name);
 }
 
@@ -159,12 +170,12 @@ Error Survey::readFile(MemoryBufferRef File, bool IsSystem) {
 }
 
 Expected<StringMap<Provider>> Survey::run() && {
-  for (size_t I = 0; I < Paths.size(); ++I) {
-    auto File = MemoryBuffer::getFile(Paths[I], /*IsText=*/false,
+  for (; Current < Paths.size(); ++Current) {
+    auto File = MemoryBuffer::getFile(Paths[Current], /*IsText=*/false,
                                       /*RequiresNullTerminator=*/false);
     if (!File)
       return errorCodeToError(File.getError());
-    if (Error E = readFile(**File, isSystemRuntime(Paths[I])))
+    if (Error E = readFile(**File, isSystemRuntime(Paths[Current])))
       return E;
   }
   for (auto &[Name, By] : Runtime)
@@ -175,6 +186,8 @@ Expected<StringMap<Provider>> Survey::run() && {
 
 Linkage linktune::findLinkage(const LinkerCommand &Command) {
   Linkage Found;
+  Found.Redirected = Command.Redirected;
+  Found.NamedSections = Command.TextSections;
   if (!Command.Complete || Command.Relocatable)
     return Found;
   Found.MayFold = Command.FoldsAll;

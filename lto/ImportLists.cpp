@@ -2,14 +2,11 @@
 
 #include "lto/ImportLists.h"
 #include "lto/HotCallees.h"
+#include "plugin/flow/PlainImports.h"
 #include <map>
 
 using namespace llvm;
 using namespace linktune;
-
-/// LLVM's own rule: the size limit of an import, and how it falls with each
-/// call on the way there.
-static constexpr double SmallLimit = 100, Decay = 0.7;
 
 namespace {
 
@@ -52,24 +49,24 @@ void ImportWalk::visit(StringRef Name, double Limit, const HotCallees *Plan) {
       Imports.try_emplace(Callee);
     } else if (Hot.Callees.contains(It->second.Base) ||
                Hot.Inlinees.contains(It->second.Base)) {
-      import(Callee, SmallLimit);
+      import(Callee, PlainImportLimit);
     } else if (It->second.Instructions <= Limit || It->second.AlwaysInline) {
-      import(Callee, Limit * Decay);
+      import(Callee, Limit * PlainImportDecay);
     }
   }
 
   // No summary shows the targets of indirect calls.
   for (StringRef Callee : Hot.Callees)
-    import(Callee, SmallLimit);
+    import(Callee, PlainImportLimit);
   // Nor those of the calls that the thin link is yet to devirtualise.
   if (Inputs.MayDevirtualise)
     for (StringRef Callee : Hot.Inlinees)
-      import(Callee, SmallLimit);
+      import(Callee, PlainImportLimit);
 }
 
 std::vector<StringRef> ImportWalk::run(const HotCallees *Plan) && {
   for (StringRef Name : Module.Defined.keys())
-    Work.emplace_back(Name, SmallLimit);
+    Work.emplace_back(Name, PlainImportLimit);
   while (!Work.empty()) {
     auto [Name, Limit] = Work.back();
     Work.pop_back();

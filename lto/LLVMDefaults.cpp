@@ -36,6 +36,9 @@ void linktune::setPassDefaults(const Options &Opts, bool HasSamples) {
   // the vectoriser and the unroller.
   if (Opts.Estimate)
     setDefault("pgso", "false");
+  // Likewise, a loop that was short in training may be long in production.
+  if (Opts.Estimate)
+    setDefault("loop-vectorize-with-block-frequency", "false");
   if (!HasSamples)
     return;
   // This layout is the better one once every branch has weights.

@@ -181,6 +181,7 @@ LinkerCommand Parser::finish(vfs::FileSystem &Files) && {
     Found.add(Name, MustBeStatic);
   Command.Inputs = std::move(Found.Paths);
   Command.Search = std::move(Found.Search);
+  Command.TextSections = std::move(Found.TextSections);
   Command.Complete &= Found.Complete;
   for (StringRef Symbol : Found.Assigned.keys())
     Command.Redirected.insert(Symbol);

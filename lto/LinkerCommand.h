@@ -28,6 +28,8 @@ struct LinkerCommand {
   bool Complete = true;
   /// The symbols that --wrap, --defsym or a script sends somewhere else.
   llvm::StringSet<> Redirected;
+  /// What scripts name that begins with ".text.".
+  std::vector<std::string> TextSections;
   /// The output is an object for another link (-r).
   bool Relocatable = false;
   /// The output is a shared library, in which the loader may bind a function's

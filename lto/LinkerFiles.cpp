@@ -76,6 +76,8 @@ void LinkerFiles::add(StringRef Name, bool Static, StringRef Script,
 
   LinkerScript Names = LinkerScript::parse((*File)->getBuffer());
   Assigned.insert(Names.Symbols.begin(), Names.Symbols.end());
+  for (StringRef Section : Names.TextSections)
+    TextSections.emplace_back(Section);
   for (StringRef Folder : Names.Folders)
     Search.Folders.emplace_back(Folder);
   for (StringRef Next : Names.Files)

@@ -47,6 +47,7 @@ public:
   std::vector<std::string> Paths;
   /// The symbols that scripts assign to.
   llvm::StringSet<> Assigned;
+  std::vector<std::string> TextSections;
   /// False if some file could be read only by the linker, as a pipe can.
   bool Complete = true;
   SearchPath Search;

@@ -53,6 +53,8 @@ LinkerScript LinkerScript::parse(StringRef Text) {
       Script.Files.push_back(takeWord(Text, /*InList=*/false));
     else if (Word == "=")
       Script.Symbols.push_back(Last);
+    else if (Word.starts_with(".text."))
+      Script.TextSections.push_back(Word);
     Last = Word;
   }
   return Script;

@@ -26,6 +26,8 @@ struct LinkerScript {
   std::vector<llvm::StringRef> Folders;
   /// The symbols that it assigns to.
   std::vector<llvm::StringRef> Symbols;
+  /// Its names and patterns of sections that begin with ".text.".
+  std::vector<llvm::StringRef> TextSections;
 
   static LinkerScript parse(llvm::StringRef Text);
 };

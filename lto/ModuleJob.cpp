@@ -31,6 +31,7 @@
 #include "plugin/passes/tuning/BindCallsPass.h"
 #include "plugin/passes/tuning/DispatchPass.h"
 #include "plugin/passes/tuning/FastPathsPass.h"
+#include "plugin/passes/tuning/NamedSectionsPass.h"
 #include "plugin/passes/weights/WeightAudit.h"
 #include "plugin/profile/Summary.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -149,6 +150,7 @@ void ModuleJob::addInstrumentedPasses(Module &M, ModulePassManager &MPM) {
 void ModuleJob::addBodies(Module &, ModulePassManager &MPM) {
   HasBodies = true;
   MPM.addPass(DefineBodiesPass(linkage()));
+  MPM.addPass(HideBodiesPass());
 }
 
 void ModuleJob::addCountedPasses(Module &M, ModulePassManager &MPM) {
@@ -194,6 +196,10 @@ void ModuleJob::addLastPasses(Module &M, ModulePassManager &MPM) {
     MPM.addPass(StowSummaryPass());
   else
     auditWeights(M);
+  if (HasBodies)
+    MPM.addPass(UnhideBodiesPass());
+  if (TheStage != Stage::Compile && Link::get().hasBegun())
+    MPM.addPass(NamedSectionsPass(linkage()));
   if (HasCounts)
     MPM.addPass(ExplainInliningPass(ExplainInliningPass::AfterLLVM, Inlining));
   if (HasCounts && TheStage != Stage::Compile) {

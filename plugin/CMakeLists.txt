@@ -110,6 +110,7 @@ add_library(LinktunePasses STATIC
   passes/tuning/BindCallsPass.cpp
   passes/tuning/DispatchPass.cpp
   passes/tuning/FastPathsPass.cpp
+  passes/tuning/NamedSectionsPass.cpp
   passes/weights/WeightAudit.cpp
   passes/weights/WeightGuard.cpp)
 target_link_libraries(LinktunePasses PUBLIC LinktuneAnalysis)

@@ -10,7 +10,9 @@
 #ifndef LINKTUNE_PLUGIN_ANALYSIS_LINKAGE_H
 #define LINKTUNE_PLUGIN_ANALYSIS_LINKAGE_H
 
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include <string>
+#include <vector>
 
 namespace linktune {
 
@@ -30,6 +32,10 @@ struct Linkage {
   /// The loader may bind a function's symbol to another module's definition.
   bool MayPreempt = true;
   llvm::StringMap<Provider> Runtime;
+  /// The symbols that --wrap, --defsym or a script sends somewhere else.
+  llvm::StringSet<> Redirected;
+  /// The patterns in scripts that may name the section of a function.
+  std::vector<std::string> NamedSections;
 
   /// Whether a call of \p Name does just what the language standard says.
   bool isStandard(llvm::StringRef Name) const {

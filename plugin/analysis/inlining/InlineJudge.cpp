@@ -17,10 +17,6 @@ using namespace linktune;
 /// Machine code for one IR instruction, on average.
 static constexpr double BytesPerInstruction = 4;
 
-/// Past these, the optimiser's superlinear passes cost more than a call does.
-static constexpr int64_t MaxCalleeInstructions = 3000,
-                         MaxCallerInstructions = 40000;
-
 /// The most locals that a callee may bring. A caller takes four times as much
 /// in all, and one that may recurse is held to stackLimit().
 static constexpr uint64_t MaxLocals = 4096;
@@ -75,33 +71,36 @@ uint64_t InlineJudge::stackBefore(CallBase &Call) {
 }
 
 bool InlineJudge::wastesStack(CallBase &Call) {
-  Function &Caller = *Call.getCaller();
-  return !reusesFrame(Call) &&
-         stackOf(Caller).Now.Peak.total() >
-             stackLimit(recursionOf(Caller), stackBefore(Call));
+  const Stack &Caller = stackOf(*Call.getCaller());
+  return !reusesFrame(Call) && !StackRoom(recursionOf(*Call.getCaller()),
+                                          Caller.Before, stackBefore(Call))
+                                    .holds(Caller.Now.Peak);
 }
 
 bool InlineJudge::growsFrameTooMuch(CallBase &Call) {
   const Stack &Caller = stackOf(*Call.getCaller());
   const Stack &Callee = stackOf(*Call.getCalledFunction());
-  StackUse After =
-      Caller.Now.Peak.orElse(Caller.Now.During.lookup(&Call) + Callee.Now.Peak);
+  StackUse Held = Caller.Now.During.lookup(&Call);
   if (Callee.Now.IsDynamic || Callee.Now.Peak.Locals > MaxLocals ||
-      After.Locals > Caller.Before.Locals + 4 * MaxLocals)
+      Held.Locals + Callee.Now.Peak.Locals >
+          Caller.Before.Locals + 4 * MaxLocals)
     return true;
-
   Recursion Ways = recursionOf(*Call.getCaller());
-  // The callee's recursion did not hold the caller's frame, and now would.
-  if (reusesFrame(Call) && recursionOf(*Call.getCalledFunction()) &&
-      Ways.Cycle == recursionOf(*Call.getCalledFunction()).Cycle &&
-      After.total() > stackLimit(Ways, Callee.Before.frameSize()))
-    return true;
+  if (!Ways)
+    return false;
+
   uint64_t Frame = Caller.Before.frameSize();
-  uint64_t Limit = stackLimit(Ways, Frame);
-  if (Caller.IsCopied)
-    Limit = std::min(stackLimit(Ways, MaxLevels * Frame),
-                     stackLimit({0, false, Ways.IsPossible}, Frame));
-  return After.total() > std::max(Caller.Now.Peak.total(), Limit);
+  StackRoom Room(Ways, Caller.Before,
+                 Caller.IsCopied ? MaxLevels * Frame : Frame);
+  // Unseen code would call the original again, and not its copy.
+  if (Ways.IsPossible)
+    Room.shrinkTo(StackRoom(Recursion(), Caller.Before));
+  // The callee's recursion did not hold the caller's frame, and now would.
+  if (Recursion Next = recursionOf(*Call.getCalledFunction());
+      Next && Next.Cycle == Ways.Cycle && reusesFrame(Call) &&
+      !StackRoom(Ways, Callee.Before).holds(Caller.Now.Peak))
+    return true;
+  return !Room.after(Held).holds(Callee.Now);
 }
 
 CallVerdict InlineJudge::findObstacle(CallBase &Call) {
@@ -115,9 +114,9 @@ CallVerdict InlineJudge::findObstacle(CallBase &Call) {
     return {Obstacle::Recursive};
   if (mayBePreempted(Call))
     return {Obstacle::Interposable};
-  if (Callee.hasFnAttribute(KnowsItsPlaceMark))
+  if (Callee.hasFnAttribute(PlainOnlyMark))
     return {Obstacle::Incompatible,
-            "it has a label in assembly, or looks at its own frame"};
+            Callee.getFnAttribute(PlainOnlyMark).getValueAsString().str()};
 
   TargetTransformInfo &TTI = FAM.getResult<TargetIRAnalysis>(Callee);
   auto GetTLI = [&](Function &F) -> const TargetLibraryInfo & {
@@ -240,5 +239,6 @@ void InlineJudge::update(CallBase &Call,
   Updater.finish();
   Frame.Peak = Frame.Peak.orElse(Inside);
   Frame.IsDynamic |= Callee.IsDynamic;
+  Frame.IsRealigned |= Callee.IsRealigned;
   Caller.InBody.reset();
 }

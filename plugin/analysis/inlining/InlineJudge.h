@@ -17,6 +17,9 @@
 
 namespace linktune {
 
+/// Past these, the optimiser's superlinear passes cost more than a call does.
+constexpr int64_t MaxCalleeInstructions = 3000, MaxCallerInstructions = 40000;
+
 class InlineJudge {
 public:
   explicit InlineJudge(llvm::FunctionAnalysisManager &FAM) : FAM(FAM) {}

@@ -17,14 +17,21 @@ namespace linktune {
 /// with an inline function or a template. Importing loses that linkage.
 inline constexpr char SameEverywhereMark[] = "linktune-odr";
 
+/// On a function, in a compile: it is a C inline definition, and its address is
+/// that of some other.
+inline constexpr char InlineOnlyMark[] = "linktune-inline-only";
+
 /// On a function: the loader may bind its symbol to a different definition.
 inline constexpr char PreemptibleMark[] = "linktune-preemptible";
 /// On a call of such a function: a test has shown that this body is meant.
 inline constexpr char GuardedMark[] = "linktune-guarded";
+/// On a call of such a function: it comes from a hot import, and with no
+/// profile would not have seen the body that this module has.
+inline constexpr char ForeignMark[] = "linktune-foreign";
 
-/// On a function: a copy of its body would not do the same. It has assembly
-/// that defines a label, or it looks at its own frame or return address.
-inline constexpr char KnowsItsPlaceMark[] = "linktune-knows-its-place";
+/// On a function: a copy of its body might not do the same, so it is inlined
+/// only where a link with no profile would. The value is the reason.
+inline constexpr char PlainOnlyMark[] = "linktune-plain-only";
 
 /// On a call: the profile saw it run, however seldom.
 inline constexpr char SeenMark[] = "linktune-seen";
@@ -34,7 +41,7 @@ inline constexpr char SeenMark[] = "linktune-seen";
 inline constexpr char ExposedMark[] = "linktune-exposed";
 /// On a function: it has taken in the locals of a callee.
 inline constexpr char GrownMark[] = "linktune-grown";
-/// On a function: it is too large for a link with no profile to import.
+/// On a function: a link with no profile would not have imported it.
 inline constexpr char HotImportMark[] = "linktune-hot-import";
 /// On a local function: it had several uses before any was inlined.
 inline constexpr char SharedMark[] = "linktune-shared";

@@ -10,29 +10,54 @@ using namespace linktune;
 
 /// What fits in the registers that a function need not save, as on x86-64.
 static constexpr int64_t FreeIntegerBytes = 9 * 8, FreeFloatBytes = 16 * 16;
-static constexpr uint64_t CalleeSavedBytes = 6 * 8;
+static constexpr uint64_t CalleeSavedBytes = 6 * 8, ArgumentRegisters = 6;
 
-uint64_t linktune::sizeOfLocals(const Function &F) {
-  uint64_t Bytes = 0;
-  for (const Argument &Arg : F.args())
-    Bytes += Arg.getPassPointeeByValueCopySize(F.getDataLayout());
-  for (const Instruction &I : F.getEntryBlock()) {
-    const auto *Alloca = dyn_cast<AllocaInst>(&I);
-    if (!Alloca || !Alloca->isStaticAlloca())
-      continue;
-    Bytes += Alloca->getAllocationSize(F.getDataLayout())->getKnownMinValue();
-    // To align the frame further may waste this much.
-    if (Alloca->getAlign() > 16)
-      Bytes += Alloca->getAlign().value();
+static uint64_t bytesInMemory(const CallBase &Call) {
+  uint64_t Bytes = 0, Words = 0;
+  for (unsigned Arg : seq(Call.arg_size())) {
+    if (Type *Copied = Call.getParamByValType(Arg))
+      Bytes += alignTo(Call.getDataLayout().getTypeAllocSize(Copied), 8);
+    else
+      ++Words;
   }
-  return Bytes;
+  return Bytes + 8 * (std::max(Words, ArgumentRegisters) - ArgumentRegisters);
 }
 
-uint64_t linktune::stackLimit(Recursion Ways, uint64_t Frame) {
-  if (!Ways)
-    return UINT64_MAX;
-  uint64_t Slack = Ways.Cycle ? 8 : CalleeSavedBytes;
-  return alignDown(Frame + Frame / 8 + Slack, 16) - 8;
+uint64_t linktune::sizeOfLocals(const Function &F) {
+  uint64_t Bytes = 0, Passed = 0;
+  for (const Argument &Arg : F.args())
+    Bytes += Arg.getPassPointeeByValueCopySize(F.getDataLayout());
+  for (const Instruction &I : instructions(F)) {
+    if (const auto *Alloca = dyn_cast<AllocaInst>(&I);
+        Alloca && Alloca->isStaticAlloca())
+      Bytes += Alloca->getAllocationSize(F.getDataLayout())->getKnownMinValue();
+    if (isa<CallBase>(I) && !isa<IntrinsicInst>(I))
+      Passed = std::max(Passed, bytesInMemory(cast<CallBase>(I)));
+  }
+  return Bytes + Passed;
+}
+
+StackRoom::StackRoom(Recursion Ways, StackUse Before, uint64_t Frame) {
+  // The return address takes 8 bytes of a multiple of 16.
+  auto Limit = [&](uint64_t Slack) {
+    return alignDown(Frame + Frame / 8 + Slack, 16) - 8;
+  };
+  Total = Limit(Ways.Cycle ? 8 : CalleeSavedBytes);
+  Locals = Limit(8) - Before.Saved;
+}
+
+StackRoom StackRoom::after(StackUse Use) const {
+  StackRoom Left = *this;
+  Left.Total -= Use.total();
+  Left.Locals -= Use.Locals;
+  return Left;
+}
+
+bool StackRoom::shrinkTo(StackRoom Other) {
+  bool Shrinks = Other.Total < Total || Other.Locals < Locals;
+  Total = std::min(Total, Other.Total);
+  Locals = std::min(Locals, Other.Locals);
+  return Shrinks;
 }
 
 bool linktune::reusesFrame(const CallBase &Call) {
@@ -125,8 +150,10 @@ StackFrame::StackFrame(const Function &F) {
   Peak.Locals = sizeOfLocals(F);
   Liveness Live(F);
   for (auto [I, Bytes] : zip(instructions(F), Live.Across)) {
-    if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
+    if (const auto *Alloca = dyn_cast<AllocaInst>(&I)) {
       IsDynamic |= !Alloca->isStaticAlloca();
+      IsRealigned |= Alloca->getAlign() > 16;
+    }
     const auto *Call = dyn_cast<CallBase>(&I);
     uint64_t Saved = std::max<int64_t>(Bytes.Integer - FreeIntegerBytes, 0) +
                      std::max<int64_t>(Bytes.Float - FreeFloatBytes, 0);

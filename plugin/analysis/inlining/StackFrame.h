@@ -48,19 +48,42 @@ struct StackFrame {
   StackUse Peak;
   /// Some alloca is not in the fixed frame, and not counted.
   bool IsDynamic = false;
+  /// Some alloca needs more alignment than the stack has. Then no call in the
+  /// function can become a jump.
+  bool IsRealigned = false;
   /// What is in use during each call. An inlined callee's frame adds to that.
   llvm::DenseMap<const llvm::CallBase *, StackUse> During;
 };
 
-/// The bytes of the fixed allocas of \p F and of its byval arguments, which
-/// inlining turns into allocas.
+/// The bytes of the fixed allocas of \p F, of its byval arguments, which
+/// inlining turns into allocas, and of the arguments that it passes in memory.
 uint64_t sizeOfLocals(const llvm::Function &F);
 
-/// The largest total() that inlining may lead to, in a function that recurses
-/// in these \p Ways and had a frame of \p Frame bytes. It allows an eighth
-/// more. If the recursion is only possible, it also allows for the registers
-/// that any function may have to save.
-uint64_t stackLimit(Recursion Ways, uint64_t Frame);
+/// What inlining may fill in the frame of a function that may recurse.
+class StackRoom {
+public:
+  /// The function used \p Before. Its frame may come to hold \p Frame bytes and
+  /// an eighth. If the recursion is only possible, it may also save all the
+  /// registers that a callee must.
+  StackRoom(Recursion Ways, StackUse Before, uint64_t Frame);
+  StackRoom(Recursion Ways, StackUse Before)
+      : StackRoom(Ways, Before, Before.frameSize()) {}
+
+  bool holds(StackUse Use) const {
+    return int64_t(Use.total()) <= Total && int64_t(Use.Locals) <= Locals;
+  }
+  /// Whether \p Callee may be inlined here.
+  bool holds(const StackFrame &Callee) const {
+    return !Callee.IsDynamic && !Callee.IsRealigned && holds(Callee.Peak);
+  }
+  /// What is left beside \p Use.
+  StackRoom after(StackUse Use) const;
+  /// Makes this no more than \p Other, and says whether that changed it.
+  bool shrinkTo(StackRoom Other);
+
+private:
+  int64_t Total, Locals;
+};
 
 /// Whether \p Call can become a jump, so that its caller's frame is gone.
 bool reusesFrame(const llvm::CallBase &Call);

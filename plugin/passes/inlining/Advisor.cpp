@@ -18,10 +18,15 @@
 using namespace llvm;
 using namespace linktune;
 
+/// LLVM's threshold for `inline` functions. Linktune lowers it, because it also
+/// serves for hot callees.
+static constexpr int PlainHintThreshold = 325;
+
 bool linktune::inlinesWithoutProfile(CallBase &Call, const InlineParams &Params,
                                      FunctionAnalysisManager &FAM) {
   Function &Callee = *Call.getCalledFunction();
-  if (Callee.hasFnAttribute(HotImportMark) && mayBePreempted(Call))
+  if (mayBePreempted(Call) &&
+      (Callee.hasFnAttribute(HotImportMark) || hasMark(Call, ForeignMark)))
     return false;
   auto GetAssumptions = [&](Function &F) -> AssumptionCache & {
     return FAM.getResult<AssumptionAnalysis>(F);
@@ -29,9 +34,9 @@ bool linktune::inlinesWithoutProfile(CallBase &Call, const InlineParams &Params,
   auto GetTLI = [&](Function &F) -> const TargetLibraryInfo & {
     return FAM.getResult<TargetLibraryAnalysis>(F);
   };
-  // Linktune lowers this threshold, which also serves for hot callees.
   InlineParams Plain = Params;
-  Plain.HintThreshold = std::max(Params.HintThreshold.value_or(0), 325);
+  Plain.HintThreshold =
+      std::max(Params.HintThreshold.value_or(0), PlainHintThreshold);
   return bool(getInlineCost(Call, Plain,
                             FAM.getResult<TargetIRAnalysis>(Callee),
                             GetAssumptions, GetTLI));
@@ -68,8 +73,8 @@ private:
   const InlineParams Params;
   DefaultInlineAdvisor Default;
   ProfileSummaryInfo PSI;
-  /// The bytes that any one callee may add to each caller.
-  DenseMap<const Function *, uint64_t> Room;
+  /// What any one callee may add to each caller.
+  DenseMap<const Function *, StackRoom> Room;
 };
 
 } // namespace
@@ -80,18 +85,26 @@ bool Advisor::growsRecursion(CallBase &Call) {
   Function &Caller = *Call.getCaller(), &Callee = *Call.getCalledFunction();
   if (!recursionOf(Caller))
     return false;
-  // LLVM takes a last call whatever its size, and so whatever it must save.
-  uint64_t Added =
-      isLastUse(Call) ? StackFrame(Callee).Peak.total() : sizeOfLocals(Callee);
-  if (!Added)
-    return false;
-  auto [It, IsNew] = Room.try_emplace(&Caller);
-  if (IsNew) {
+  // LLVM takes a last use whatever its size. Any other callee is small, and
+  // saves no more than those that a link with no profile would inline.
+  StackFrame Added(Callee);
+  if (!isLastUse(Call))
+    Added.Peak.Saved = 0;
+  auto It = Room.find(&Caller);
+  if (It == Room.end()) {
     StackUse Used = StackFrame(Caller).Peak;
-    It->second =
-        stackLimit(recursionOf(Caller), Used.frameSize()) - Used.total();
+    It = Room.try_emplace(&Caller,
+                          StackRoom(recursionOf(Caller), Used).after(Used))
+             .first;
   }
-  return Added > It->second;
+  return !It->second.holds(Added);
+}
+
+/// Inlining such a call may free the local, or let a later call become a jump.
+static bool takesLocal(const CallBase &Call) {
+  return any_of(Call.args(), [](const Value *Arg) {
+    return isa<AllocaInst>(Arg->stripInBoundsOffsets());
+  });
 }
 
 bool Advisor::ignoresProfile(CallBase &Call) {
@@ -103,7 +116,7 @@ bool Advisor::ignoresProfile(CallBase &Call) {
       !PSI.isFunctionEntryCold(&Callee))
     return false;
   Recursion Ways = recursionOf(Caller);
-  if (Ways.Cycle && Ways.Cycle == recursionOf(Callee).Cycle)
+  if (Ways.Cycle || (Ways.IsPossible && takesLocal(Call)))
     return true;
   return !hasMark(Call, SeenMark) &&
          (isLastUse(Call) ||
@@ -115,18 +128,20 @@ std::unique_ptr<InlineAdvice> Advisor::getAdviceImpl(CallBase &Call) {
     return Default.getAdvice(Call);
   Function &Caller = *Call.getCaller(), &Callee = *Call.getCalledFunction();
   bool Owes = owesToProfile(Call);
-  if (Owes &&
-      (Callee.hasFnAttribute(KnowsItsPlaceMark) || growsRecursion(Call)))
-    return advise(Call, false);
   std::unique_ptr<InlineAdvice> Advice =
       ignoresProfile(Call)
           ? advise(Call, inlinesWithoutProfile(Call, Params, FAM))
           : Default.getAdvice(Call);
+  if (Advice->isInliningRecommended() && Owes &&
+      (Callee.hasFnAttribute(PlainOnlyMark) || growsRecursion(Call))) {
+    Advice->recordUnattemptedInlining();
+    return advise(Call, false);
+  }
   if (Advice->isInliningRecommended()) {
     if (Owes && sizeOfLocals(Callee))
       Caller.addFnAttr(GrownMark);
-    if (Callee.hasFnAttribute(KnowsItsPlaceMark))
-      Caller.addFnAttr(KnowsItsPlaceMark);
+    if (Callee.hasFnAttribute(PlainOnlyMark))
+      Caller.addFnAttr(Callee.getFnAttribute(PlainOnlyMark));
   }
   return Advice;
 }

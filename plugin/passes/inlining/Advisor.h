@@ -8,8 +8,8 @@
 //
 // It inlines almost nothing at a cold call. But the recording may only have
 // missed that code, and then a loop would make a call where it had been
-// vectorised, or a recursion would take two frames for one. Such calls are
-// decided as if there were no profile.
+// vectorised, or a recursion would keep frames and locals that it had lost.
+// Such calls are decided as if there were no profile.
 //
 //===----------------------------------------------------------------------===//
 

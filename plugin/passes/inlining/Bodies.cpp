@@ -22,7 +22,10 @@ static constexpr char BodyKind[] = "linktune.body";
 static constexpr char PinnedMark[] = "linktune-pinned";
 
 static std::string bodyNameOf(const Function &F) {
-  return (F.getName() + ".body").str();
+  std::string Name = (F.getName() + ".body").str();
+  // What follows an @ would be taken for a version.
+  std::replace(Name.begin(), Name.end(), '@', '.');
+  return Name;
 }
 
 static Function *declareBody(Function &F) {
@@ -53,9 +56,15 @@ Constant *linktune::bodyOf(Function &F, const Linkage &Link) {
   return declaredBodyOf(F);
 }
 
-bool linktune::hasFinalBody(const Function &F) {
-  // The link makes a function weak if --wrap or --defsym redefines it.
-  return !F.isDeclaration() && !F.isInterposable();
+bool linktune::hasFinalBody(const Function &F, const Linkage &Link) {
+  return !F.isDeclaration() && !F.isInterposable() &&
+         !F.hasFnAttribute(InlineOnlyMark) &&
+         !Link.Redirected.contains(F.getName());
+}
+
+void linktune::forgetTestsOf(Function &Copy) {
+  Copy.setMetadata(BodyKind, nullptr);
+  Copy.removeFnAttr(PinnedMark);
 }
 
 void linktune::securePromotion(CallBase &Direct, const Linkage &Link) {
@@ -102,7 +111,7 @@ PreservedAnalyses SecureTestsPass::run(Module &M, ModuleAnalysisManager &) {
     auto *Target = dyn_cast<Function>(Test->getOperand(1));
     if (!Target || Test->hasMetadata(SourceKind)) {
       Test->setMetadata(SourceKind, nullptr);
-    } else if (!Link || !hasFinalBody(*Target)) {
+    } else if (!Link || !hasFinalBody(*Target, *Link)) {
       Test->replaceAllUsesWith(ConstantInt::getFalse(M.getContext()));
       Test->eraseFromParent();
     } else if (CallBase *Direct = findPromotedCall(*Test, *Target)) {
@@ -126,7 +135,7 @@ PreservedAnalyses DefineBodiesPass::run(Module &M, ModuleAnalysisManager &AM) {
       F->setMetadata(BodyKind, nullptr);
       Declared->setName(bodyNameOf(*F));
     }
-    if (F->isDeclarationForLinker() || !hasFinalBody(*F))
+    if (F->isDeclarationForLinker() || !hasFinalBody(*F, Link))
       continue;
     // A back end cannot know what the others test for, except that it is hot.
     double Count = entryCount(*F).value_or(0);
@@ -165,11 +174,11 @@ PreservedAnalyses PinBodiesPass::run(Module &M, ModuleAnalysisManager &) {
   for (Function &F : M) {
     if (F.hasFnAttribute(PinnedMark) && !F.isDeclarationForLinker())
       pin(F);
-    GlobalValue *Body = M.getNamedValue(bodyNameOf(F));
-    for (Use &U : make_early_inc_range(F.uses()))
-      if (auto *Call = dyn_cast<CallBase>(U.getUser());
-          Body && Call && Call->isCallee(&U) && hasMark(*Call, GuardedMark))
-        U.set(Body);
+    if (GlobalValue *Body = M.getNamedValue(bodyNameOf(F)))
+      F.replaceUsesWithIf(Body, [](Use &U) {
+        auto *Call = dyn_cast<CallBase>(U.getUser());
+        return Call && Call->isCallee(&U) && hasMark(*Call, GuardedMark);
+      });
   }
   return PreservedAnalyses::none();
 }

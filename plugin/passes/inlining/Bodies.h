@@ -33,7 +33,10 @@ class Constant;
 namespace linktune {
 
 /// Whether the body that this module has for \p F is the one that is linked.
-bool hasFinalBody(const llvm::Function &F);
+bool hasFinalBody(const llvm::Function &F, const Linkage &Link);
+
+/// A clone starts with the notes of its original, but no test is for it.
+void forgetTestsOf(llvm::Function &Copy);
 
 /// An address at which only the body of \p F can lie. That must be final.
 llvm::Constant *bodyOf(llvm::Function &F, const Linkage &Link);

@@ -1,6 +1,7 @@
 //===- FencePass.cpp - Limits what LLVM's sample loader inlines -----------===//
 
 #include "plugin/passes/inlining/FencePass.h"
+#include "plugin/analysis/inlining/InlineJudge.h"
 #include "plugin/analysis/inlining/InlineMarks.h"
 #include "plugin/analysis/inlining/Recursion.h"
 #include "plugin/analysis/inlining/StackFrame.h"
@@ -16,9 +17,6 @@ static constexpr char FencedMark[] = "linktune-fenced";
 /// On a function and on each of its calls: a node that no other function has,
 /// which holds the size of its locals.
 static constexpr char HomeKind[] = "linktune.home";
-
-/// The loader itself refuses a callee of about this many instructions.
-static constexpr unsigned MaxCallee = 3000;
 
 static auto callsOf(Function &F) {
   auto IsCall = [](Instruction &I) {
@@ -40,15 +38,15 @@ public:
 private:
   struct Visit {
     Function *F;
-    /// The bytes that are left when the body of F is entered.
-    int64_t Room;
+    /// What is left when the body of F is entered.
+    StackRoom Room;
   };
   void limit(Visit V);
   const StackFrame &frameOf(const Function &F);
 
   DenseMap<const Function *, std::unique_ptr<StackFrame>> Frames;
   /// The least room with which each function may be inlined.
-  DenseMap<const Function *, int64_t> LeastRoom;
+  DenseMap<const Function *, StackRoom> LeastRoom;
   SmallVector<Visit> Work;
 };
 
@@ -67,23 +65,21 @@ void Fence::limit(Visit V) {
     if (Call->isNoInline() || Call->hasFnAttr(Attribute::AlwaysInline) ||
         (Callee ? Callee->isDeclaration() : !Call->isIndirectCall()))
       continue;
-    int64_t Room = V.Room - frameOf(*V.F).During.lookup(Call).total();
-    if (!Callee || Callee->getInstructionCount() > MaxCallee ||
-        int64_t(frameOf(*Callee).Peak.total()) > Room ||
-        frameOf(*Callee).IsDynamic) {
+    StackRoom Room = V.Room.after(frameOf(*V.F).During.lookup(Call));
+    if (!Callee || Callee->getInstructionCount() > MaxCalleeInstructions ||
+        !Room.holds(frameOf(*Callee))) {
       Call->setIsNoInline();
       setMark(*Call, FencedMark);
       continue;
     }
     auto [It, IsNew] = LeastRoom.try_emplace(Callee, Room);
-    if (IsNew || Room < It->second)
-      Work.push_back({Callee, It->second = Room});
+    if (IsNew || It->second.shrinkTo(Room))
+      Work.push_back({Callee, It->second});
   }
 }
 
 void Fence::build(Function &F) {
-  Work.push_back(
-      {&F, int64_t(stackLimit(recursionOf(F), frameOf(F).Peak.frameSize()))});
+  Work.push_back({&F, StackRoom(recursionOf(F), frameOf(F).Peak)});
   while (!Work.empty())
     limit(Work.pop_back_val());
 }
@@ -93,7 +89,7 @@ PreservedAnalyses FencePass::run(Module &M, ModuleAnalysisManager &) {
     if (F.isDeclaration())
       continue;
     if ((F.hasFnAttribute(PreemptibleMark) ||
-         F.hasFnAttribute(KnowsItsPlaceMark)) &&
+         F.hasFnAttribute(PlainOnlyMark)) &&
         !F.hasFnAttribute(Attribute::NoInline)) {
       F.addFnAttr(Attribute::NoInline);
       F.addFnAttr(FencedMark);

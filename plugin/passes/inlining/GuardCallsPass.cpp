@@ -50,3 +50,40 @@ PreservedAnalyses GuardCallsPass::run(Module &M, ModuleAnalysisManager &AM) {
     guard(*Call, std::min<uint64_t>(Count, UINT32_MAX), Link);
   return Calls.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
 }
+
+/// Ends the name of the declaration that stands for a function's symbol.
+static constexpr char HiddenSuffix[] = ".linktune.symbol";
+
+PreservedAnalyses HideBodiesPass::run(Module &M, ModuleAnalysisManager &) {
+  for (Function &F : M) {
+    if (!F.hasFnAttribute(PreemptibleMark))
+      continue;
+    for (Use &U : make_early_inc_range(F.uses())) {
+      auto *Call = dyn_cast<CallBase>(U.getUser());
+      if (!Call || !Call->isCallee(&U) || !hasMark(*Call, ForeignMark) ||
+          !mayBePreempted(*Call))
+        continue;
+      FunctionCallee Symbol = M.getOrInsertFunction(
+          (F.getName() + HiddenSuffix).str(), F.getFunctionType());
+      cast<Function>(Symbol.getCallee())->setCallingConv(F.getCallingConv());
+      U.set(Symbol.getCallee());
+    }
+  }
+  return PreservedAnalyses::none();
+}
+
+PreservedAnalyses UnhideBodiesPass::run(Module &M, ModuleAnalysisManager &) {
+  for (Function &Symbol : make_early_inc_range(M)) {
+    StringRef Name = Symbol.getName();
+    if (!Name.consume_back(HiddenSuffix))
+      continue;
+    // An imported function has gone if nothing else used it.
+    if (GlobalValue *Real = M.getNamedValue(Name)) {
+      Symbol.replaceAllUsesWith(Real);
+      Symbol.eraseFromParent();
+    } else {
+      Symbol.setName(Name.str());
+    }
+  }
+  return PreservedAnalyses::none();
+}

@@ -26,6 +26,20 @@ struct GuardCallsPass : llvm::PassInfoMixin<GuardCallsPass> {
   const Linkage &Link;
 };
 
+/// LLVM draws conclusions from a body even where it does not inline it, such as
+/// what it returns. This points each unguarded call that a hot import has
+/// brought at a mere declaration. Functions must have their final names.
+struct HideBodiesPass : llvm::PassInfoMixin<HideBodiesPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
+/// Undoes that, after the optimiser.
+struct UnhideBodiesPass : llvm::PassInfoMixin<UnhideBodiesPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
 } // namespace linktune
 
 #endif // LINKTUNE_PLUGIN_PASSES_INLINING_GUARDCALLSPASS_H

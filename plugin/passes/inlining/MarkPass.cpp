@@ -4,6 +4,7 @@
 #include "plugin/analysis/Counts.h"
 #include "plugin/analysis/inlining/InlineMarks.h"
 #include "plugin/analysis/inlining/Recursion.h"
+#include "plugin/flow/PlainImports.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/AttributeMask.h"
@@ -15,17 +16,17 @@
 using namespace llvm;
 using namespace linktune;
 
-/// ThinLTO's default limit on the size of an import.
-static constexpr unsigned MaxPlainImport = 100;
-
 static bool isODR(const Function &F) {
   return F.hasLinkOnceODRLinkage() || F.hasWeakODRLinkage();
 }
 
 PreservedAnalyses MarkODRPass::run(Module &M, ModuleAnalysisManager &) {
-  for (Function &F : M)
+  for (Function &F : M) {
     if (!F.isDSOLocal() && (isODR(F) || F.hasAvailableExternallyLinkage()))
       F.addFnAttr(SameEverywhereMark);
+    if (F.hasAvailableExternallyLinkage() && !F.getName().starts_with("_Z"))
+      F.addFnAttr(InlineOnlyMark);
+  }
   return PreservedAnalyses::all();
 }
 
@@ -35,17 +36,57 @@ static bool isPreemptible(const Function &F) {
          !F.hasFnAttribute(Attribute::AlwaysInline);
 }
 
-static bool knowsItsPlace(const Instruction &I) {
-  // A label of digits alone, or one with ${:uid} in it, may be repeated.
-  static const Regex Label("(^|[;\n])[ \t]*[A-Za-z_.][A-Za-z0-9_.]*:");
-  const auto *Call = dyn_cast<CallBase>(&I);
-  if (!Call)
-    return false;
-  if (const auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand()))
-    return Label.match(Assembly->getAsmString());
-  return is_contained({Intrinsic::returnaddress, Intrinsic::frameaddress,
-                       Intrinsic::addressofreturnaddress},
-                      Call->getIntrinsicID());
+/// Whether a second copy of \p Assembly would define some name again. A label
+/// of digits alone, or one with ${:uid} in it, may be repeated.
+static bool definesName(StringRef Assembly) {
+  static const Regex Definition(
+      "(^|[;\n])[ \t]*([0-9]+[ \t]*:[ \t]*)*"
+      "([A-Za-z_.$\"][A-Za-z0-9_.$\"]*[ \t]*:|"
+      "\\.(macro|equiv|globl|global|comm|lcomm|symver)[ \t])");
+  return Definition.match(Assembly);
+}
+
+/// Why a copy of the body of \p F might not do the same, if it might not.
+static StringRef whyPlainOnly(const Function &F, const Linkage &Link) {
+  if (Link.Redirected.contains(F.getName()))
+    return "the linker redirects its symbol";
+  for (const Instruction &I : instructions(F)) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call)
+      continue;
+    if (const auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand());
+        Assembly && definesName(Assembly->getAsmString()))
+      return "its assembly defines a name";
+    if (is_contained({Intrinsic::returnaddress, Intrinsic::frameaddress,
+                      Intrinsic::addressofreturnaddress},
+                     Call->getIntrinsicID()))
+      return "it looks at its own frame";
+  }
+  return "";
+}
+
+/// Repeats ThinLTO's choice of imports, on the bodies that are here.
+static DenseMap<const Function *, double> findPlainImports(const Module &M) {
+  // For each, the highest limit that its own callees have been given.
+  DenseMap<const Function *, double> Reached;
+  SmallVector<std::pair<const Function *, double>> Work;
+  for (const Function &F : M)
+    if (!F.isDeclarationForLinker())
+      Work.emplace_back(&F, PlainImportLimit);
+  while (!Work.empty()) {
+    auto [F, Limit] = Work.pop_back_val();
+    for (const Instruction &I : instructions(F)) {
+      const auto *Call = dyn_cast<CallBase>(&I);
+      const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+      if (!Callee || !Callee->hasAvailableExternallyLinkage() ||
+          Callee->hasFnAttribute(Attribute::NoInline) ||
+          Reached.lookup(Callee) >= Limit * PlainImportDecay ||
+          Callee->getInstructionCount() > Limit)
+        continue;
+      Work.emplace_back(Callee, Reached[Callee] = Limit * PlainImportDecay);
+    }
+  }
+  return Reached;
 }
 
 /// Removes what LLVM has inferred from the body of \p F, such as that it writes
@@ -72,18 +113,24 @@ static void forgetBody(Function &F) {
     Arg.removeAttrs(OfValue);
 }
 
+static void markForeignCalls(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I); Call && mayBePreempted(*Call))
+      setMark(*Call, ForeignMark);
+}
+
 PreservedAnalyses MarkPass::run(Module &M, ModuleAnalysisManager &AM) {
+  auto PlainImports = findPlainImports(M);
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
     if (F.hasLocalLinkage() && F.hasNUsesOrMore(2))
       F.addFnAttr(SharedMark);
-    if (F.hasAvailableExternallyLinkage() &&
-        F.getInstructionCount() > MaxPlainImport)
+    if (F.hasAvailableExternallyLinkage() && !PlainImports.contains(&F))
       F.addFnAttr(HotImportMark);
-    if (!F.hasFnAttribute(Attribute::AlwaysInline) &&
-        any_of(instructions(F), knowsItsPlace))
-      F.addFnAttr(KnowsItsPlaceMark);
+    if (StringRef Why = whyPlainOnly(F, Link);
+        !Why.empty() && !F.hasFnAttribute(Attribute::AlwaysInline))
+      F.addFnAttr(PlainOnlyMark, Why);
     if (!Link.MayPreempt || !isPreemptible(F))
       continue;
     F.addFnAttr(PreemptibleMark);
@@ -91,6 +138,9 @@ PreservedAnalyses MarkPass::run(Module &M, ModuleAnalysisManager &AM) {
     if (F.hasFnAttribute(HotImportMark))
       forgetBody(F);
   }
+  for (Function &F : M)
+    if (F.hasFnAttribute(HotImportMark))
+      markForeignCalls(F);
 
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (auto [F, Ways] : findRecursion(M, Seen, FAM))

@@ -14,8 +14,8 @@ namespace linktune {
 
 class ProfileCycles;
 
-/// In a compile, marks the inline functions and templates that a shared library
-/// might export.
+/// In a compile, marks the kinds of inline function that a link cannot tell
+/// from imports.
 struct MarkODRPass : llvm::PassInfoMixin<MarkODRPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }

@@ -84,7 +84,8 @@ static void promoteTargets(CallBase &Call, const TargetTable &Targets,
     Verdict.Why = Call.getCaller()->hasMinSize() ? Obstacle::MinSize
                                                  : Obstacle::TargetUnavailable;
     // ThinLTO may have dropped the body behind a declaration as dead.
-    if (Verdict.Why == Obstacle::MinSize || !Target || !hasFinalBody(*Target) ||
+    if (Verdict.Why == Obstacle::MinSize || !Target ||
+        !hasFinalBody(*Target, Link) ||
         Target->getCallingConv() != Call.getCallingConv() ||
         !isLegalToPromote(Call, Target))
       break;

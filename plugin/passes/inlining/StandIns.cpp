@@ -6,6 +6,7 @@
 #include "plugin/analysis/inlining/InlineJudge.h"
 #include "plugin/analysis/inlining/InlineMarks.h"
 #include "plugin/analysis/inlining/Recursion.h"
+#include "plugin/passes/inlining/Bodies.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -20,7 +21,7 @@ static constexpr unsigned MaxInstructions = 1000;
 static bool canCopy(const Function &F) {
   // A label's address belongs to one body, and a copy would mix up the two.
   return !F.isInterposable() && !F.hasFnAttribute(PreemptibleMark) &&
-         !F.hasFnAttribute(KnowsItsPlaceMark) &&
+         !F.hasFnAttribute(PlainOnlyMark) &&
          !F.hasFnAttribute(Attribute::NoInline) &&
          !F.hasFnAttribute(Attribute::AlwaysInline) &&
          !F.isPresplitCoroutine() &&
@@ -65,6 +66,7 @@ StandIns::StandIns(Module &M, const ProfileSummaryInfo &PSI, InlineJudge &Judge,
       ValueToValueMapTy Values;
       Function *Copy = Copied[F] = CloneFunction(F, Values);
       Copy->setLinkage(GlobalValue::AvailableExternallyLinkage);
+      forgetTestsOf(*Copy);
       Originals[Copy] = F;
       Judge.noteCopied(*F);
       forEachCall(*F, [&](CallBase &, Function *Callee) {

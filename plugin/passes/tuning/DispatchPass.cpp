@@ -69,8 +69,8 @@ static GlobalVariable *makeTable(const Dispatch &Plan, bool EndsInDefault) {
   Function &F = *Plan.Switch->getFunction();
   Type *Entry = Type::getInt32Ty(F.getContext());
   Type *Address = Type::getInt64Ty(F.getContext());
-  auto *Type = ArrayType::get(Entry, Plan.Span + EndsInDefault);
-  auto *Table = new GlobalVariable(*F.getParent(), Type, /*isConstant=*/true,
+  auto *Array = ArrayType::get(Entry, Plan.Span + EndsInDefault);
+  auto *Table = new GlobalVariable(*F.getParent(), Array, /*isConstant=*/true,
                                    GlobalValue::PrivateLinkage,
                                    /*Initializer=*/nullptr, "dispatch");
   auto DistanceTo = [&](BasicBlock *Target) {
@@ -80,12 +80,12 @@ static GlobalVariable *makeTable(const Dispatch &Plan, bool EndsInDefault) {
             ConstantExpr::getPtrToInt(Table, Address)),
         Entry);
   };
-  std::vector<Constant *> Distances(Type->getNumElements(),
+  std::vector<Constant *> Distances(Array->getNumElements(),
                                     DistanceTo(Plan.Switch->getDefaultDest()));
   for (auto Case : Plan.Switch->cases())
     Distances[(Case.getCaseValue()->getValue() - Plan.Least).getZExtValue()] =
         DistanceTo(Case.getCaseSuccessor());
-  Table->setInitializer(ConstantArray::get(Type, Distances));
+  Table->setInitializer(ConstantArray::get(Array, Distances));
   Table->setComdat(F.getComdat());
   return Table;
 }

@@ -1,0 +1,39 @@
+//===- NamedSectionsPass.cpp - Sections that a script names ---------------===//
+
+#include "plugin/passes/tuning/NamedSectionsPass.h"
+#include "plugin/profile/Names.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/GlobPattern.h"
+
+using namespace llvm;
+using namespace linktune;
+
+/// The section of \p F with no profile and no tag.
+static std::string plainSectionOf(const Function &F) {
+  std::optional<StaticName> Static = StaticName::parse(plainName(F.getName()));
+  return (".text." + (Static && Static->hasCSpelling()
+                          ? Static->Identifier
+                          : sourceName(F.getName())))
+      .str();
+}
+
+PreservedAnalyses NamedSectionsPass::run(Module &M, ModuleAnalysisManager &) {
+  std::vector<GlobPattern> Patterns;
+  for (const std::string &Text : Link.NamedSections)
+    // A pattern such as .text.* names no function, and takes in all of them.
+    if (auto Pattern = expectedToOptional(GlobPattern::create(Text));
+        Pattern && !Pattern->match(".text.hot.?"))
+      Patterns.push_back(std::move(*Pattern));
+  if (Patterns.empty())
+    return PreservedAnalyses::all();
+
+  for (Function &F : M) {
+    if (F.isDeclarationForLinker() || F.hasSection())
+      continue;
+    std::string Section = plainSectionOf(F);
+    if (any_of(Patterns,
+               [&](const GlobPattern &P) { return P.match(Section); }))
+      F.setSection(Section);
+  }
+  return PreservedAnalyses::all();
+}

@@ -1,0 +1,30 @@
+//===- NamedSectionsPass.h - Sections that a script names -------*- C++ -*-===//
+//
+// A linker script may place a function by the name of its section:
+//
+//   .fast : { *(.text.decode) }
+//
+// But a profile makes that .text.hot.decode, and the tag of a static function
+// changes it too. This gives such a function the section that the script means.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PASSES_TUNING_NAMEDSECTIONSPASS_H
+#define LINKTUNE_PLUGIN_PASSES_TUNING_NAMEDSECTIONSPASS_H
+
+#include "plugin/analysis/Linkage.h"
+#include "llvm/IR/PassManager.h"
+
+namespace linktune {
+
+struct NamedSectionsPass : llvm::PassInfoMixin<NamedSectionsPass> {
+  explicit NamedSectionsPass(const Linkage &Link) : Link(Link) {}
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+
+  const Linkage &Link;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PASSES_TUNING_NAMEDSECTIONSPASS_H

@@ -75,6 +75,7 @@ class Builder:
             extra = ["-fuse-ld=lld"]
             if objects != PLAIN:
                 extra = ["@ldflags.rsp"] * self.flags.repeats
+                extra.append(self.flags.options[variant])
                 if self.flags.cache:
                     extra.append("-Wl,--thinlto-cache-dir=cache")
             if profile:

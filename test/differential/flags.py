@@ -24,6 +24,10 @@ LINK = {
     "-Wl,-z,now": 0.2,
     "-Wl,--export-dynamic": 0.15,
 }
+# Under a hot profile, the default budget runs out before most calls.
+OPTIONS = {
+    "-Wl,-mllvm,-linktune-inline-budget=100": 0.3,
+}
 
 
 @dataclass
@@ -43,6 +47,8 @@ class Flags:
     # Whether Linktune's flags come before the others, and how often.
     linktune_first: bool
     repeats: int
+    # Linktune's own options, by variant.
+    options: list[str]
 
 
 def choose_flags(program: Program) -> Flags:
@@ -73,4 +79,5 @@ def choose_flags(program: Program) -> Flags:
                  for _ in VARIANTS],
         cache=lto == "-flto=thin" and program.chance(0.5),
         linktune_first=program.chance(0.5),
-        repeats=2 if program.chance(0.1) else 1)
+        repeats=2 if program.chance(0.1) else 1,
+        options=[some(OPTIONS) for _ in VARIANTS])

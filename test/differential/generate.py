@@ -64,7 +64,7 @@ NOINLINE void stack_per_level(const char *name, Step *descend,
 #define RUN(step)                                                      \\
   do {                                                                 \\
     u64 x = 1;                                                         \\
-    clock_t end = clock() + CLOCKS_PER_SEC / 200;                      \\
+    clock_t end = clock() + CLOCKS_PER_SEC / 100;                      \\
     do {                                                               \\
       _Pragma("nounroll") for (int i = 0; i < rounds; i++)             \\
         x = (x ^ x >> 29) * 0x9e3779b97f4a7c15 + step(x >> 7) + i;     \\

@@ -15,7 +15,7 @@ from .places import Body, Place, Places
 
 HOT = 1_000_000
 MAX_INVENTED_DEPTH = 3
-FEATURE = re.compile("|".join([*FEATURES, r"route\d+"]))
+FEATURE = re.compile(rf"({'|'.join(FEATURES)}|route)\d*")
 
 
 class _Inventor:

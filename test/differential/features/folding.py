@@ -4,13 +4,13 @@ address, although LLVM knows something of one that is false of the other."""
 from ..program import Program
 
 # The narrow twin's code, which is right only for 0 and 1; the wide twin's;
-# and a test of a result r that LLVM would decide from the narrow twin's facts.
+# and a test of a result that LLVM can decide for the narrow twin.
 TWINS = [
     ("return *(bool *)p;", "return *(unsigned char *)p;", "r > 1"),
-    ("__builtin_assume(*(u64 *)p < 2); return *(u64 *)p + 7;",
-     "return *(u64 *)p + 7;", "r > 8"),
-    ("if (*(u64 *)p > 1) __builtin_unreachable(); return *(u64 *)p * 3;",
-     "return *(u64 *)p * 3;", "r > 3"),
+    ("return *(bool *)p;", "return *(unsigned char *)p;", "r >> 1"),
+    ("return *(bool *)p + 7ul;", "return *(unsigned char *)p + 7ul;", "r > 8"),
+    ("__builtin_assume(*(u64 *)p < 2); return *(u64 *)p;",
+     "return *(u64 *)p;", "r > 1"),
 ]
 
 
@@ -36,7 +36,9 @@ def _add_twins(program: Program, name: str, narrow: str, wide: str,
             u64 ${name}_$kind::read() { $code }
             u64 ${name}_read_$kind(void *p) { $code }
             """, name=name, kind=kind, code=code)
-    read = program.pick("object->read()", "object->read()", "pointer(p)")
+    wide, narrow = "to_wide->read()", "to_narrow->read()"
+    if program.chance(0.3):
+        wide, narrow = "read_wide(&large)", "read_narrow(&small)"
     program.step(name, """
         static u64 small, large;
         static ${name}_narrow narrow;
@@ -49,12 +51,10 @@ def _add_twins(program: Program, name: str, narrow: str, wide: str,
         wide.p = &large;
         small = x & 1;
         large = x | 2;
-        auto use = [&](auto *object, auto *pointer, void *p) {
-          u64 r = $read;
-          x = x * 3 + ($test);
-        };
-        for (u64 i = x % 4 + 4; i; i--)
-          use(to_wide, read_wide, &large);
-        use(to_narrow, read_narrow, &small);
+        for (u64 i = x % 8 + 2; i; i--) {
+          u64 r = $wide;
+          x += $test;
+        }
+        x += $narrow;
         return $call(x);""", program.rng.choice([twins, users, users]),
-                 name=name, read=read, test=test)
+                 name=name, wide=wide, narrow=narrow, test=test)

@@ -35,6 +35,8 @@ inline constexpr char PlainOnlyMark[] = "linktune-plain-only";
 
 /// On a call: the profile saw it run, however seldom.
 inline constexpr char SeenMark[] = "linktune-seen";
+/// On a call: only an exception leads to it, so it is cold with no profile too.
+inline constexpr char UnwindingMark[] = "linktune-unwinding";
 
 /// On a call: it was inlined or promoted into its caller, so a link with no
 /// profile would not have had it there to inline.

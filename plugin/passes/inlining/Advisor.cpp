@@ -111,6 +111,8 @@ bool Advisor::ignoresProfile(CallBase &Call) {
   Function &Caller = *Call.getCaller(), &Callee = *Call.getCalledFunction();
   if (mayBePreempted(Call))
     return true;
+  if (hasMark(Call, UnwindingMark))
+    return false;
   if (!PSI.isColdCallSite(Call,
                           &FAM.getResult<BlockFrequencyAnalysis>(Caller)) &&
       !PSI.isFunctionEntryCold(&Callee))

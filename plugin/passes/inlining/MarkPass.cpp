@@ -5,9 +5,11 @@
 #include "plugin/analysis/inlining/InlineMarks.h"
 #include "plugin/analysis/inlining/Recursion.h"
 #include "plugin/flow/PlainImports.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -119,11 +121,26 @@ static void markForeignCalls(Function &F) {
       setMark(*Call, ForeignMark);
 }
 
+static void markUnwindingCalls(Function &F) {
+  df_iterator_default_set<BasicBlock *> Seen;
+  for (BasicBlock &BB : F)
+    if (BB.isEHPad())
+      Seen.insert(&BB);
+  for ([[maybe_unused]] BasicBlock *BB : depth_first_ext(&F, Seen))
+    ;
+  for (BasicBlock &BB : F)
+    if (BB.isEHPad() || !Seen.contains(&BB))
+      for (Instruction &I : make_filter_range(BB, isCountedCall))
+        setMark(cast<CallBase>(I), UnwindingMark);
+}
+
 PreservedAnalyses MarkPass::run(Module &M, ModuleAnalysisManager &AM) {
   auto PlainImports = findPlainImports(M);
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
+    if (F.hasPersonalityFn())
+      markUnwindingCalls(F);
     if (F.hasLocalLinkage() && F.hasNUsesOrMore(2))
       F.addFnAttr(SharedMark);
     if (F.hasAvailableExternallyLinkage() && !PlainImports.contains(&F))

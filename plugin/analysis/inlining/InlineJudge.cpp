@@ -228,8 +228,9 @@ void InlineJudge::update(CallBase &Call,
   StackFrame &Frame = stackOf(*Call.getCaller()).Now;
   const StackFrame &Callee = stackOf(*Call.getCalledFunction()).Now;
   StackUse Inside = Frame.During.lookup(&Call) + Callee.Peak;
-  uint64_t Merged = (reusesFrame(Call) ? 0 : stackBefore(Call)) +
-                    stackOf(*Call.getCalledFunction()).Before.frameSize();
+  uint64_t Merged = reusesFrame(Call) ? 0 : stackBefore(Call);
+  if (!Callee.Jumps)
+    Merged += stackOf(*Call.getCalledFunction()).Before.frameSize();
 
   PropertiesUpdater Updater(Caller.Properties, Call);
   for (CallBase *Copy : Inline()) {

@@ -45,7 +45,7 @@ inline constexpr char ExposedMark[] = "linktune-exposed";
 inline constexpr char GrownMark[] = "linktune-grown";
 /// On a function: a link with no profile would not have imported it.
 inline constexpr char HotImportMark[] = "linktune-hot-import";
-/// On a local function: it had several uses before any was inlined.
+/// On a local function: with no profile, it would have had several uses.
 inline constexpr char SharedMark[] = "linktune-shared";
 
 /// Whether \p Call itself has \p Mark, whatever its callee has.

@@ -39,11 +39,12 @@ uint64_t linktune::sizeOfLocals(const Function &F) {
 
 StackRoom::StackRoom(Recursion Ways, StackUse Before, uint64_t Frame) {
   // The return address takes 8 bytes of a multiple of 16.
-  auto Limit = [&](uint64_t Slack) {
-    return alignDown(Frame + Frame / 8 + Slack, 16) - 8;
+  auto Limit = [&](uint64_t Growth) {
+    return alignDown(Frame + Growth, 16) - 8;
   };
-  Total = Limit(Ways.Cycle ? 8 : CalleeSavedBytes);
-  Locals = Limit(8) - Before.Saved;
+  // Saved values are counted twice where caller and callee hold the same one.
+  Total = Limit(Frame / 4 + (Ways.Cycle ? 8 : CalleeSavedBytes));
+  Locals = Limit(Frame / 8 + 8) - Before.Saved;
 }
 
 StackRoom StackRoom::after(StackUse Use) const {
@@ -159,6 +160,7 @@ StackFrame::StackFrame(const Function &F) {
                      std::max<int64_t>(Bytes.Float - FreeFloatBytes, 0);
     if (Call && (!isa<IntrinsicInst>(I) || isa<MemIntrinsic>(I))) {
       Saved = Bytes.Integer + Bytes.Float;
+      Jumps |= reusesFrame(*Call);
       During[Call] = {Peak.Locals, Saved};
     }
     Peak.Saved = std::max(Peak.Saved, Saved);

@@ -51,6 +51,8 @@ struct StackFrame {
   /// Some alloca needs more alignment than the stack has. Then no call in the
   /// function can become a jump.
   bool IsRealigned = false;
+  /// Some call can become a jump, and so does not hold this frame.
+  bool Jumps = false;
   /// What is in use during each call. An inlined callee's frame adds to that.
   llvm::DenseMap<const llvm::CallBase *, StackUse> During;
 };
@@ -63,8 +65,8 @@ uint64_t sizeOfLocals(const llvm::Function &F);
 class StackRoom {
 public:
   /// The function used \p Before. Its frame may come to hold \p Frame bytes and
-  /// an eighth. If the recursion is only possible, it may also save all the
-  /// registers that a callee must.
+  /// a quarter, of which locals may take half. If the recursion is only
+  /// possible, it may also save all the registers that a callee must.
   StackRoom(Recursion Ways, StackUse Before, uint64_t Frame);
   StackRoom(Recursion Ways, StackUse Before)
       : StackRoom(Ways, Before, Before.frameSize()) {}

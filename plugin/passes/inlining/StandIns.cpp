@@ -106,6 +106,7 @@ void StandIns::finish(const Cycle &Members) {
     Copy->setName(Original->getName() + ".specialized.0");
     Copy->setLinkage(GlobalValue::InternalLinkage);
     Copy->removeFnAttr(HotImportMark);
+    Copy->addFnAttr(SharedMark);
     ControlFlow CFG(*Copy);
     writeCounts(CFG, flowOfWeights(CFG), Entering.lookup(Copy));
   }

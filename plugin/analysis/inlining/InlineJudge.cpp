@@ -89,12 +89,9 @@ bool InlineJudge::growsFrameTooMuch(CallBase &Call) {
   if (!Ways)
     return false;
 
-  uint64_t Frame = Caller.Before.frameSize();
-  StackRoom Room(Ways, Caller.Before,
-                 Caller.IsCopied ? MaxLevels * Frame : Frame);
   // Unseen code would call the original again, and not its copy.
-  if (Ways.IsPossible)
-    Room.shrinkTo(StackRoom(Recursion(), Caller.Before));
+  uint64_t Levels = Caller.IsCopied && !Ways.IsPossible ? MaxLevels : 1;
+  StackRoom Room(Ways, Caller.Before, Levels * Caller.Before.frameSize());
   // The callee's recursion did not hold the caller's frame, and now would.
   if (Recursion Next = recursionOf(*Call.getCalledFunction());
       Next && Next.Cycle == Ways.Cycle && reusesFrame(Call) &&

@@ -43,7 +43,7 @@ StackRoom::StackRoom(Recursion Ways, StackUse Before, uint64_t Frame) {
     return alignDown(Frame + Growth, 16) - 8;
   };
   // Saved values are counted twice where caller and callee hold the same one.
-  Total = Limit(Frame / 4 + (Ways.Cycle ? 8 : CalleeSavedBytes));
+  Total = Limit(Frame / 4 + (Ways.Cycle ? 0 : CalleeSavedBytes));
   Locals = Limit(Frame / 8 + 8) - Before.Saved;
 }
 
@@ -59,6 +59,20 @@ bool StackRoom::shrinkTo(StackRoom Other) {
   Total = std::min(Total, Other.Total);
   Locals = std::min(Locals, Other.Locals);
   return Shrinks;
+}
+
+static constexpr char LocalsMark[] = "linktune-stack-locals",
+                      SavedMark[] = "linktune-stack-saved";
+
+void linktune::noteStack(Function &F) {
+  StackUse Used = StackFrame(F).Peak;
+  F.addFnAttr(LocalsMark, std::to_string(Used.Locals));
+  F.addFnAttr(SavedMark, std::to_string(Used.Saved));
+}
+
+StackUse linktune::notedStackOf(const Function &F) {
+  return {F.getFnAttributeAsParsedInteger(LocalsMark),
+          F.getFnAttributeAsParsedInteger(SavedMark)};
 }
 
 bool linktune::reusesFrame(const CallBase &Call) {

@@ -21,6 +21,7 @@ using namespace linktune;
 /// LLVM's threshold for `inline` functions. Linktune lowers it, because it also
 /// serves for hot callees.
 static constexpr int PlainHintThreshold = 325;
+static constexpr unsigned MaxMeasuredInstructions = 2000;
 
 bool linktune::inlinesWithoutProfile(CallBase &Call, const InlineParams &Params,
                                      FunctionAnalysisManager &FAM) {
@@ -73,31 +74,31 @@ private:
   const InlineParams Params;
   DefaultInlineAdvisor Default;
   ProfileSummaryInfo PSI;
-  /// What any one callee may add to each caller.
-  DenseMap<const Function *, StackRoom> Room;
 };
 
 } // namespace
 
-/// Callees have been inlined into before their callers, and the locals of two
-/// calls share their slots, so each call can be judged alone.
 bool Advisor::growsRecursion(CallBase &Call) {
-  Function &Caller = *Call.getCaller(), &Callee = *Call.getCalledFunction();
-  if (!recursionOf(Caller))
+  Function &Caller = *Call.getCaller();
+  Recursion Ways = recursionOf(Caller);
+  if (!Ways)
     return false;
-  // LLVM takes a last use whatever its size. Any other callee is small, and
-  // saves no more than those that a link with no profile would inline.
-  StackFrame Added(Callee);
-  if (!isLastUse(Call))
-    Added.Peak.Saved = 0;
-  auto It = Room.find(&Caller);
-  if (It == Room.end()) {
-    StackUse Used = StackFrame(Caller).Peak;
-    It = Room.try_emplace(&Caller,
-                          StackRoom(recursionOf(Caller), Used).after(Used))
-             .first;
-  }
-  return !It->second.holds(Added);
+  StackFrame Added(*Call.getCalledFunction());
+  if (Added.IsDynamic || Added.IsRealigned)
+    return true;
+  if (!Added.Peak.total())
+    return false;
+
+  // LLVM keeps no account of frames, so the caller must be measured again. In a
+  // large one that is too slow, and a few more registers do not show.
+  StackUse Before = notedStackOf(Caller);
+  StackRoom Room(Ways, Before);
+  if (Caller.getInstructionCount() > MaxMeasuredInstructions)
+    return !Room.after(Before).holds(
+        StackUse{Added.Peak.Locals, isLastUse(Call) ? Added.Peak.Saved : 0});
+  StackFrame Now(Caller);
+  StackUse After = Now.Peak.orElse(Now.During.lookup(&Call) + Added.Peak);
+  return After.total() > Now.Peak.total() && !Room.holds(After);
 }
 
 /// Inlining such a call may free the local, or let a later call become a jump.

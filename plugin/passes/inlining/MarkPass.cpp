@@ -4,6 +4,7 @@
 #include "plugin/analysis/Counts.h"
 #include "plugin/analysis/inlining/InlineMarks.h"
 #include "plugin/analysis/inlining/Recursion.h"
+#include "plugin/analysis/inlining/StackFrame.h"
 #include "plugin/flow/PlainImports.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
@@ -160,8 +161,11 @@ PreservedAnalyses MarkPass::run(Module &M, ModuleAnalysisManager &AM) {
       markForeignCalls(F);
 
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  for (auto [F, Ways] : findRecursion(M, Seen, FAM))
+  for (auto [F, Ways] : findRecursion(M, Seen, FAM)) {
     markRecursion(*F, Ways);
+    if (Ways)
+      noteStack(*F);
+  }
   return PreservedAnalyses::none();
 }
 

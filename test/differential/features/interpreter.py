@@ -20,6 +20,8 @@ def add_interpreter(program: Program, file: File, name: str,
     cases = [f"    case {opcode}:\n      {operation}\n"
              + "      break;\n" * program.chance(0.9)
              for opcode, operation in zip(opcodes, operations)]
+    # Nothing may fall into a default that is unreachable.
+    cases.append("      break;\n")
     code = opcodes * 2
     default = "__builtin_unreachable();"
     if program.chance(0.7):

@@ -178,9 +178,10 @@ Expected<StringMap<Provider>> Survey::run() && {
     if (Error E = readFile(**File, isSystemRuntime(Paths[Current])))
       return E;
   }
-  for (auto &[Name, By] : Runtime)
-    if (Own.contains(Name) || Command.Redirected.contains(Name))
-      By = Provider::Program;
+  for (StringMapEntry<Provider> &Entry : Runtime)
+    if (Own.contains(Entry.getKey()) ||
+        Command.Redirected.contains(Entry.getKey()))
+      Entry.setValue(Provider::Program);
   return std::move(Runtime);
 }
 

@@ -48,7 +48,7 @@ ModuleJob::ModuleJob(const std::string &StockProfile, std::string RemappingFile)
     : Opts(Options::fromCommandLine()),
       ProfilePath(StockProfile.empty() ? Opts.ProfilePath : StockProfile),
       RemappingFile(std::move(RemappingFile)),
-      Guard({Opts.Weights, Opts.AuditWeights}) {}
+      Guard({Opts.Weights, Opts.AuditWeights, UnseenLoopsPass::name()}) {}
 
 void ModuleJob::setStage(Stage S, bool Optimises) {
   TheStage = S;

@@ -111,6 +111,7 @@ namespace {
 /// A callback would be given only a copy of the value.
 struct BuildIDParser : cl::parser<std::string> {
   using parser::parser;
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
   bool parse(cl::Option &, StringRef, StringRef ID, std::string &) {
     guardCache({const_cast<char *>(ID.data()), ID.size()});
     return false;

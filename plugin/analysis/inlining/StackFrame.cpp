@@ -77,9 +77,11 @@ StackUse linktune::notedStackOf(const Function &F) {
 
 bool linktune::reusesFrame(const CallBase &Call) {
   const Instruction *Next = Call.isTailCall() ? Call.getNextNode() : nullptr;
-  if (const auto *Jump = dyn_cast_or_null<BranchInst>(Next);
-      Jump && Jump->isUnconditional())
-    Next = &*Jump->getSuccessor(0)->getFirstNonPHIOrDbgOrLifetime();
+  // Inlining leaves a short chain of empty blocks before the return.
+  for (unsigned Hops = 0; Hops < 4; ++Hops)
+    if (const auto *Jump = dyn_cast_or_null<BranchInst>(Next);
+        Jump && Jump->isUnconditional())
+      Next = &*Jump->getSuccessor(0)->getFirstNonPHIOrDbgOrLifetime();
   return isa_and_nonnull<ReturnInst>(Next);
 }
 
@@ -174,7 +176,9 @@ StackFrame::StackFrame(const Function &F) {
                      std::max<int64_t>(Bytes.Float - FreeFloatBytes, 0);
     if (Call && (!isa<IntrinsicInst>(I) || isa<MemIntrinsic>(I))) {
       Saved = Bytes.Integer + Bytes.Float;
-      Jumps |= reusesFrame(*Call);
+      const auto *Callee = dyn_cast<Function>(
+          Call->getCalledOperand()->stripPointerCastsAndAliases());
+      Jumps |= Callee && recursionOf(*Callee).Cycle && reusesFrame(*Call);
       During[Call] = {Peak.Locals, Saved};
     }
     Peak.Saved = std::max(Peak.Saved, Saved);

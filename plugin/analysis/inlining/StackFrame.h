@@ -51,7 +51,8 @@ struct StackFrame {
   /// Some alloca needs more alignment than the stack has. Then no call in the
   /// function can become a jump.
   bool IsRealigned = false;
-  /// Some call can become a jump, and so does not hold this frame.
+  /// Some call into an evident recursion can become a jump, and so does not
+  /// hold this frame.
   bool Jumps = false;
   /// What is in use during each call. An inlined callee's frame adds to that.
   llvm::DenseMap<const llvm::CallBase *, StackUse> During;

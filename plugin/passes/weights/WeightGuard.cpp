@@ -82,7 +82,7 @@ void WeightGuard::afterPass(StringRef Pass, const Any *IR, bool Changed) {
       noteSuspects(Pass);
     return;
   }
-  if (Pending && Changed)
+  if (Pending && Changed && Pass != Does.Exempt)
     for (std::unique_ptr<Snapshot> &Last : Watched)
       review(Last, Pass, IsFunctionPass);
   if (!IsFunctionPass)

@@ -36,6 +36,8 @@ public:
     bool Mend;
     /// Whether to leave marks for reportWeights.
     bool Audit;
+    /// A pass that withholds weights on purpose.
+    llvm::StringRef Exempt;
   };
 
   explicit WeightGuard(Duties Does);

@@ -32,6 +32,7 @@
 #include "plugin/passes/tuning/DispatchPass.h"
 #include "plugin/passes/tuning/FastPathsPass.h"
 #include "plugin/passes/tuning/NamedSectionsPass.h"
+#include "plugin/passes/tuning/TruncatePass.h"
 #include "plugin/passes/weights/WeightAudit.h"
 #include "plugin/profile/Summary.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -70,6 +71,7 @@ ModuleJob::Step ModuleJob::namedPass(StringRef Name) {
           .Case("linktune-inline", &ModuleJob::addExplainedInliner)
           .Case("linktune-library", &ModuleJob::addLibraryCalls)
           .Case("linktune-dispatch", &ModuleJob::addHot<DispatchPass>)
+          .Case("linktune-truncate", &ModuleJob::addHot<TruncatePass>)
           .Case("linktune-align", &ModuleJob::addHot<AlignPass>)
           .Case("linktune-verify", &ModuleJob::addVerifier)
           .Case("print<linktune-estimate>", &ModuleJob::addEstimatePrinter)
@@ -220,6 +222,8 @@ void ModuleJob::addTuning(Module &M, ModulePassManager &MPM) {
     addHot<AlignPass>(M, MPM);
   if (Opts.Library)
     addLibraryCalls(M, MPM);
+  if (Opts.Truncate)
+    addHot<TruncatePass>(M, MPM);
   if (Opts.Dispatch)
     addHot<DispatchPass>(M, MPM);
 }

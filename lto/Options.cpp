@@ -34,25 +34,24 @@ static cl::list<Part> DisableOpt(
     "linktune-disable", cl::cat(Category), cl::CommaSeparated,
     cl::desc("Parts to turn off"),
     cl::callback([](const Part &) { Link::get().planImports(); }),
-    cl::values(
-        clEnumValN(Part::Summary, "summary",
-                   "Keep the summary that a module was compiled with"),
-        clEnumValN(Part::Rematch, "rematch",
-                   "Apply samples only by their own names and lines"),
-        clEnumValN(Part::Estimate, "estimate",
-                   "Estimate nothing that the samples missed"),
-        clEnumValN(Part::Inline, "inline",
-                   "Leave inlining, promotion and imports to LLVM"),
-        clEnumValN(Part::Weights, "weights",
-                   "Let passes drop or break branch weights"),
-        clEnumValN(Part::Library, "library",
-                   "Leave hot calls of the runtime as they are"),
-        clEnumValN(Part::Dispatch, "dispatch",
-                   "Leave the switches of interpreters as they are"),
-        clEnumValN(Part::Truncate, "truncate",
-                   "No effect: long doubles are always left as they are"),
-        clEnumValN(Part::Align, "align",
-                   "Align hot code no more than LLVM does")));
+    cl::values(clEnumValN(Part::Summary, "summary",
+                          "Keep the summary that a module was compiled with"),
+               clEnumValN(Part::Rematch, "rematch",
+                          "Apply samples only by their own names and lines"),
+               clEnumValN(Part::Estimate, "estimate",
+                          "Estimate nothing that the samples missed"),
+               clEnumValN(Part::Inline, "inline",
+                          "Leave inlining, promotion and imports to LLVM"),
+               clEnumValN(Part::Weights, "weights",
+                          "Let passes drop or break branch weights"),
+               clEnumValN(Part::Library, "library",
+                          "Leave hot calls of the runtime as they are"),
+               clEnumValN(Part::Dispatch, "dispatch",
+                          "Leave the switches of interpreters as they are"),
+               clEnumValN(Part::Truncate, "truncate",
+                          "Leave conversions of long doubles as they are"),
+               clEnumValN(Part::Align, "align",
+                          "Align hot code no more than LLVM does")));
 
 static cl::opt<bool> AuditOpt(
     "linktune-audit-weights", cl::cat(Category),
@@ -150,6 +149,7 @@ Options Options::fromCommandLine() {
   O.Weights = !is_contained(DisableOpt, Part::Weights);
   O.Library = !is_contained(DisableOpt, Part::Library);
   O.Dispatch = !is_contained(DisableOpt, Part::Dispatch);
+  O.Truncate = !is_contained(DisableOpt, Part::Truncate);
   O.Align = !is_contained(DisableOpt, Part::Align);
   O.AuditWeights = AuditOpt;
   O.InlineBudget = BudgetOpt / 100.0;

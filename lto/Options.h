@@ -26,6 +26,7 @@ struct Options {
   bool Weights = true;
   bool Library = true;
   bool Dispatch = true;
+  bool Truncate = true;
   bool Align = true;
 
   bool AuditWeights = false;

@@ -111,6 +111,7 @@ add_library(LinktunePasses STATIC
   passes/tuning/DispatchPass.cpp
   passes/tuning/FastPathsPass.cpp
   passes/tuning/NamedSectionsPass.cpp
+  passes/tuning/TruncatePass.cpp
   passes/weights/WeightAudit.cpp
   passes/weights/WeightGuard.cpp)
 target_link_libraries(LinktunePasses PUBLIC LinktuneAnalysis)

@@ -1,0 +1,88 @@
+//===- TruncatePass.cpp - Makes integers of long doubles ------------------===//
+
+#include "plugin/passes/tuning/TruncatePass.h"
+#include "plugin/analysis/Hotness.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace linktune;
+
+static constexpr char PassName[] = "linktune-truncate";
+static constexpr unsigned HotPercent = 99;
+
+/// The top 17 bits of a long double's magnitude are its exponent, and the
+/// leading bit that every normal number has.
+static Value *isSmallAndNormal(IRBuilder<> &Builder, Value *X) {
+  constexpr unsigned Bias = 16383, MaxExponent = Bias + 29;
+  Value *Bits = Builder.CreateBitCast(X, Builder.getIntNTy(80));
+  Value *Digits = Builder.CreateTrunc(Bits, Builder.getInt64Ty());
+  Value *Exponent = Builder.CreateAnd(
+      Builder.CreateTrunc(Builder.CreateLShr(Bits, 64), Builder.getInt16Ty()),
+      0x7fff);
+  Value *IsWellFormed = Builder.CreateSelect(Builder.CreateIsNull(Exponent),
+                                             Builder.CreateIsNull(Digits),
+                                             Builder.CreateIsNeg(Digits));
+  return Builder.CreateAnd(
+      IsWellFormed,
+      Builder.CreateICmpULE(Exponent, Builder.getInt16(MaxExponent)));
+}
+
+static void truncateInAnyMode(Instruction &Conversion) {
+  IRBuilder<> Builder(&Conversion);
+  Value *X = Builder.CreateFreeze(Conversion.getOperand(0));
+  Instruction *Quick = nullptr, *Slow = nullptr;
+  SplitBlockAndInsertIfThenElse(
+      isSmallAndNormal(Builder, X), &Conversion, &Quick, &Slow,
+      MDBuilder(X->getContext()).createLikelyBranchWeights());
+  Builder.SetInsertPoint(&Conversion);
+  PHINode *Result = Builder.CreatePHI(Conversion.getType(), 2);
+  Conversion.replaceAllUsesWith(Result);
+  Conversion.moveBefore(*Slow->getParent(), Slow->getIterator());
+  Result->addIncoming(&Conversion, Slow->getParent());
+
+  Builder.SetInsertPoint(Quick);
+  Builder.SetCurrentDebugLocation(Conversion.getDebugLoc());
+  Value *Rounded = Builder.CreateIntrinsic(
+      Intrinsic::lrint, {Conversion.getType(), X->getType()}, {X});
+  Value *Carried = Builder.CreateFCmpOGT(
+      Builder.CreateUnaryIntrinsic(Intrinsic::fabs,
+                                   Builder.CreateSIToFP(Rounded, X->getType())),
+      Builder.CreateUnaryIntrinsic(Intrinsic::fabs, X));
+  Value *Sign = Builder.CreateOr(Builder.CreateAShr(Rounded, 31), 1);
+  Result->addIncoming(
+      Builder.CreateSelect(Carried, Builder.CreateSub(Rounded, Sign), Rounded),
+      Quick->getParent());
+}
+
+/// SSE3 gave the x87 an instruction that truncates in any mode.
+static bool hasOnlySSE2(const Function &F) {
+  StringRef Features = F.getFnAttribute("target-features").getValueAsString();
+  return Features.contains("+sse2") && !Features.contains("+sse3");
+}
+
+PreservedAnalyses TruncatePass::run(Function &F, FunctionAnalysisManager &AM) {
+  std::optional<Hotness> Heat = Hotness::get(F, AM);
+  if (!Heat || !hasOnlySSE2(F))
+    return PreservedAnalyses::all();
+
+  SmallVector<Instruction *> Conversions;
+  for (Instruction &I : instructions(F)) {
+    if (!isa<FPToSIInst>(I) || !I.getType()->isIntegerTy(32) ||
+        !I.getOperand(0)->getType()->isX86_FP80Ty() ||
+        !Heat->isInTop(HotPercent, *I.getParent()))
+      continue;
+    Conversions.push_back(&I);
+    if (wantsRemarks(F.getContext(), PassName))
+      emitRemark(OptimizationRemark(PassName, "Truncated", &I)
+                     << "made hot conversion of a long double keep the "
+                        "rounding mode",
+                 Heat->of(*I.getParent()));
+  }
+  for (Instruction *Conversion : Conversions)
+    truncateInAnyMode(*Conversion);
+  return Conversions.empty() ? PreservedAnalyses::all()
+                             : PreservedAnalyses::none();
+}

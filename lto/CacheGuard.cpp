@@ -42,6 +42,8 @@ static uint64_t digestOf(const LinkerCommand &Command, const Linkage &Link) {
   OS << Runtime << ' ' << Redirected << ' ' << join(Link.NamedSections, " ")
      << ' ' << Link.MayFold << Link.MayPreempt << '\0' << Command.RemoteCompiler
      << '\0';
+  if (Link.Exports)
+    OS << "exports " << join(*Link.Exports, " ") << '\0';
   for (const std::string &Argument : Command.RemoteArguments)
     OS << Argument << '\0';
   if (sys::fs::file_status Compiler;

@@ -193,6 +193,7 @@ Linkage linktune::findLinkage(const LinkerCommand &Command) {
     return Found;
   Found.MayFold = Command.FoldsAll;
   Found.MayPreempt = Command.Preemptible;
+  Found.Exports = Command.Exports;
 
   // An input that cannot be read might replace anything. The linker reports it.
   consumeError(Survey(Command).run().moveInto(Found.Runtime));

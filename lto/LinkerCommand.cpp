@@ -1,8 +1,10 @@
 //===- LinkerCommand.cpp - What the linker was asked to do ----------------===//
 
 #include "lto/LinkerCommand.h"
+#include "lto/LinkerScript.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -62,6 +64,7 @@ private:
   std::vector<std::pair<std::string, bool>> Named;
   bool Static = false, IsData = false, Shared = false, Symbolic = false;
   SmallVector<bool> PushedStatic;
+  SmallVector<StringRef, 1> VersionScripts;
 };
 
 } // namespace
@@ -108,6 +111,8 @@ void Parser::readOutputOption(StringRef Name, StringRef Value) {
     Command.Output = Value;
   else if (isOneOf(Name, "wrap defsym"))
     Command.Redirected.insert(Value.split('=').first.trim());
+  else if (Name == "version-script")
+    VersionScripts.push_back(Value);
   else if (Name == "icf")
     Command.FoldsAll = Value == "all";
   else if (isOneOf(Name, "r relocatable"))
@@ -175,6 +180,17 @@ LinkerCommand Parser::finish(vfs::FileSystem &Files) && {
     return Name == "dynamic-list" || Name.starts_with("export-dynamic-symbol");
   });
   Command.Preemptible = Shared && (!Symbolic || HasList);
+  std::string Versions;
+  bool HasAll = all_of(VersionScripts, [&](StringRef Path) {
+    if (!WithoutPipes(&Files).status(Path))
+      return false;
+    auto Script = Files.getBufferForFile(Path);
+    if (Script)
+      Versions += ((*Script)->getBuffer() + "\n").str();
+    return bool(Script);
+  });
+  if (HasAll && !HasList)
+    Command.Exports = exportsOf(Versions);
 
   LinkerFiles Found(std::move(Command.Search), Files);
   for (const auto &[Name, MustBeStatic] : Named)

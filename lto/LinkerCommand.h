@@ -12,6 +12,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/ADT/StringSet.h"
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,8 @@ struct LinkerCommand {
   /// The output is a shared library, in which the loader may bind a function's
   /// symbol to another module's definition.
   bool Preemptible = false;
+  /// If a version script limits that to some symbols, their patterns.
+  std::optional<std::vector<std::string>> Exports;
   /// The linker folds even functions whose addresses are compared (--icf=all).
   bool FoldsAll = false;
   /// Empty if the link has no ThinLTO cache.

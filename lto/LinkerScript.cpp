@@ -59,3 +59,23 @@ LinkerScript LinkerScript::parse(StringRef Text) {
   }
   return Script;
 }
+
+std::optional<std::vector<std::string>>
+linktune::exportsOf(StringRef VersionScript) {
+  std::vector<std::string> Exports;
+  bool IsLocal = false, HidesRest = false;
+  for (StringRef Last; !VersionScript.empty();) {
+    StringRef Word = takeWord(VersionScript, /*InList=*/false);
+    // Such a block has names as the source spells them.
+    if (Word == "extern")
+      return std::nullopt;
+    if (Word == ":" || Word == "{")
+      IsLocal = Word == ":" && Last == "local";
+    else if (Word == ";" && !IsLocal)
+      Exports.emplace_back(Last);
+    else if (Word == ";")
+      HidesRest |= Last == "*";
+    Last = Word;
+  }
+  return HidesRest ? std::optional(std::move(Exports)) : std::nullopt;
+}

@@ -14,6 +14,8 @@
 #define LINKTUNE_LTO_LINKERSCRIPT_H
 
 #include "llvm/ADT/StringRef.h"
+#include <optional>
+#include <string>
 #include <vector>
 
 namespace linktune {
@@ -31,6 +33,11 @@ struct LinkerScript {
 
   static LinkerScript parse(llvm::StringRef Text);
 };
+
+/// The patterns of the symbols that a version script exports, if it is plain
+/// that it hides all others.
+std::optional<std::vector<std::string>>
+exportsOf(llvm::StringRef VersionScript);
 
 } // namespace linktune
 

@@ -11,6 +11,7 @@
 #define LINKTUNE_PLUGIN_ANALYSIS_LINKAGE_H
 
 #include "llvm/ADT/StringSet.h"
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,8 @@ struct Linkage {
   bool MayFold = true;
   /// The loader may bind a function's symbol to another module's definition.
   bool MayPreempt = true;
+  /// If a version script limits that to some symbols, their names and patterns.
+  std::optional<std::vector<std::string>> Exports;
   llvm::StringMap<Provider> Runtime;
   /// The symbols that --wrap, --defsym or a script sends somewhere else.
   llvm::StringSet<> Redirected;

@@ -6,6 +6,7 @@
 #include "plugin/analysis/inlining/Recursion.h"
 #include "plugin/analysis/inlining/StackFrame.h"
 #include "plugin/flow/PlainImports.h"
+#include "plugin/profile/Names.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -14,6 +15,7 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -31,6 +33,42 @@ PreservedAnalyses MarkODRPass::run(Module &M, ModuleAnalysisManager &) {
       F.addFnAttr(InlineOnlyMark);
   }
   return PreservedAnalyses::all();
+}
+
+namespace {
+
+/// The symbols that no version script hides.
+class Exports {
+public:
+  explicit Exports(const Linkage &Link);
+
+  bool contains(StringRef Name) const {
+    // A symbol that names its own version is exported under another name.
+    return HasAll || Name.contains('@') || Names.contains(Name) ||
+           any_of(Patterns,
+                  [&](const GlobPattern &P) { return P.match(Name); });
+  }
+
+private:
+  bool HasAll;
+  StringSet<> Names;
+  std::vector<GlobPattern> Patterns;
+};
+
+} // namespace
+
+Exports::Exports(const Linkage &Link) : HasAll(!Link.Exports) {
+  if (HasAll)
+    return;
+  for (const std::string &Text : *Link.Exports) {
+    Names.insert(Text);
+    if (Text.find_first_of("*?[") == std::string::npos)
+      continue;
+    if (auto Pattern = expectedToOptional(GlobPattern::create(Text)))
+      Patterns.push_back(std::move(*Pattern));
+    else
+      HasAll = true;
+  }
 }
 
 static bool isPreemptible(const Function &F) {
@@ -137,6 +175,7 @@ static void markUnwindingCalls(Function &F) {
 
 PreservedAnalyses MarkPass::run(Module &M, ModuleAnalysisManager &AM) {
   auto PlainImports = findPlainImports(M);
+  Exports Exported(Link);
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
@@ -149,7 +188,8 @@ PreservedAnalyses MarkPass::run(Module &M, ModuleAnalysisManager &AM) {
     if (StringRef Why = whyPlainOnly(F, Link);
         !Why.empty() && !F.hasFnAttribute(Attribute::AlwaysInline))
       F.addFnAttr(PlainOnlyMark, Why);
-    if (!Link.MayPreempt || !isPreemptible(F))
+    if (!Link.MayPreempt || !isPreemptible(F) ||
+        !Exported.contains(plainName(F.getName()).ltrim('\1')))
       continue;
     F.addFnAttr(PreemptibleMark);
     // With no profile, callers here would have had only its declaration.

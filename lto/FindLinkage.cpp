@@ -210,6 +210,6 @@ Linkage linktune::assumeOrdinary() {
 
 bool linktune::isOrdinary(const Linkage &Actual) {
   return !Actual.MayPreempt && all_of(CommonFunctions, [&](StringRef Name) {
-    return Actual.isStandard(Name);
+    return Actual.isLoadedFirst(Name);
   });
 }

@@ -70,7 +70,7 @@ ModuleJob::Step ModuleJob::namedPass(StringRef Name) {
           .Case("linktune-promote", &ModuleJob::addPromotion)
           .Case("linktune-inline", &ModuleJob::addExplainedInliner)
           .Case("linktune-library", &ModuleJob::addLibraryCalls)
-          .Case("linktune-dispatch", &ModuleJob::addHot<DispatchPass>)
+          .Case("linktune-dispatch", &ModuleJob::addDispatch)
           .Case("linktune-truncate", &ModuleJob::addHot<TruncatePass>)
           .Case("linktune-align", &ModuleJob::addHot<AlignPass>)
           .Case("linktune-verify", &ModuleJob::addVerifier)
@@ -225,7 +225,7 @@ void ModuleJob::addTuning(Module &M, ModulePassManager &MPM) {
   if (Opts.Truncate)
     addHot<TruncatePass>(M, MPM);
   if (Opts.Dispatch)
-    addHot<DispatchPass>(M, MPM);
+    addDispatch(M, MPM);
 }
 
 void ModuleJob::auditWeights(Module &M) {
@@ -311,6 +311,11 @@ void ModuleJob::addLibraryCalls(Module &, ModulePassManager &MPM) {
   MPM.addPass(RequireAnalysisPass<ProfileSummaryAnalysis, Module>());
   MPM.addPass(createModuleToFunctionPassAdaptor(FastPathsPass(linkage())));
   MPM.addPass(BindCallsPass(linkage()));
+}
+
+void ModuleJob::addDispatch(Module &, ModulePassManager &MPM) {
+  MPM.addPass(RequireAnalysisPass<ProfileSummaryAnalysis, Module>());
+  MPM.addPass(createModuleToFunctionPassAdaptor(DispatchPass(linkage())));
 }
 
 void ModuleJob::addVerifier(Module &, ModulePassManager &MPM) {

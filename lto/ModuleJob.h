@@ -76,6 +76,7 @@ private:
   template <typename FunctionPass>
   void addHot(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addLibraryCalls(llvm::Module &M, llvm::ModulePassManager &MPM);
+  void addDispatch(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addVerifier(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addEstimatePrinter(llvm::Module &M, llvm::ModulePassManager &MPM);
   void addPropertiesPrinter(llvm::Module &M, llvm::ModulePassManager &MPM);

@@ -5,6 +5,7 @@
 #include "plugin/analysis/Hotness.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -63,34 +64,37 @@ static std::optional<Dispatch> planDispatch(SwitchInst &Switch) {
   return Plan;
 }
 
-/// The table holds distances from itself, as a jump table does. Addresses would
-/// need relocating, and the code may be what runs before that is done.
-static GlobalVariable *makeTable(const Dispatch &Plan, bool EndsInDefault) {
+/// The table holds addresses, or with \p Relative distances from itself.
+static GlobalVariable *makeTable(const Dispatch &Plan, bool EndsInDefault,
+                                 bool Relative) {
   Function &F = *Plan.Switch->getFunction();
-  Type *Entry = Type::getInt32Ty(F.getContext());
   Type *Address = Type::getInt64Ty(F.getContext());
+  Type *Entry = Relative ? Type::getInt32Ty(F.getContext())
+                         : cast<Type>(PointerType::getUnqual(F.getContext()));
   auto *Array = ArrayType::get(Entry, Plan.Span + EndsInDefault);
   auto *Table = new GlobalVariable(*F.getParent(), Array, /*isConstant=*/true,
                                    GlobalValue::PrivateLinkage,
                                    /*Initializer=*/nullptr, "dispatch");
-  auto DistanceTo = [&](BasicBlock *Target) {
+  auto EntryFor = [&](BasicBlock *Target) -> Constant * {
+    Constant *Label = BlockAddress::get(&F, Target);
+    if (!Relative)
+      return Label;
     return ConstantExpr::getTrunc(
-        ConstantExpr::getSub(
-            ConstantExpr::getPtrToInt(BlockAddress::get(&F, Target), Address),
-            ConstantExpr::getPtrToInt(Table, Address)),
+        ConstantExpr::getSub(ConstantExpr::getPtrToInt(Label, Address),
+                             ConstantExpr::getPtrToInt(Table, Address)),
         Entry);
   };
-  std::vector<Constant *> Distances(Array->getNumElements(),
-                                    DistanceTo(Plan.Switch->getDefaultDest()));
+  std::vector<Constant *> Entries(Array->getNumElements(),
+                                  EntryFor(Plan.Switch->getDefaultDest()));
   for (auto Case : Plan.Switch->cases())
-    Distances[(Case.getCaseValue()->getValue() - Plan.Least).getZExtValue()] =
-        DistanceTo(Case.getCaseSuccessor());
-  Table->setInitializer(ConstantArray::get(Array, Distances));
+    Entries[(Case.getCaseValue()->getValue() - Plan.Least).getZExtValue()] =
+        EntryFor(Case.getCaseSuccessor());
+  Table->setInitializer(ConstantArray::get(Array, Entries));
   Table->setComdat(F.getComdat());
   return Table;
 }
 
-static void threadDispatch(const Dispatch &Plan) {
+static void threadDispatch(const Dispatch &Plan, bool Relative) {
   SwitchInst &Switch = *Plan.Switch;
   IRBuilder<> Builder(&Switch);
   Value *Index = Switch.getCondition();
@@ -102,12 +106,14 @@ static void threadDispatch(const Dispatch &Plan) {
   if (MayMiss)
     Index = Builder.CreateBinaryIntrinsic(
         Intrinsic::umin, Index, ConstantInt::get(Index->getType(), Plan.Span));
-  GlobalVariable *Table = makeTable(Plan, MayMiss);
-  Value *Slot = Builder.CreateInBoundsGEP(
-      Builder.getInt32Ty(), Table,
-      Builder.CreateZExtOrTrunc(Index, Builder.getInt64Ty()));
-  IndirectBrInst *Jump = Builder.CreateIndirectBr(Builder.CreatePtrAdd(
-      Table, Builder.CreateLoad(Builder.getInt32Ty(), Slot)));
+  GlobalVariable *Table = makeTable(Plan, MayMiss, Relative);
+  Type *Entry = Table->getValueType()->getArrayElementType();
+  Value *Loaded = Builder.CreateLoad(
+      Entry, Builder.CreateInBoundsGEP(
+                 Entry, Table,
+                 Builder.CreateZExtOrTrunc(Index, Builder.getInt64Ty())));
+  IndirectBrInst *Jump = Builder.CreateIndirectBr(
+      Relative ? Builder.CreatePtrAdd(Table, Loaded) : Loaded);
 
   uint64_t Scale = *max_element(make_second_range(Plan.Weights)) / UINT32_MAX;
   SmallVector<uint32_t> Weights;
@@ -157,6 +163,11 @@ PreservedAnalyses DispatchPass::run(Function &F, FunctionAnalysisManager &AM) {
                      << " cases",
                  Heat->of(BB));
   }
-  for_each(Plans, threadDispatch);
+  // Addresses save an addition, but need relocating. The system's loader does
+  // that before any code runs. Without it, this may be the code that does.
+  bool Relative = !Link.isLoadedFirst("memcpy") ||
+                  !AM.getResult<TargetLibraryAnalysis>(F).has(LibFunc_memcpy);
+  for (const Dispatch &Plan : Plans)
+    threadDispatch(Plan, Relative);
   return Plans.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
 }

@@ -14,7 +14,7 @@ from .process import ROOT, BenchError, run, say
 from .program import Build, Program, Settings
 from .store import Store
 from .toolchain import Toolchain
-from .trial import ENVIRONMENT, require_same
+from .trial import require_same
 
 
 def _time(program: Program, builds: dict[str, Build], rounds: int,
@@ -29,7 +29,7 @@ def _time(program: Program, builds: dict[str, Build], rounds: int,
         times = timing.together(
             {name: program.timed.command(build.binary.path)
              for name, build in builds.items()},
-            rounds, program.timed.folder, ENVIRONMENT)
+            rounds, program.timed.folder, program.timed.environment)
     else:
         times = timing.interleave(
             {name: partial(job, name) for name in builds}, rounds)
@@ -51,7 +51,7 @@ def _prepare(args: argparse.Namespace) -> tuple[Store, Settings]:
     linktune = _linktune(args)
     settings = Settings(args.work, linktune, args.recorder or linktune,
                         Toolchain(args.llvm, args.lto), args.workload,
-                        not args.no_overlap, args.save)
+                        not args.no_overlap, args.save, args.deny_perf)
     debian.install_packages(package for name in args.programs
                             for package in PROGRAMS[name].needs)
     return Store(args.work / "store", args.keep, args.redo), settings
@@ -61,6 +61,8 @@ def _print(args: argparse.Namespace, store: Store, method: str,
            tables: list[str], figures: dict[str, object]) -> None:
     print(f"Clang {args.llvm}, -O2 -flto={args.lto}, {args.workload} "
           f"workloads, {method}.\n")
+    if args.deny_perf:
+        print("`linktune record` was denied perf events.\n")
     if store.kept:
         print("Kept from another build of Linktune: "
               f"{', '.join(sorted(store.kept))}.\n")
@@ -68,7 +70,8 @@ def _print(args: argparse.Namespace, store: Store, method: str,
     if args.json:
         args.json.write_text(json.dumps({
             "llvm": args.llvm, "lto": args.lto, "workload": args.workload,
-            "kept": sorted(store.kept), **figures}, indent=1) + "\n")
+            "deny_perf": args.deny_perf, "kept": sorted(store.kept),
+            **figures}, indent=1) + "\n")
 
 
 def _run(args: argparse.Namespace) -> None:

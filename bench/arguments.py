@@ -5,13 +5,14 @@ import re
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from . import columns, tblgen, timing, weights
+from . import columns, cpython, tblgen, timing, weights
 from .columns import BASELINE
 from .recipes import RECIPES
 from .store import default_work
 from .workloads import WORKLOADS
 
-PROGRAMS = {**RECIPES, tblgen.RECIPE.name: tblgen.RECIPE}
+_LARGE = {recipe.name: recipe for recipe in [tblgen.RECIPE, cpython.RECIPE]}
+PROGRAMS = {**RECIPES, **_LARGE}
 
 
 def _list_of(choices: Collection[str]) -> Callable[[str], list[str]]:
@@ -35,7 +36,7 @@ def parse_arguments(description: str) -> argparse.Namespace:
     add = parser.add_argument
     add("--programs", type=_list_of(PROGRAMS), metavar="A,B",
         help=f"from {', '.join(RECIPES)} (the default: all of those), and "
-             f"the large {tblgen.RECIPE.name}")
+             f"the large {' and '.join(_LARGE)}")
     add("--columns", default=",".join(columns.DEFAULT), metavar="X,Y",
         help=f"from {', '.join(columns.COLUMNS)}, or COLUMN@TAG; {BASELINE} "
              "is always built (default: %(default)s)")
@@ -80,6 +81,8 @@ def parse_arguments(description: str) -> argparse.Namespace:
         help="default: build/LLVM/bin/linktune")
     add("--recorder", type=_path, metavar="PATH",
         help="another linktune command, to record with")
+    add("--deny-perf", action="store_true",
+        help="run `linktune record` where perf_event_open fails with EACCES")
     add("--keep", type=_list_of(["objects", "profile"]), default=[],
         metavar="STEP,...", help="reuse the latest objects or profile, even "
                                  "if Linktune has changed since")
@@ -100,6 +103,8 @@ def parse_arguments(description: str) -> argparse.Namespace:
             args.variant or args.columns != parser.get_default("columns")):
         parser.error("--weights, --guard-cost and --plugin-share name their "
                      "own builds, and take no --columns or --variant")
+    if args.deny_perf and (args.service or args.service_overlap):
+        parser.error("--service and --service-overlap take no --deny-perf")
     if set(args.keep) & set(args.redo):
         parser.error("a step cannot be in both --keep and --redo")
     available = list(WORKLOADS[args.workload])
@@ -108,4 +113,7 @@ def parse_arguments(description: str) -> argparse.Namespace:
         available = list(PROGRAMS)
     if not set(args.programs) <= set(available):
         parser.error(f"only {', '.join(available)} have that workload")
+    for name in args.programs:
+        if args.service_overlap and not PROGRAMS[name].overlap:
+            parser.error(f"{name} is too slow under Callgrind for an overlap")
     return args

@@ -44,8 +44,10 @@ def run(command: Command, cwd: Path | None = None,
     except OSError as error:
         raise BenchError(f"cannot run {command[0]}: {error}") from error
     if done.returncode != 0:
+        # A test suite names what failed on its standard output.
         raise BenchError(f"status {done.returncode} in {cwd or Path.cwd()} "
-                         f"from\n{quote(command)}\n{done.stderr}")
+                         f"from\n{quote(command)}\n{done.stdout[-4000:]}"
+                         f"{done.stderr}")
     if log:
         with log.open("a") as stream:
             stream.write(done.stderr)

@@ -13,8 +13,8 @@ from .recipes import Recipe
 from .store import Store, file_digest, point
 from .toolchain import Binary, Builder, Plugin, Toolchain
 from .training import Recording, Trainer
-from .trial import ENVIRONMENT, Trial, require_same
-from .workloads import WORKLOADS
+from .trial import Trial, require_same
+from .workloads import WORKLOADS, Workload
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Settings:
     workload: str = "mixed"
     overlap: bool = True
     save: str | None = None
+    deny_perf: bool = False
 
     def suffix(self) -> str:
         """Keeps the folders of builds with other settings apart."""
@@ -73,15 +74,15 @@ class Program:
         self._settings = settings
         self._builder = Builder(store, settings.toolchain, recipe)
 
-        if recipe.workloads:
-            self.train, self.timed = (
-                Trial.in_source(workload, self._builder.source())
-                for workload in recipe.workloads)
-        else:
-            pair = WORKLOADS[settings.workload][self.name]
-            label = f"{self.name} {settings.workload}"
-            self.train = Trial.prepare(store, f"{label} train", pair.train)
-            self.timed = Trial.prepare(store, f"{label} timed", pair.timed)
+        def trial(role: str, workload: Workload) -> Trial:
+            if recipe.workloads and not (workload.files or workload.generate):
+                return Trial.in_source(workload, self._builder.source())
+            return Trial.prepare(
+                store, f"{self.name} {settings.workload} {role}", workload)
+
+        pair = recipe.workloads or WORKLOADS[settings.workload][self.name]
+        self.train = trial("train", pair.train)
+        self.timed = trial("timed", pair.timed)
 
         label = f"{self.name} {BASELINE}"
         plain = self._builder.link(label, self._builder.compile(label)).path
@@ -152,9 +153,12 @@ class Program:
             use = [f"-fprofile-use={profile}"]
         elif column.profile:
             trainer = self._trainer_for(label, column)
-            record = (trainer.record if column.profile == "recorded"
-                      else trainer.import_perf)
-            recording = record(label, settings.recorder, column.record)
+            if column.profile == "recorded":
+                recording = trainer.record(label, settings.recorder,
+                                           column.record, settings.deny_perf)
+            else:
+                recording = trainer.import_perf(label, settings.recorder,
+                                                column.record)
             profile = recording.profile
             use = [f"-fprofile-sample-use={profile}"]
 
@@ -187,7 +191,8 @@ class Program:
 
         self._publish(column.name, binary.path, compiled)
         build = Build(binary, compiled.recording)
-        if build.recording and self._settings.overlap and column.rounds == 1:
+        if (build.recording and self._settings.overlap
+                and builder.recipe.overlap and column.rounds == 1):
             build.overlap = self.trainer.overlap(label, build.recording)
         return build
 
@@ -203,9 +208,12 @@ class Program:
         scripts = {"link.sh": f'exec {quote(link)} "$@"'}
         for role, trial in [("train", self.train), ("timed", self.timed)]:
             command = quote(trial.command(binary))
-            scripts[f"{role}.sh"] = (
-                f"cd {quote([trial.folder])} &&\n"
-                f'LC_ALL={ENVIRONMENT["LC_ALL"]} exec "$@" {command}')
+            # The user's PATH finds the command that goes before.
+            variables = " ".join(f"{name}={quote([value])}" for name, value
+                                 in trial.environment.items()
+                                 if name != "PATH")
+            scripts[f"{role}.sh"] = (f"cd {quote([trial.folder])} &&\n"
+                                     f'{variables} exec "$@" {command}')
 
         def make(folder: Path) -> None:
             for file, target in files.items():

@@ -1,4 +1,4 @@
-"""How each program of the suite is compiled, without its own build system."""
+"""How a program is compiled, and the recipes of the suite's programs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,13 +10,26 @@ DRIVERS = Path(__file__).resolve().parent / "drivers"
 
 
 @dataclass(frozen=True)
+class BuildSystem:
+    """A program's own way to compile. The benchmark still does the link."""
+
+    command: str
+    """A shell command, run in a copy of the prepared source. It must compile
+    with $CC or $CXX and $CFLAGS, and may run $JOBS compiles at once. It must
+    name sources by relative paths, because the names of static functions in
+    a profile depend on them."""
+    objects: Sequence[str]
+    """Glob patterns for the objects to link."""
+
+
+@dataclass(frozen=True)
 class Recipe:
     """Paths and commands are relative to the unpacked source package."""
 
     name: str
     package: str
-    sources: Sequence[str]
-    """Glob patterns."""
+    sources: Sequence[str] = ()
+    """Glob patterns, unless there is a `build_system`."""
     exclude: Sequence[str] = ()
     prepare: Sequence[str] = ()
     """Shell commands that generate sources and headers, run once."""
@@ -29,7 +42,11 @@ class Recipe:
     needs: Sequence[str] = ()
     """Debian packages that only this program needs."""
     workloads: Pair | None = None
-    """For a program that runs on files of its own source package."""
+    """For a program outside the suite. A workload that brings no files runs
+    in the source package."""
+    build_system: BuildSystem | None = None
+    overlap: bool = True
+    """Whether the training is short enough to run under Callgrind."""
 
     def files(self, root: Path) -> list[Path]:
         found = {path for glob in self.sources for path in root.glob(glob)}

@@ -35,7 +35,13 @@ def figures(build: Build, baseline: Build,
     if recording:
         found["training_seconds"] = recording.alone_seconds
         found["record_added_seconds"] = recording.added_seconds
+        found["record_time_ratio"] = (
+            1 + recording.added_seconds / recording.alone_seconds)
         found["record_megabytes"] = recording.peak_bytes / _MB
+        if recording.blocks:
+            found["record_blocks"] = recording.blocks
+            found["record_nanoseconds_per_block"] = (
+                recording.added_seconds * 1e9 / recording.blocks)
     if build.overlap is not None:
         found["overlap"] = build.overlap
     return found
@@ -61,15 +67,19 @@ def markdown(title: str, rows: list[list[str]]) -> str:
 
 
 def _values(cells: Cells, column: str, figure: str) -> list[float]:
-    return [row[column][figure] for row in cells.values()]
+    """Of the programs that have this figure."""
+    return [row[column][figure] for row in cells.values()
+            if figure in row[column]]
 
 
 def _rows(cells: Cells, series: list[Series], mean: str) -> list[list[str]]:
     columns = [["Program", *cells, mean]]
     for one in series:
         values = _values(cells, one.column, one.figure)
+        own = [row[one.column].get(one.figure) for row in cells.values()]
         columns.append([
-            one.heading, *(format(value, one.format) for value in values),
+            one.heading, *("" if value is None else format(value, one.format)
+                           for value in own),
             format(one.mean(values), one.format) if one.mean else ""])
     return [list(row) for row in zip(*columns)]
 
@@ -137,7 +147,10 @@ def tables(cells: Cells, recordings: Mapping[str, str]) -> list[str]:
             for heading, figure, form in [
                 ("Alone, s", "training_seconds", ".2f"),
                 ("Added, s", "record_added_seconds", ".2f"),
+                ("Recorded / alone", "record_time_ratio", ".3f"),
+                ("Blocks", "record_blocks", ",.0f"),
+                ("Added, ns a block", "record_nanoseconds_per_block", ".1f"),
                 ("Peak, MB", "record_megabytes", ".0f"),
                 ("Overlap", "overlap", ".3f")]
-            if figure in first[name]], "Mean"))
+            if _values(cells, name, figure)], "Mean"))
     return found

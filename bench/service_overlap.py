@@ -12,7 +12,6 @@ from .program import Program, Settings
 from .recipes import Recipe
 from .store import Store
 from .training import Recording, Trainer
-from .trial import ENVIRONMENT
 
 NEWER = "-march=x86-64-v3"
 OVERHEAD = 100
@@ -29,7 +28,7 @@ def _attached(label: str, trainer: Trainer, recorder: Path) -> float:
     with tempfile.TemporaryDirectory() as folder, subprocess.Popen(
             ["sh", "-c", 'read -r _; exec "$@"', "sh",
              *trial.command(trainer.plain)],
-            cwd=trial.folder, env=ENVIRONMENT, stdin=subprocess.PIPE,
+            cwd=trial.folder, env=trial.environment, stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL) as process:
         with service.attached(recorder, process.pid, OVERHEAD, Path(folder)):
             process.communicate(b"\n")

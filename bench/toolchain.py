@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from . import debian
+from .build_system import make_objects
 from .overlap import read_disassembly
 from .process import BenchError, Cost, measure, quote, run, say
 from .recipes import DRIVERS, Recipe
@@ -146,8 +147,15 @@ class Builder:
         if any(flag.startswith("-fprofile-use=") for flag in flags):
             stock = stock or [UNIQUE_NAMES]
         common = [*self.toolchain.clang(), *stock, *self.recipe.cflags]
+        system = self.recipe.build_system
 
         def make(folder: Path) -> None:
+            if system:
+                cc, *options = common
+                make_objects(system, root,
+                             (cc, self.toolchain.tool("clang++")),
+                             [*options, *plugin.cflags, *flags], folder)
+                return
             commands = [[*common, *plugin.cflags, *flags, "-c", str(file),
                          "-o", str(folder / f"{index:03}-{file.stem}.o")]
                         for index, file in enumerate(files)]
@@ -164,7 +172,8 @@ class Builder:
         ours = [DRIVERS / driver, DRIVERS / "Driver.h"] if driver else []
         return self.store.get(
             "objects", label,
-            [self.toolchain.version(), str(root), list(map(str, files)),
+            [self.toolchain.version(), str(root),
+             asdict(system) if system else list(map(str, files)),
              list(map(file_digest, ours)), common, by_content(flags),
              bool(plugin.digest)],
             make, tool=[by_content(plugin.cflags), plugin.digest])

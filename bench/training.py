@@ -1,15 +1,18 @@
 """Runs a program on its training input for profiles and for exact counts."""
 
 import json
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import overlap
 from .process import BenchError, Command, measure, run
 from .store import file_digest
 from .toolchain import Builder
-from .trial import ENVIRONMENT, Trial, require_same
+from .trial import Trial, require_same
+
+_DENY_PERF = Path(__file__).with_name("deny-perf.c")
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,8 @@ class Recording:
     alone_seconds: float
     added_seconds: float
     peak_bytes: int
+    blocks: int | None = None
+    """How many blocks `linktune record` says that the profile is from."""
 
     @property
     def profile(self) -> Path:
@@ -37,6 +42,14 @@ class Recording:
 
 def _outputs(folder: Path) -> Command:
     return ["-o", folder / "profile", "--save-counts", folder / "counts"]
+
+
+def _blocks(log: Path) -> int:
+    match = re.search(r"from ([\d,]+) blocks? in [\d,]+ bursts?",
+                      log.read_text())
+    if not match:
+        raise BenchError(f"{log} does not say how many blocks were recorded")
+    return int(match[1].replace(",", ""))
 
 
 def _tool_digests(linktune: Path) -> list[str]:
@@ -65,24 +78,38 @@ class Trainer:
         binary = self.builder.link(label, objects, flags).path
 
         def make(folder: Path) -> None:
+            # With %m, each process adds to the file and none overwrites it.
             run(self.trial.command(binary), self.trial.folder,
-                {**ENVIRONMENT, "LLVM_PROFILE_FILE": str(folder / "raw")})
-            run([self._tool("llvm-profdata"), "merge", "-o", "profile", "raw"],
-                folder)
+                {**self.trial.environment,
+                 "LLVM_PROFILE_FILE": str(folder / "%m.raw")})
+            run([self._tool("llvm-profdata"), "merge", "-o", "profile",
+                 *folder.glob("*.raw")], folder)
 
         return self._store.get("counters", self._name,
                                [file_digest(binary), self.trial.key],
                                make) / "profile"
 
-    def record(self, label: str, recorder: Path,
-               options: Sequence[str]) -> Recording:
-        def make(folder: Path) -> None:
-            self._observe(label, folder, [recorder, "record",
-                                          *_outputs(folder), *options])
+    def record(self, label: str, recorder: Path, options: Sequence[str],
+               deny_perf: bool = False) -> Recording:
+        launcher = [self._perf_denier()] if deny_perf else []
 
-        return Recording.load(self._store.get(
-            "profile", label, [self._key, options], make,
-            tool=_tool_digests(recorder)))
+        def make(folder: Path) -> None:
+            self._observe(label, folder,
+                          [recorder, "record", *_outputs(folder), *options],
+                          launcher)
+
+        folder = self._store.get(
+            "profile", label,
+            [self._key, options, *map(file_digest, launcher)], make,
+            tool=_tool_digests(recorder))
+        return replace(Recording.load(folder), blocks=_blocks(folder / "log"))
+
+    def _perf_denier(self) -> Path:
+        def make(folder: Path) -> None:
+            run([self._tool("clang"), _DENY_PERF, "-o", folder / "deny-perf"])
+
+        return self._store.get("launcher", "", file_digest(_DENY_PERF),
+                               make) / "deny-perf"
 
     def import_perf(self, label: str, importer: Path,
                     options: Sequence[str]) -> Recording:
@@ -107,12 +134,17 @@ class Trainer:
         return Recording.load(self._store.get(
             "profile", label, ["perf", self._key, options], make, tool=tool))
 
-    def _observe(self, label: str, folder: Path, observer: Command) -> None:
-        """Runs the training under `observer`, and saves what that cost."""
+    def _observe(self, label: str, folder: Path, observer: Command,
+                 launcher: Command = ()) -> None:
+        """Runs the training under `observer`, and saves what that cost.
+
+        `launcher` starts the run alone as well, so its own cost cancels.
+        """
         trial, command = self.trial, self.trial.command(self.plain)
-        expected, alone = measure(command, trial.folder, ENVIRONMENT)
-        output, cost = measure([*observer, "--", *command], trial.folder,
-                               ENVIRONMENT, folder / "log")
+        expected, alone = measure([*launcher, *command], trial.folder,
+                                  trial.environment)
+        output, cost = measure([*launcher, *observer, "--", *command],
+                               trial.folder, trial.environment, folder / "log")
         require_same(f"{label}, while recorded,", trial.result(output),
                      trial.result(expected))
         Recording(folder, alone.wall_seconds,
@@ -127,7 +159,8 @@ class Trainer:
             run([self._tool("llvm-objcopy"), "--strip-debug", self.plain,
                  binary])
             run([*overlap.CALLGRIND, f"--callgrind-out-file={dump}",
-                 *self.trial.command(binary)], self.trial.folder, ENVIRONMENT)
+                 *self.trial.command(binary)], self.trial.folder,
+                self.trial.environment)
             with dump.open() as lines:
                 counts = overlap.read_callgrind(lines, str(binary))
             addresses = self.builder.toolchain.instructions(binary)

@@ -18,21 +18,29 @@ ENVIRONMENT = {"LC_ALL": "C", "PATH": "/usr/bin:/bin"}
 class Trial:
     workload: Workload
     folder: Path
-    key: tuple[str, str]
-    """Stands for the arguments and the content of the inputs."""
+    inputs: str
+    """Stands for the content of the folder."""
 
     @staticmethod
     def prepare(store: Store, label: str, workload: Workload) -> "Trial":
         folder = store.get("inputs", label,
                            [label, tree_digest(workloads.FOLDER)],
                            workload.write_inputs)
-        return Trial(workload, folder,
-                     (workload.arguments, tree_digest(folder)))
+        return Trial(workload, folder, tree_digest(folder))
 
     @staticmethod
     def in_source(workload: Workload, source: Path) -> "Trial":
         """Runs in a source folder of the store, which never changes."""
-        return Trial(workload, source, (workload.arguments, str(source)))
+        return Trial(workload, source, str(source))
+
+    @property
+    def key(self) -> list[object]:
+        return [self.workload.arguments, self.inputs,
+                *self.workload.environment.items()]
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return {**ENVIRONMENT, **self.workload.environment}
 
     def command(self, binary: Path) -> list[str]:
         return [str(binary), *self.workload.argv()]
@@ -45,7 +53,8 @@ class Trial:
         return match[0]
 
     def run(self, binary: Path) -> str:
-        return self.result(run(self.command(binary), self.folder, ENVIRONMENT))
+        return self.result(
+            run(self.command(binary), self.folder, self.environment))
 
 
 def require_same(label: str, result: str, expected: str) -> None:

@@ -7,8 +7,8 @@ pairs train on one feature and time another.
 
 import shlex
 import shutil
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -28,6 +28,8 @@ class Workload:
     """Makes the file named `input`."""
     result: str = "(?s).+"
     """Matches the part of the output that all builds must agree on."""
+    environment: Mapping[str, str] = field(default_factory=dict)
+    """Variables that the program needs besides the usual ones."""
 
     def argv(self) -> list[str]:
         return shlex.split(self.arguments)

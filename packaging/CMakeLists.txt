@@ -13,7 +13,8 @@ install(TARGETS LinktunePlugin LinktuneBackendHook
 install(FILES ${stem}.cfg ${stem}-compile.cfg ${stem}-link.cfg
   ${stem}-lines.cfg DESTINATION ${LINKTUNE_LIBDIR})
 if(TARGET linktune-sandbox)
-  install(TARGETS linktune-sandbox DESTINATION ${LINKTUNE_LIBDIR})
+  install(TARGETS linktune-agent linktune-sandbox
+    DESTINATION ${LINKTUNE_LIBDIR})
 endif()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/${LINKTUNE_CMAKEDIR}/
   DESTINATION ${LINKTUNE_CMAKEDIR})

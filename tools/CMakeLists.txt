@@ -1,5 +1,5 @@
 add_executable(linktune
-  Config.cpp Doctor.cpp Help.cpp Installation.cpp Main.cpp)
+  Config.cpp Doctor.cpp Help.cpp Installation.cpp Main.cpp ProfileOutput.cpp)
 add_executable(Linktune::linktune ALIAS linktune)
 # The file is linktune-N, as it links the libLLVM of that version.
 set_target_properties(linktune PROPERTIES
@@ -7,7 +7,8 @@ set_target_properties(linktune PROPERTIES
 target_compile_definitions(linktune PRIVATE
   LINKTUNE_LIBDIR="${LINKTUNE_LIBDIR}"
   LINKTUNE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(linktune PRIVATE LinktuneCommon LinktuneStamp LLVM)
+target_link_libraries(linktune PRIVATE
+  LinktuneCommon LinktuneProfile LinktuneStamp LLVM)
 
 # The importer and the recorder both decode x86-64.
 find_path(ZYDIS_INCLUDE_DIR Zydis/Zydis.h REQUIRED)

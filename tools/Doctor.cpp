@@ -177,6 +177,8 @@ static bool report(StringRef Subject, Expected<std::string> Outcome) {
 static Expected<std::string> checkRecording() {
   if (Error E = checkRecorder())
     return E;
+  if (Error E = checkPerfEvents())
+    return "commands can be recorded, but not --pid: " + toString(std::move(E));
   if (!mayTraceStrangers())
     return "programs can be recorded; Yama allows --pid only to root";
   return "programs can be recorded";

@@ -146,6 +146,9 @@ static Expected<int> run() {
     if (Error E = checkNotOverwritten(Seen.Binaries.path(Number)))
       return E;
 
+  if (Error E = Output.checkReplaceable(SaveCounts))
+    return E;
+
   Expected<std::vector<Edge>> Edges =
       HasBranches ? countFromBranches(Seen) : countFromTimer(Seen);
   if (!Edges)

@@ -35,10 +35,10 @@ static cl::opt<double> Seconds(
     "duration", cl::sub(Record), cl::value_desc("seconds"),
     cl::desc(
         "How long to record with --pid (default: until Ctrl-C or its exit)"));
-static cl::opt<double>
-    Overhead("overhead", cl::sub(Record), cl::value_desc("percent"),
-             cl::desc("How much to slow the program down (default: 3%, and "
-                      "1.5 s more at the start; 2% with --pid)"));
+static cl::opt<double> Overhead(
+    "overhead", cl::sub(Record), cl::value_desc("percent"),
+    cl::desc("How much to slow the program down (default: from 3% "
+             "to 20% and 1 s, while new code turns up; 2% with --pid)"));
 static cl::opt<std::string>
     SaveCounts("save-counts", cl::sub(Record), cl::value_desc("file"),
                cl::desc("Also write the executable's counts by address, as "
@@ -80,15 +80,13 @@ static Expected<RecordOptions> readOptions() {
   RecordOptions Options;
   if (Pid) {
     Options.IsLive = true;
-    Options.Overhead = 0.02;
-    Options.Allowance = 0;
+    Options.Limits = {0.02, 0.02, 0};
   }
   if (Overhead.getNumOccurrences()) {
     if (!(Overhead >= 0.01 && Overhead <= 1000))
       return createStringError(
           "--overhead must be a percentage from 0.01 to 1000");
-    Options.Overhead = Overhead / 100;
-    Options.Allowance = 0;
+    Options.Limits = {Overhead / 100, Overhead / 100, 0};
   }
   if (Bursts.getNumOccurrences() && !Bursts)
     return createStringError("--bursts must be at least 1");
@@ -97,6 +95,7 @@ static Expected<RecordOptions> readOptions() {
                              Twine(MaxBurstBlocks));
   Options.KeptBursts = Bursts;
   Options.BurstBlocks = BurstBlocks;
+  Options.MayStretch = !Pid && !BurstBlocks.getNumOccurrences();
   return Options;
 }
 
@@ -127,6 +126,18 @@ static StringRef mainExecutable(const Recording &R, const Profile &Result) {
       ->Path;
 }
 
+/// The command may itself have made a file of an output's name, as a build
+/// does. Then neither that file nor the recording must be lost.
+static void avoidNewFiles() {
+  Error Clash = Output.checkReplaceable(SaveCounts);
+  if (!Clash)
+    return;
+  WithColor::warning(errs(), "linktune") << toString(std::move(Clash)) << '\n';
+  for (auto *Path : {&Output.Path, &SaveCounts})
+    while (sys::fs::exists(*Path))
+      *Path = *Path + ".new";
+}
+
 static Error writeResults(Recording &R) {
   auto [Edges, Gathered] = R.Bursts.finish();
   if (R.ServiceExited)
@@ -138,6 +149,7 @@ static Error writeResults(Recording &R) {
   Profile Result(Binaries, Edges, Gathered.isPlentiful());
   if (!Result.functionCount())
     return explainEmptyProfile(Result, R.Files, /*IsLive=*/Pid != 0);
+  avoidNewFiles();
   if (Error E = Result.write(Output.Path, Output.Format))
     return E;
   if (SaveCounts.getNumOccurrences())
@@ -161,11 +173,13 @@ static Expected<int> run() {
     if (Path->getNumOccurrences())
       if (Error E = checkWritable(*Path))
         return E;
+  if (Error E = Output.checkReplaceable(SaveCounts))
+    return E;
   if (Error E = checkRecorder())
     return E;
 
   ProgressLine Progress;
-  auto Tick = [&](const Tally &Gathered) { Progress.update(Gathered); };
+  auto Tick = [&](uint64_t Taken) { Progress.update(Taken); };
   double Limit = Seconds.getNumOccurrences() ? Seconds : HUGE_VAL;
   Expected<Recording> R =
       Pid ? record(Pid, Limit, *Options, Tick)

@@ -122,6 +122,12 @@ static FormatCheck checkFor(const MemoryBuffer &File) {
   return nullptr;
 }
 
+bool linktune::isSampleProfile(const MemoryBuffer &File) {
+  return checkFor(File) ||
+         !errorToBool(
+             cleanProfileFile(MemoryBuffer::getMemBuffer(File)).takeError());
+}
+
 Expected<std::unique_ptr<MemoryBuffer>>
 linktune::cleanProfileFile(std::unique_ptr<MemoryBuffer> File) {
   if (FormatCheck Check = checkFor(*File)) {

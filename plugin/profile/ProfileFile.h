@@ -31,6 +31,9 @@ loadProfileFile(llvm::StringRef Path);
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 cleanProfileFile(std::unique_ptr<llvm::MemoryBuffer> File);
 
+/// Whether \p File is a sample profile. One in a binary format may be damaged.
+bool isSampleProfile(const llvm::MemoryBuffer &File);
+
 /// The errors that all formats share.
 llvm::Error noSamplesError();
 llvm::Error damagedError(const llvm::Twine &Cause);

@@ -9,28 +9,45 @@ using namespace linktune;
 namespace {
 
 /// A burst that goes round a loop of one block a thousand times.
-Burst loopAt(CodeAddress Address, double Weight) {
+Burst loopAt(CodeAddress Address, double Weight, Ending Ends = Ending::Complete,
+             size_t Wanted = 1001) {
   const Block Loop = {Address, 0, 2, Transfer::Direct};
   std::vector<uint32_t> Trace(1001, 0);
-  Burst B;
-  B.append({Trace, Loop, Ending::Complete});
-  B.Weight = Weight;
-  return B;
+  return Burst({Trace, Loop, Ends}, Wanted, Weight);
 }
 
-TEST(Burst, DropsItsLeadIn) {
-  Burst B = loopAt(100, 1);
-  B.endLeadIn();
-  const Block Loop = {200, 0, 2, Transfer::Direct};
-  B.append({std::vector<uint32_t>(11, 0), Loop, Ending::Complete});
-  B.dropLeadIn();
-  EXPECT_EQ(B.Blocks, 1012u) << "too little would be left";
+/// A server's way from one system call to the next has ten equal steps.
+TEST(Burst, SeesTheWayBetweenCallsEvenly) {
+  constexpr size_t Steps = 10, Length = 40000;
+  std::vector<Block> Blocks;
+  std::vector<uint32_t> Way;
+  for (uint32_t I = 0; I < Steps; ++I) {
+    Blocks.push_back({100 * (I + 1), 0, 2, Transfer::Direct});
+    Way.insert(Way.end(), Length / Steps, I);
+  }
+  Tally T;
+  for (size_t Start = 0; Start < Length; Start += 100)
+    T.add(Burst(
+        {llvm::ArrayRef(Way).drop_front(Start), Blocks, Ending::SystemCall},
+        1000000, 1));
+  double Counts[Steps] = {}, All = 0;
+  for (const Edge &E : T.finish().first) {
+    Counts[E.From.Begin / 100 - 1] += E.Count;
+    All += E.Count;
+  }
+  EXPECT_NEAR(Counts[0] / All, 0.1, 0.025);
+  for (size_t I = 1; I < Steps; ++I)
+    EXPECT_NEAR(Counts[I] / All, 0.1, 0.012) << I;
+}
 
-  B.append({std::vector<uint32_t>(501, 0), Loop, Ending::Complete});
-  B.dropLeadIn();
-  EXPECT_EQ(B.Blocks, 512u);
-  ASSERT_EQ(B.Edges.size(), 2u);
-  EXPECT_EQ(B.Edges[0].To, 200u);
+TEST(Tally, DoesNotTakeHinderedBurstsForEnough) {
+  for (Ending Ends :
+       {Ending::Undecodable, Ending::Unsupported, Ending::Fault}) {
+    Tally T;
+    for (int I = 0; I < 1000; ++I)
+      T.add(loopAt(100, 1, Ends, 100000));
+    EXPECT_FALSE(T.finish().second.isEnough());
+  }
 }
 
 TEST(Tally, CountsEqualBurstsAsTheyWereSeen) {
@@ -67,20 +84,41 @@ TEST(Tally, KeepsBurstsFromAllOverTheRun) {
   EXPECT_NEAR(Edges[0].Count, 100 * 1000, 50 * 1000);
 }
 
-/// What recording adds to a run, if every burst costs the same.
-double timeAdded(Pacer P, double Run, double BurstCost) {
+/// What recording adds to a run, if every burst costs and finds the same.
+double timeAdded(Pacer &P, double Run, double BurstCost, size_t NewEdges) {
   double Added = 0;
-  for (double Time = P.drawInterval(); Time < Run; Added += BurstCost)
-    Time += P.afterBurst({BurstCost, BurstCost});
+  for (double Time = 0; Time < Run;) {
+    double Interval = P.interval();
+    Time += Interval;
+    P.earn(Interval);
+    if (!P.isInDebt()) {
+      P.spend(BurstCost, NewEdges);
+      Added += BurstCost;
+    }
+  }
   return Added;
 }
 
-TEST(Pacer, KeepsToItsShareAndAllowance) {
+TEST(Pacer, KeepsToAFixedShare) {
+  for (double BurstCost : {0.0005, 0.003, 0.02})
+    for (size_t NewEdges : {0, 100}) {
+      Pacer P({0.02, 0.02, 0});
+      EXPECT_NEAR(timeAdded(P, 60, BurstCost, NewEdges), 1.2, 0.15);
+    }
+}
+
+TEST(Pacer, SpendsAllWhileCodeIsNew) {
   for (double BurstCost : {0.0005, 0.003, 0.02}) {
-    EXPECT_NEAR(timeAdded(Pacer(0.02, 0), 60, BurstCost), 1.2, 0.15);
-    EXPECT_NEAR(timeAdded(Pacer(0.03, 1), 60, BurstCost), 2.8, 0.15);
-    EXPECT_NEAR(timeAdded(Pacer(0.03, 1), 1, BurstCost), 0.8, 0.2);
+    Pacer P({0.03, 0.25, 1});
+    EXPECT_NEAR(timeAdded(P, 60, BurstCost, 5), 16, 0.15);
   }
+}
+
+TEST(Pacer, BacksOffAndReturnsForALatePhase) {
+  Pacer P({0.03, 0.25, 1});
+  timeAdded(P, 10, 0.001, 0);
+  EXPECT_NEAR(timeAdded(P, 100, 0.001, 0), 3, 0.1);
+  EXPECT_GT(timeAdded(P, 1, 0.001, 100), 1);
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "tools/convert/Output.h"
 #include "llvm/Support/FileSystem.h"
+#include <csignal>
 #include <filesystem>
 #include <unistd.h>
 
@@ -46,6 +47,11 @@ static Error writeFile(StringRef Path, function_ref<Error(int)> Write) {
 }
 
 Error linktune::writeOutputFD(StringRef Path, function_ref<Error(int)> Write) {
+  // A write past `ulimit -f` is then an error, and not the end of the process.
+  sigset_t TooLarge;
+  sigemptyset(&TooLarge);
+  sigaddset(&TooLarge, SIGXFSZ);
+  sigprocmask(SIG_BLOCK, &TooLarge, nullptr);
   if (Error E = writeFile(Path, Write))
     return createFileError(Path, std::move(E));
   return Error::success();

@@ -1,58 +1,96 @@
 //===- Burst.cpp - One stretch of a thread's execution --------------------===//
+//
+// Look-ahead cannot pass most system calls, and that would skew the counts.
+// Take a server that reads a request, parses it, answers it and reads again.
+// Bursts start evenly along that way, and all of them end at the read. So
+// nearly every burst sees the answering, and only the early ones see the
+// parsing.
+//
+// The starts are even, though. So a burst that ends early gives most of its
+// weight to its first 1/32, which is a fair sample of all but the first 1/32 of
+// the way. The remainder keeps a little, to show which code runs at all.
+//
+//===----------------------------------------------------------------------===//
 
 #include "tools/record/Burst.h"
 #include "llvm/Support/MathExtras.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace linktune;
 
-void Burst::append(const Path &P) {
-  Blocks += P.Trace.size();
-  Ends = P.Ends;
-  if (P.Trace.empty())
-    return;
-
-  // This loop runs once for every block recorded. A small cache in front of
-  // the list is several times faster than a hash table.
+/// Adds the steps of \p Trace, from each block to the next.
+void Burst::count(ArrayRef<uint32_t> Trace, ArrayRef<Block> Known,
+                  double ShareOfStep) {
+  // This loop runs once for every block recorded, and is several times faster
+  // than with a DenseMap. The table is emptied when it is a quarter full.
   struct Slot {
     uint64_t Pair = 0, Count = 0;
   };
-  const unsigned SlotBits = std::min(12U, Log2_64(P.Trace.size()) + 1);
+  const unsigned SlotBits = std::clamp(Log2_64(Trace.size()), 8U, 18U) - 3;
   std::vector<Slot> Slots(size_t(1) << SlotBits);
+  size_t Used = 0;
 
-  auto Evict = [&](const Slot &S) {
-    // A wild store in the sandbox could have spoiled the trace.
-    uint32_t From = S.Pair >> 32, To = S.Pair;
-    if (S.Count && From < P.Blocks.size() && To < P.Blocks.size())
-      Edges.push_back({P.Blocks[From], P.Blocks[To].Begin, S.Count});
-  };
-  uint64_t Pair = P.Trace.front();
-  for (uint32_t Next : P.Trace.drop_front()) {
-    Pair = Pair << 32 | Next;
-    Slot &S = Slots[Pair * 0x9e3779b97f4a7c15 >> (64 - SlotBits)];
-    if (LLVM_UNLIKELY(S.Pair != Pair)) {
-      Evict(S);
-      S = {Pair, 0};
+  auto Empty = [&] {
+    for (Slot &S : Slots) {
+      // A wild store in the sandbox could have spoiled the trace.
+      uint32_t From = S.Pair >> 32, To = S.Pair;
+      if (S.Count && From < Known.size() && To < Known.size())
+        Parts.push_back({Known[From], Known[To].Begin, S.Count * ShareOfStep});
+      S.Count = 0;
     }
-    ++S.Count;
+    Used = 0;
+  };
+  uint64_t Pair = Trace.front();
+  for (uint32_t Next : Trace.drop_front()) {
+    Pair = Pair << 32 | Next;
+    size_t Index = Pair * 0x9e3779b97f4a7c15 >> (64 - SlotBits);
+    while (LLVM_UNLIKELY(Slots[Index].Pair != Pair) && Slots[Index].Count)
+      Index = (Index + 1) & (Slots.size() - 1);
+    Slots[Index].Pair = Pair;
+    if (LLVM_UNLIKELY(!Slots[Index].Count++) && ++Used > Slots.size() / 4)
+      Empty();
   }
-  for_each(Slots, Evict);
-
-  // Otherwise the last block may not have finished.
-  if (Ends == Ending::SystemCall && P.Trace.back() < P.Blocks.size()) {
-    const Block &Last = P.Blocks[P.Trace.back()];
-    Edges.push_back({Last, Last.end(), 1});
-  }
+  Empty();
 }
 
-void Burst::endLeadIn() {
-  LeadInEdges = Edges.size();
-  LeadInBlocks = Blocks;
-}
-
-void Burst::dropLeadIn() {
-  if (Blocks - LeadInBlocks < LeadInBlocks / 16)
+Burst::Burst(const Path &P, size_t Wanted, double Weight)
+    : Blocks(P.Trace.size()), Length(double(Blocks) / Wanted), Ends(P.Ends),
+      Instruction(P.Instruction), Weight(Weight) {
+  if (Blocks < 2)
     return;
-  Edges.erase(Edges.begin(), Edges.begin() + std::exchange(LeadInEdges, 0));
-  Blocks -= std::exchange(LeadInBlocks, 0);
+  size_t Steps = Blocks - 1;
+  // Every part of a path is as typical as any other if it is nearly complete,
+  // or if it could have ended anywhere.
+  bool EndsAtPlace = Ends != Ending::Limit && Ends != Ending::Time;
+  double Skewed = EndsAtPlace ? 0.98 * (1 - std::pow(Length, 3)) : 0;
+
+  // Each window starts where the path does, and spreads its share evenly. A
+  // path of a few blocks has not room for all its share, or they would pass for
+  // hot.
+  constexpr size_t MinWindow = 64;
+  struct Window {
+    size_t Steps;
+    double Share;
+  };
+  const Window Windows[] = {{Steps, 1 - Skewed},
+                            {Steps / 8, Skewed / 8},
+                            {Steps / 32, Skewed * 7 / 8}};
+  auto EndOf = [&](size_t I) {
+    if (I == std::size(Windows) || !Windows[I].Share)
+      return size_t(0);
+    return std::min(std::max(Windows[I].Steps, MinWindow), Steps);
+  };
+  double ShareOfStep = 0;
+  for (auto [I, W] : enumerate(Windows)) {
+    ShareOfStep += W.Share / std::max(W.Steps, std::min(MinWindow, Wanted - 1));
+    size_t Begin = EndOf(I + 1), End = EndOf(I);
+    if (Begin < End)
+      count(P.Trace.slice(Begin, End - Begin + 1), P.Blocks, ShareOfStep);
+    // At any other ending the last block may not have finished.
+    if (!I && Ends == Ending::SystemCall && P.Trace.back() < P.Blocks.size()) {
+      const Block &Last = P.Blocks[P.Trace.back()];
+      Parts.push_back({Last, Last.end(), ShareOfStep});
+    }
+  }
 }

@@ -1,7 +1,7 @@
 //===- Burst.h - One stretch of a thread's execution ------------*- C++ -*-===//
 //
-// Look-ahead yields whole paths, block by block. A burst is one or more of them
-// with only system calls between, reduced to how often each edge was taken.
+// Look-ahead yields a path, block by block. A burst is that path reduced to how
+// often each edge was taken.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,6 +28,8 @@ enum class Ending : uint8_t {
   Time,
   /// An instruction that cannot be run ahead.
   Unsupported,
+  /// Bytes that the decoder does not know as an instruction.
+  Undecodable,
   /// A bad address, a division by zero, or the like.
   Fault,
 };
@@ -38,26 +40,36 @@ struct Path {
   llvm::ArrayRef<uint32_t> Trace;
   llvm::ArrayRef<Block> Blocks;
   Ending Ends;
+  /// What its pages cost, in units of copying one.
+  uint64_t PageWork = 0;
+  /// The instruction at the end, if that is unsupported or undecodable.
+  std::string Instruction = {};
 };
 
 struct Burst {
-  void append(const Path &P);
+  /// \p Wanted is the number of blocks that \p P would have if it were
+  /// complete.
+  Burst(const Path &P, size_t Wanted, double Weight);
 
-  /// A burst tends to start in slow code, so what it holds up to its first
-  /// system call, its lead-in, is less typical than the rest. It can be
-  /// dropped, unless the rest is next to nothing.
-  void endLeadIn();
-  void dropLeadIn();
-
+  /// An edge, and its share of the burst's weight.
+  struct Part {
+    Block From;
+    CodeAddress To;
+    double Share;
+  };
   /// An edge may be listed more than once.
-  std::vector<Edge> Edges;
-  size_t Blocks = 0;
-  Ending Ends = Ending::Complete;
-  /// The seconds of the program's running time that this stands for.
-  double Weight = 0;
+  std::vector<Part> Parts;
+  size_t Blocks;
+  /// The share of its wanted length that it has.
+  double Length;
+  Ending Ends;
+  std::string Instruction;
+  /// The seconds that the program ran in user code, for which this stands.
+  double Weight;
 
 private:
-  size_t LeadInEdges = 0, LeadInBlocks = 0;
+  void count(llvm::ArrayRef<uint32_t> Trace, llvm::ArrayRef<Block> Known,
+             double ShareOfStep);
 };
 
 } // namespace linktune

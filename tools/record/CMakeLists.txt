@@ -5,7 +5,8 @@ set_property(GLOBAL APPEND PROPERTY LINKTUNE_TESTED_LIBRARIES LinktuneRecord)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND
    CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  add_subdirectory(linux-x86)
+  add_subdirectory(linux)
+  add_subdirectory(x86)
 else()
   target_sources(LinktuneRecord PRIVATE Unsupported.cpp)
 endif()

@@ -5,32 +5,36 @@
 
 using namespace linktune;
 
-/// The running time in which two thirds of what is in hand gets spent.
-constexpr double SpendingPeriod = 0.6;
-/// A thread needs time to get going again after a stop.
-constexpr double MinInterval = 0.0003;
+/// The running time in which two thirds of the credit in hand gets spent, or
+/// of a debt gets paid.
+constexpr double SpendingPeriod = 0.4;
+/// How many bursts' worth may be saved or owed without an allowance. Bursts
+/// come at random, so the balance strays by this much.
+constexpr double Slack = 4;
 
-double Pacer::rateFromShare() const {
-  return std::max(Share + Credit / SpendingPeriod, Share / 2) / Mean.Elapsed;
+void Pacer::earn(double Ran) {
+  double Most = std::max(Limits.Allowance,
+                         Slack * MeanCost + Limits.Most * SpendingPeriod);
+  Credit = std::min(Credit + Limits.Most * Ran, Most);
 }
 
-double Pacer::rateFromAllowance() const {
-  return std::max(Allowance, 0.0) / SpendingPeriod / Mean.Processor;
+void Pacer::spend(double Cost, size_t NewEdges) {
+  Credit -= Cost;
+  MeanCost += (Cost - MeanCost) / 16;
+  // A burst with this many new edges has found a new phase. Interest lasts for
+  // some hundreds of bursts after it, and for as long as one burst in two has a
+  // new edge.
+  constexpr double EdgesOfNewPhase = 50, Fading = 0.99;
+  Interest = std::min(1.0, Interest * Fading + NewEdges / EdgesOfNewPhase);
 }
 
-double Pacer::drawInterval() {
-  return std::max(1 / (rateFromShare() + rateFromAllowance()), MinInterval) *
-         std::uniform_real_distribution<>(0.5, 1.5)(Random);
-}
+bool Pacer::isInDebt() const { return Credit < -Slack * MeanCost; }
 
-double Pacer::afterBurst(Cost Last) {
-  double OnShare = rateFromShare() / (rateFromShare() + rateFromAllowance());
-  Credit -= OnShare * Last.Elapsed;
-  Allowance -= (1 - OnShare) * Last.Processor;
-  Mean.Elapsed += (Last.Elapsed - Mean.Elapsed) / 16;
-  Mean.Processor += (Last.Processor - Mean.Processor) / 16;
-
-  double Interval = drawInterval();
-  Credit += Share * Interval;
-  return Interval;
+double Pacer::interval() const {
+  double Affordable =
+      std::max(Limits.Most + Credit / SpendingPeriod, Limits.Least / 2);
+  double Wanted = Limits.Least == Limits.Most
+                      ? Affordable
+                      : std::max(Limits.Least, Interest * Affordable);
+  return MeanCost / std::min(Wanted, Affordable);
 }

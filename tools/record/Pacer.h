@@ -1,49 +1,51 @@
 //===- Pacer.h - How often to take a burst ----------------------*- C++ -*-===//
 //
-// Spaces bursts so that their pauses are a set share of the program's time.
-// Since the length of a run is not known, an allowance on top of that is spent
-// quickly at first and ever more slowly: a short run is sampled densely, and a
-// long one pays for the allowance only once. The allowance is of processor
-// time, so that it buys as good a profile on a busy machine as on an idle one.
+// A recording earns credit as the program runs, and spends it on bursts. While
+// bursts keep finding edges that no earlier one took, it spends all that it
+// earns. When they find none, it falls back to its least share and saves the
+// rest, up to the allowance. So the start of a run is sampled densely, and so
+// is a new phase that comes after a dull one.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_RECORD_PACER_H
 #define LINKTUNE_TOOLS_RECORD_PACER_H
 
-#include <random>
+#include <cstddef>
 
 namespace linktune {
+
+/// What a recording may cost.
+struct Budget {
+  /// The least and the most that it adds, as shares of the running time.
+  double Least, Most;
+  /// The seconds that it may add on top, so that a short run yields enough.
+  double Allowance;
+};
 
 /// All times are in seconds.
 class Pacer {
 public:
-  Pacer(double Share, double Allowance) : Share(Share), Allowance(Allowance) {}
+  explicit Pacer(Budget Limits) : Limits(Limits), Credit(Limits.Allowance) {}
 
-  struct Cost {
-    double Elapsed, Processor;
-  };
+  /// The program has run for this much longer.
+  void earn(double Ran);
 
-  /// Takes the cost of the last burst, and returns how long the program should
-  /// run before the next.
-  double afterBurst(Cost Last);
+  /// A burst has cost this much, and found so many new edges.
+  void spend(double Cost, size_t NewEdges);
 
-  /// An interval at the present pace. It varies at random, so as not to fall
-  /// into step with the program.
-  double drawInterval();
+  /// Whether so much has been overspent that there must be no burst for now.
+  bool isInDebt() const;
 
-  /// The share of time that recording may take at present.
-  double share() const { return Share + rateFromAllowance() * Mean.Processor; }
+  /// How long the program should run from one burst to the next.
+  double interval() const;
 
 private:
-  double rateFromShare() const;
-  double rateFromAllowance() const;
-
-  double Share, Allowance;
-  /// How much of the share is unspent. Negative after overspending.
-  double Credit = 0;
-  Cost Mean = {0.001, 0.001};
-  std::minstd_rand Random{std::random_device()()};
+  Budget Limits;
+  double Credit;
+  /// From 1 while new code turns up, down to 0.
+  double Interest = 1;
+  double MeanCost = 0.001;
 };
 
 } // namespace linktune

@@ -9,17 +9,17 @@
 #define LINKTUNE_TOOLS_RECORD_RECORDER_H
 
 #include "tools/record/CodeFiles.h"
+#include "tools/record/Pacer.h"
 #include "tools/record/Tally.h"
 #include "llvm/Support/Error.h"
 
 namespace linktune {
 
 struct RecordOptions {
-  /// The share of the program's running time that recording may add.
-  double Overhead = 0.03;
-  /// Seconds that it may add on top, so that a short run yields enough.
-  double Allowance = 1.5;
+  Budget Limits = {0.03, 0.2, 1};
   size_t BurstBlocks = 100000;
+  /// Whether bursts may be longer, where they cannot be as many as wanted.
+  bool MayStretch = true;
   /// How many bursts to keep, or zero for all.
   size_t KeptBursts = 0;
   /// Whether the program was running already, and others may be waiting on it.
@@ -52,16 +52,19 @@ public:
   static inline char ID;
 };
 
-/// Runs \p Command to its end. \p Tick is called often while it runs.
+/// Is called often during a recording, with the number of bursts so far.
+using ProgressFn = llvm::function_ref<void(uint64_t)>;
+
+/// Runs \p Command to its end.
 llvm::Expected<Recording> record(llvm::ArrayRef<const char *> Command,
                                  const RecordOptions &Options,
-                                 llvm::function_ref<void(const Tally &)> Tick);
+                                 ProgressFn Progress);
 
 /// Records the process \p Pid and its descendants for \p Seconds, which may be
 /// infinite, or until it exits or the user interrupts.
 llvm::Expected<Recording> record(int Pid, double Seconds,
                                  const RecordOptions &Options,
-                                 llvm::function_ref<void(const Tally &)> Tick);
+                                 ProgressFn Progress);
 
 /// Ends this process as \p Signal ended the program.
 [[noreturn]] void dieOfSignal(int Signal);

@@ -16,7 +16,7 @@ static constexpr StringLiteral CompileAdvice =
     "program before it is stripped.";
 
 /// Not in the background, nor while the program draws its own screen, nor after
-/// Ctrl-S, when a write would keep an attached thread waiting too.
+/// Ctrl-S, when a write would block.
 static bool ownsTerminal() {
   termios Mode;
   pollfd Terminal = {STDERR_FILENO, POLLOUT, 0};
@@ -25,7 +25,7 @@ static bool ownsTerminal() {
          poll(&Terminal, 1, /*timeout=*/0) > 0;
 }
 
-void ProgressLine::update(const Tally &Bursts) {
+void ProgressLine::update(uint64_t Bursts) {
   auto Now = std::chrono::steady_clock::now();
   if (Now - LastUpdate < std::chrono::milliseconds(250))
     return;
@@ -34,7 +34,7 @@ void ProgressLine::update(const Tally &Bursts) {
     return;
   // The program writes to this line too. So the text goes at the right margin,
   // and the cursor is saved before it and put back after.
-  std::string Text = "[linktune: " + counted(Bursts.bursts(), "burst") + "]";
+  std::string Text = "[linktune: " + counted(Bursts, "burst") + "]";
   errs() << formatv("\0337\033[999C\033[{0}D{1}\0338", Text.size(), Text).str();
   Shown = true;
 }
@@ -76,6 +76,7 @@ static void printEarlyEndings(const Evidence &Gathered) {
       {Ending::Limit, "at the limit on memory"},
       {Ending::Time, "at the limit on a pause"},
       {Ending::Unsupported, "at an unsupported instruction"},
+      {Ending::Undecodable, "at an instruction that cannot be decoded"},
       {Ending::Fault, "at a fault"}};
   std::string List;
   for (auto [Cause, Words] : Causes)
@@ -83,6 +84,37 @@ static void printEarlyEndings(const Evidence &Gathered) {
       List += formatv("{0}{1:N} {2}", List.empty() ? "" : ", ", Count, Words);
   if (!List.empty())
     say() << "bursts that ended early: " << List << '\n';
+
+  constexpr size_t MaxNamed = 3;
+  SmallVector<std::pair<StringRef, uint64_t>> Instructions(
+      Gathered.Instructions.begin(), Gathered.Instructions.end());
+  sort(Instructions, [](auto &A, auto &B) {
+    return std::tie(B.second, A.first) < std::tie(A.second, B.first);
+  });
+  for (auto [Name, Count] : ArrayRef(Instructions).take_front(MaxNamed))
+    say() << counted(Count, "burst") << " ended at " << Name << '\n';
+}
+
+static void printJudgement(const Evidence &Gathered) {
+  if (Gathered.isEnough()) {
+    // No sample shows that there is nothing more.
+    constexpr double MostThatIsClaimed = 0.999;
+    say() << formatv("this is enough: it covers about {0:P1} of what the "
+                     "program did\n",
+                     std::min(1 - Gathered.Unseen, MostThatIsClaimed));
+    return;
+  }
+  raw_ostream &OS = WithColor::warning(errs(), "linktune")
+                    << "this is too little for a good profile. ";
+  if (Gathered.Bursts >= 50 && Gathered.Hindered > Gathered.Unseen / 2)
+    OS << formatv("Bursts that ended early missed up to {0:P0} of what the "
+                  "program did. Sample it with perf, and use `linktune "
+                  "import`.\n",
+                  Gathered.Hindered);
+  else
+    OS << "Record a longer run, raise --overhead, or join several recordings "
+          "with `"
+       << llvmTool("llvm-profdata") << " merge --sample`.\n";
 }
 
 void linktune::printVerdict(StringRef Path, const Profile &Written,
@@ -94,15 +126,7 @@ void linktune::printVerdict(StringRef Path, const Profile &Written,
   Totals Sum(Written, Files);
   Sum.notice().print(Sum.InProfile);
   printEarlyEndings(Gathered);
-  if (Gathered.isEnough())
-    say() << formatv("this is enough: it covers about {0:P1} of what the "
-                     "program did\n",
-                     1 - Gathered.Unseen);
-  else
-    WithColor::warning(errs(), "linktune")
-        << "this is too little for a good profile. Record a longer run, raise "
-           "--overhead, or join several recordings with `"
-        << llvmTool("llvm-profdata") << " merge --sample`.\n";
+  printJudgement(Gathered);
 }
 
 Error linktune::explainEmptyProfile(const Profile &Empty,

@@ -18,7 +18,7 @@ namespace linktune {
 /// Shows how much has been gathered, if there is a terminal to show it on.
 class ProgressLine {
 public:
-  void update(const Tally &Bursts);
+  void update(uint64_t Bursts);
   void erase();
 
 private:

@@ -6,51 +6,68 @@
 using namespace llvm;
 using namespace linktune;
 
-void Tally::add(Burst B) {
-  ++BurstsAdded;
-  if (!Limit)
-    return count(B, B.Weight);
-  // The smallest of these keys are a sample drawn in proportion to weight.
-  double Key = std::exponential_distribution<>(B.Weight)(Random);
-  Reservoir.emplace(Key, std::move(B));
-  if (Reservoir.size() > Limit)
-    Reservoir.erase(std::prev(Reservoir.end()));
+size_t Tally::add(Burst B) {
+  size_t Known = All.Totals.size();
+  All.add(B, B.Weight);
+  if (Limit) {
+    // The smallest of these keys are a sample drawn in proportion to weight.
+    double Key = std::exponential_distribution<>(B.Weight)(Random);
+    Reservoir.emplace(Key, std::move(B));
+    if (Reservoir.size() > Limit)
+      Reservoir.erase(std::prev(Reservoir.end()));
+  }
+  return All.Totals.size() - Known;
 }
 
-void Tally::count(const Burst &B, double Weight) {
+void Tally::Sum::add(const Burst &B, double Weight) {
   uint64_t Number = ++Counted.Bursts;
   Counted.Blocks += B.Blocks;
   ++Counted.Endings[size_t(B.Ends)];
-  Weights += Weight * B.Blocks;
-  SquaredWeights += Weight * Weight * B.Blocks;
-  for (const Edge &E : B.Edges) {
+  if (!B.Instruction.empty())
+    ++Counted.Instructions[B.Instruction];
+  Weights += Weight;
+  SquaredWeights += Weight * Weight;
+  // Each of these is met at the same places again and again. The code just
+  // behind one is seen only if a thread happens to stop right there.
+  if (is_contained({Ending::Unsupported, Ending::Undecodable, Ending::Fault},
+                   B.Ends))
+    HinderedWeights += Weight * (1 - B.Length);
+
+  for (const Burst::Part &P : B.Parts) {
     Total &T =
-        Totals.try_emplace({E.From.Begin, E.To}, Total{E.From, 0, Number})
+        Totals.try_emplace({P.From.Begin, P.To}, Total{P.From, 0, Number})
             .first->second;
-    T.Weighted += Weight * E.Count;
+    T.Weighted += Weight * P.Share;
     if (T.OnlyBurst != Number)
       T.OnlyBurst = 0;
   }
 }
 
 std::pair<std::vector<Edge>, Evidence> Tally::finish() {
-  for (const auto &[Key, B] : std::exchange(Reservoir, {}))
-    count(B, 1);
+  Sum Kept = Limit ? Sum() : std::move(All);
+  for (const Burst &B : make_second_range(Reservoir))
+    Kept.add(B, 1);
+  Evidence &Counted = Kept.Counted;
+  if (Kept.Totals.empty())
+    return {{}, Counted};
 
+  // Every block of a burst but its last starts an edge.
+  double MeanSteps = std::max(1.0, double(Counted.Blocks) / Counted.Bursts - 1);
+  double Scale = MeanSteps * Kept.Weights / Kept.SquaredWeights;
   std::vector<Edge> Edges;
-  Edges.reserve(Totals.size());
-  double All = 0, SeenOnce = 0;
-  for (const auto &[Key, T] : std::exchange(Totals, decltype(Totals)())) {
+  Edges.reserve(Kept.Totals.size());
+  double Seen = 0, SeenOnce = 0;
+  for (const auto &[Key, T] : Kept.Totals) {
     // What was seen to run must not pass for code that never does.
-    double Count = std::max(1.0, T.Weighted * Weights / SquaredWeights);
+    double Count = std::max(1.0, T.Weighted * Scale);
     Edges.push_back({T.From, Key.second, uint64_t(std::llround(Count))});
-    All += T.Weighted;
+    Seen += T.Weighted;
     SeenOnce += T.OnlyBurst ? T.Weighted : 0;
   }
   sort(Edges, [](const Edge &A, const Edge &B) {
     return std::tie(A.From.Begin, A.To) < std::tie(B.From.Begin, B.To);
   });
-  if (All > 0)
-    Counted.Unseen = SeenOnce / All;
+  Counted.Hindered = Kept.HinderedWeights / Kept.Weights;
+  Counted.Unseen = 1 - (1 - SeenOnce / Seen) * (1 - Counted.Hindered);
   return {std::move(Edges), Counted};
 }

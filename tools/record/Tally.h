@@ -1,9 +1,9 @@
 //===- Tally.h - The sum of a recording's bursts ----------------*- C++ -*-===//
 //
-// Bursts are taken more often early in a run than late, so each counts in
-// proportion to the time that it stands for. The sum is then scaled to the
-// number of equal bursts that would be as informative (Kish's effective sample
-// size): a count never claims more evidence than was gathered.
+// Bursts are taken more often in some phases of a run than in others, so each
+// counts in proportion to the time that it stands for. The sum is then scaled
+// to the number of equal bursts that would be as informative (Kish's effective
+// sample size): a count never claims more evidence than was gathered.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,8 +22,13 @@ namespace linktune {
 struct Evidence {
   uint64_t Bursts = 0, Blocks = 0;
   std::array<uint64_t, EndingCount> Endings = {};
-  /// The share of execution on edges that only one burst took. It estimates the
-  /// share on edges that no burst took (Good and Turing).
+  /// How many bursts each unsupported or undecodable instruction ended.
+  std::map<std::string, uint64_t> Instructions;
+  /// The share of the run that lay behind instructions that ended bursts.
+  double Hindered = 0;
+  /// The share of execution that may be on edges that no burst took: the share
+  /// on edges that only one burst took (Good and Turing), and the hindered
+  /// share.
   double Unseen = 1;
 
   /// Whether the hot code and the ways through it are known.
@@ -40,10 +45,8 @@ public:
   /// whole run, and counts them alike.
   explicit Tally(size_t Limit = 0) : Limit(Limit) {}
 
-  void add(Burst B);
-
-  /// How many bursts have been added, whether kept or not.
-  uint64_t bursts() const { return BurstsAdded; }
+  /// Returns how many of the edges of \p B no earlier burst took.
+  size_t add(Burst B);
 
   /// The edges, each once and in order of address. Call this once, at the end.
   std::pair<std::vector<Edge>, Evidence> finish();
@@ -55,16 +58,18 @@ private:
     /// The number of the only burst to take the edge, or else zero.
     uint64_t OnlyBurst = 0;
   };
+  struct Sum {
+    void add(const Burst &B, double Weight);
 
-  void count(const Burst &B, double Weight);
+    llvm::DenseMap<std::pair<CodeAddress, CodeAddress>, Total> Totals;
+    double Weights = 0, SquaredWeights = 0, HinderedWeights = 0;
+    Evidence Counted;
+  };
 
   size_t Limit;
-  uint64_t BurstsAdded = 0;
   std::multimap<double, Burst> Reservoir;
   std::minstd_rand Random{std::random_device()()};
-  llvm::DenseMap<std::pair<CodeAddress, CodeAddress>, Total> Totals;
-  double Weights = 0, SquaredWeights = 0;
-  Evidence Counted;
+  Sum All;
 };
 
 } // namespace linktune

@@ -14,14 +14,15 @@ Error linktune::checkRecorder() {
 
 bool linktune::mayTraceStrangers() { return false; }
 
+Error linktune::checkPerfEvents() { return checkRecorder(); }
+
 Expected<Recording> linktune::record(ArrayRef<const char *>,
-                                     const RecordOptions &,
-                                     function_ref<void(const Tally &)>) {
+                                     const RecordOptions &, ProgressFn) {
   return checkRecorder();
 }
 
 Expected<Recording> linktune::record(int, double, const RecordOptions &,
-                                     function_ref<void(const Tally &)>) {
+                                     ProgressFn) {
   return checkRecorder();
 }
 

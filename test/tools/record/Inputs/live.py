@@ -121,14 +121,16 @@ class LiveTest(unittest.TestCase):
 
     def test_sleeper_is_let_go(self):
         pid = self.start()
-        recorder = attach(pid, "--overhead=1000", "--burst-blocks=4000000")
-        while not (stat(pid)[0] == "S" and is_traced(pid)):
+        recorder = attach(pid, "--overhead=1000")
+        for _ in range(50):
             self.order("s")
-            time.sleep(0.02)
-        wait_until(lambda: not is_traced(pid))
+            wait_until(lambda: not is_traced(pid))
         self.assertIsNone(recorder.poll())
-        self.order("-")
         detach(recorder)
+
+    def test_perf_events_are_denied(self):
+        self.expect_refusal(self.start(), "perf_event_paranoid=2.*record --",
+                            prefix=["./deny-perf"])
 
     def test_recorder_is_suspended(self):
         pid = self.start()

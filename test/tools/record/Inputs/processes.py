@@ -37,7 +37,7 @@ def wait_until(condition, pause=0.005):
 
 
 def attach(pid, *options, prefix=(), **settings):
-    """Starts a recorder, and returns it when its tracing thread is at work."""
+    """Starts a recorder, and returns it when its sampling thread is at work."""
     recorder = subprocess.Popen(
         [*prefix, "linktune", "record", "-o", "a.txt", "--format=text",
          "--pid", str(pid), *options], stderr=subprocess.PIPE, text=True,
@@ -57,10 +57,10 @@ def detach(recorder, number=signal.SIGINT):
 def install_for_anyone(folder):
     """Copies the recorder, and returns the user to run it as."""
     built = Path(shutil.which("linktune")).parent.parent
-    sandboxes = built.glob("lib/linktune/linktune-sandbox-*")
-    for name in "bin/linktune", next(sandboxes).relative_to(built):
-        (folder / name).parent.mkdir(parents=True)
-        shutil.copy(built / name, folder / name)
+    for file in built / "bin/linktune", *built.glob("lib/linktune/linktune-*"):
+        copy = folder / file.relative_to(built)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(file, copy)
     if os.getuid():
         return None
     os.chown(folder, 65534, 65534)

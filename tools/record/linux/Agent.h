@@ -1,0 +1,45 @@
+//===- Agent.h - Between the agent and its entry points ---------*- C++ -*-===//
+
+#ifndef LINKTUNE_TOOLS_RECORD_LINUX_AGENT_H
+#define LINKTUNE_TOOLS_RECORD_LINUX_AGENT_H
+
+#include "tools/record/linux/Freestanding.h"
+#include "tools/record/linux/Mailbox.h"
+
+#pragma GCC visibility push(hidden)
+
+namespace linktune::agent {
+
+/// A system call that the program is about to make.
+struct Call {
+  /// Its number, and then its result if the agent makes it.
+  long Number;
+  uint64_t Arguments[6];
+};
+
+enum Outcome : int {
+  /// The program makes the call as it would have.
+  Pass,
+  /// The agent has made it.
+  Done,
+  /// It is made in the hook, and a new task then goes to agentInChild().
+  FollowChild,
+};
+
+extern "C" {
+// The processor's folder calls these. \p File is the descriptor that the code
+// was mapped from, and \p Entry is where the program starts.
+void agentStart(int File, uint64_t Entry);
+Outcome agentBeforeCall(Call &C);
+void agentInChild();
+
+// And it defines these.
+extern char AgentBase[];
+void readThreadPointers(Interrupted &Thread);
+}
+
+} // namespace linktune::agent
+
+#pragma GCC visibility pop
+
+#endif // LINKTUNE_TOOLS_RECORD_LINUX_AGENT_H

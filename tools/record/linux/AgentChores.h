@@ -1,0 +1,59 @@
+//===- AgentChores.h - What agents ask of the recorder ----------*- C++ -*-===//
+//
+// Answers every request but a tick: it hooks a process's code, judges its
+// seccomp filters, and carries the agent across an exec. Only for that last is
+// the recorder attached, from the hook to the new program's first instruction.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_RECORD_LINUX_AGENTCHORES_H
+#define LINKTUNE_TOOLS_RECORD_LINUX_AGENTCHORES_H
+
+#include "tools/record/linux/Mailbox.h"
+#include "tools/record/linux/Sampler.h"
+#include "tools/record/linux/Tracee.h"
+#include <map>
+
+namespace linktune {
+
+class AgentChores {
+public:
+  /// \p File holds the agent.
+  AgentChores(const Descriptor &File, Sampler &Threads);
+  ~AgentChores();
+
+  agent::Answer answer(agent::Request Kind, pid_t Thread, uint64_t First,
+                       uint64_t Second);
+
+  /// \p Thread is held just before it runs the file at \p Path. Returns whether
+  /// it is now traced, so that the new program gets an agent.
+  bool followExec(pid_t Thread, const std::string &Path);
+
+private:
+  /// Waits for one exec.
+  struct Follower {
+    std::atomic<bool> GiveUp = false, IsDone = false;
+    std::optional<TracerThread> Tracer;
+  };
+
+  void awaitExec(Follower &F);
+  void dismiss(pid_t Thread);
+  agent::Answer hookEntry(pid_t Thread, llvm::ArrayRef<Mapping> Mappings,
+                          uint64_t Agent, uint64_t Entry);
+  agent::Answer hookLibrary(pid_t Thread, llvm::ArrayRef<Mapping> Mappings,
+                            uint64_t Agent);
+  agent::Answer judgeFilter(pid_t Thread, bool IsFilter, uint64_t Address);
+
+  Sampler &Threads;
+  /// How another process finds the agent's file, and its inode.
+  std::string AgentPath;
+  uint64_t AgentInode;
+  std::map<pid_t, Follower> Followers;
+  /// The processes that were given an agent, which has yet to report.
+  std::mutex Lock;
+  std::map<pid_t, double> Awaited;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_RECORD_LINUX_AGENTCHORES_H

@@ -1,0 +1,230 @@
+//===- AgentStopper.cpp - Holds threads through agents --------------------===//
+//
+// The recorder's end of the mailbox (Mailbox.h). One thread takes the ticks.
+// Another does the chores, so that a new process need not wait for a burst.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/record/linux/AgentChores.h"
+#include "tools/record/linux/Privilege.h"
+#include "tools/record/linux/Stopper.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/Program.h"
+#include <cmath>
+#include <future>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+
+using namespace llvm;
+using namespace linktune;
+using namespace linktune::agent;
+
+static void futex(std::atomic<uint32_t> &Word, int Operation, uint32_t Value) {
+  syscall(SYS_futex, &Word, Operation, Value, nullptr);
+}
+
+static void ring(std::atomic<uint32_t> &Bell) {
+  ++Bell;
+  futex(Bell, FUTEX_WAKE, 1);
+}
+
+static void release(Slot &S, Answer Reply) {
+  S.Reply = Reply;
+  S.Gate &= ~FUTEX_WAITERS;
+  futex(S.Gate, FUTEX_WAKE, 1);
+}
+
+/// The seconds between the kernel's periodic interrupts.
+static double kernelTick() {
+  timespec Resolution;
+  clock_getres(CLOCK_MONOTONIC_COARSE, &Resolution);
+  return Resolution.tv_nsec * 1e-9;
+}
+
+namespace {
+
+class AgentStopper final : public Stopper {
+public:
+  AgentStopper(Descriptor TheFile, Mailbox &Box, Sampler &Threads);
+  ~AgentStopper() override;
+
+  void launch(pid_t Child, StringRef Program,
+              function_ref<void()> Proceed) override;
+  double attend() override;
+  void serve() override;
+  void finish() override;
+
+private:
+  void ownGates();
+  void handleRequests(bool AreTicks, const std::atomic<bool> &Ends,
+                      function_ref<void(Slot &, double)> Handle);
+  void onTick(Slot &S, double TickedAt);
+  void updateChance();
+
+  Descriptor File;
+  Mailbox &Box;
+  Sampler &Threads;
+  AgentChores Chores;
+  std::thread ChoreThread;
+  std::atomic<bool> TicksEnd = false, ChoresEnd = false;
+  const double Tick = kernelTick();
+
+  /// The list that tells the kernel of the gates. Each link is as far from its
+  /// gate as any other.
+  robust_list_head Head;
+  union {
+    robust_list Link;
+    char Stride[sizeof(Slot)];
+  } Links[SlotCount];
+};
+
+} // namespace
+
+AgentStopper::AgentStopper(Descriptor TheFile, Mailbox &Box, Sampler &Threads)
+    : File(std::move(TheFile)), Box(Box), Threads(Threads),
+      Chores(File, Threads) {
+  // A kernel too old to say has no frame larger than a page.
+  Box.FrameBytes = std::max<size_t>(getauxval(AT_MINSIGSTKSZ), 4096);
+  Threads.setShortestPeriod(Tick);
+  updateChance();
+}
+
+AgentStopper::~AgentStopper() {
+  ChoresEnd = true;
+  ring(Box.ChoreBell);
+  if (ChoreThread.joinable())
+    ChoreThread.join();
+}
+
+void AgentStopper::updateChance() {
+  Box.Chance =
+      std::clamp<double>(Certain * Tick / Threads.period(), 1, Certain);
+}
+
+/// The gates open for good when the calling thread exits.
+void AgentStopper::ownGates() {
+  for (size_t I = 0; I < SlotCount; ++I) {
+    Box.Slots[I].Gate = gettid();
+    Links[I].Link.next = I + 1 < SlotCount ? &Links[I + 1].Link : &Head.list;
+  }
+  Head = {{&Links[0].Link},
+          reinterpret_cast<intptr_t>(&Box.Slots[0].Gate) -
+              reinterpret_cast<intptr_t>(&Links[0]),
+          nullptr};
+  syscall(SYS_set_robust_list, &Head, sizeof(Head));
+}
+
+void AgentStopper::handleRequests(bool AreTicks, const std::atomic<bool> &Ends,
+                                  function_ref<void(Slot &, double)> Handle) {
+  auto &Bell = AreTicks ? Box.TickBell : Box.ChoreBell;
+  for (uint32_t Rings = Bell; !Ends; Rings = Bell) {
+    double Woken = now();
+    for (Slot &S : Box.Slots)
+      if (S.Gate & FUTEX_WAITERS && (S.Kind == Request::Tick) == AreTicks)
+        Handle(S, Woken);
+    futex(Bell, FUTEX_WAIT, Rings);
+  }
+}
+
+void AgentStopper::launch(pid_t Child, StringRef Program,
+                          function_ref<void()> Proceed) {
+  auto Ready = std::make_shared<std::promise<void>>();
+  ChoreThread = std::thread([=, Name = Program.str()] {
+    askForPromptWaking();
+    ownGates();
+    ErrorOr<std::string> Path = sys::findProgramByName(Name);
+    Chores.followExec(Child, Path ? *Path : "");
+    Ready->set_value();
+    handleRequests(/*AreTicks=*/false, ChoresEnd, [&](Slot &S, double) {
+      release(S,
+              Chores.answer(S.Kind, S.Thread, S.Arguments[0], S.Arguments[1]));
+    });
+  });
+  Ready->get_future().wait();
+  Proceed();
+}
+
+double AgentStopper::attend() {
+  // A thread that is killed while it has a slot does not give it back.
+  for (Slot &S : Box.Slots)
+    if (int32_t Thread = S.Thread; Thread && !(S.Gate & FUTEX_WAITERS) &&
+                                   kill(Thread, 0) && errno == ESRCH)
+      S.Thread.compare_exchange_strong(Thread, 0);
+  return 0.1;
+}
+
+void AgentStopper::onTick(Slot &S, double TickedAt) {
+  ThreadInfo T = {pid_t(S.Arguments[1]), S.Thread};
+  double Weight =
+      Tick * Certain / std::clamp<double>(S.Arguments[2], 1, Certain);
+  bool IsWanted = Threads.onTick(Weight, Weight);
+  updateChance();
+  if (!IsWanted)
+    return release(S, Answer::No);
+
+  if (std::optional<Registers> State =
+          readSavedRegisters(T.Id, S.Arguments[0])) {
+    Visit Here(T);
+    Threads.onStop(T, *State, [&] {
+      // A pause shifts the program against the kernel's ticks. Where most ticks
+      // are taken, that would decide what the next one finds. So the pause is
+      // made a whole number of ticks.
+      if (Weight < 4 * Tick) {
+        double Rest = Tick - std::fmod(now() - TickedAt, Tick);
+        usleep(Rest * 1e6);
+        Threads.addCost(Rest);
+      }
+      release(S, Answer::Yes);
+      Here.leave();
+      return Weight;
+    });
+  } else {
+    if (errno == EPERM)
+      Threads.noteObstacle(CannotTrace);
+    release(S, Answer::No);
+  }
+}
+
+void AgentStopper::serve() {
+  handleRequests(/*AreTicks=*/true, TicksEnd,
+                 [&](Slot &S, double Woken) { onTick(S, Woken); });
+}
+
+void AgentStopper::finish() {
+  TicksEnd = true;
+  ring(Box.TickBell);
+}
+
+static Error writeAgent(const Descriptor &File) {
+  std::string Path = installedPath(LINKTUNE_AGENT);
+  auto Object = object::ObjectFile::createObjectFile(Path);
+  if (!Object)
+    return createStringError(Twine(IncompleteInstallation) + ": cannot read " +
+                             Path + ": " + toString(Object.takeError()));
+  for (object::SectionRef Section : Object->getBinary()->sections()) {
+    if (!Section.isText())
+      continue;
+    Expected<StringRef> Code = Section.getContents();
+    if (!Code)
+      return Code.takeError();
+    if (ftruncate(*File, DataOffset) ||
+        write(*File, Code->data(), Code->size()) != ssize_t(Code->size()))
+      return systemError("cannot prepare the agent; raise `ulimit -f`");
+  }
+  return Error::success();
+}
+
+Expected<std::unique_ptr<Stopper>>
+linktune::createAgentStopper(Sampler &Threads) {
+  Descriptor File(memfd_create("linktune-agent", MFD_CLOEXEC));
+  if (!File)
+    return systemError("cannot create the agent's memory");
+  if (Error E = writeAgent(File))
+    return E;
+  void *Box = mmap(nullptr, sizeof(Mailbox), PROT_READ | PROT_WRITE, MAP_SHARED,
+                   *File, MailboxOffset);
+  if (Box == MAP_FAILED)
+    return systemError("cannot map the agent's memory");
+  return std::make_unique<AgentStopper>(std::move(File),
+                                        *static_cast<Mailbox *>(Box), Threads);
+}

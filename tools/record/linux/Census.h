@@ -1,0 +1,43 @@
+//===- Census.h - Keeps up with a program's threads -------------*- C++ -*-===//
+//
+// The recorder is not attached, so nothing reports a new thread or process to
+// it. A walk through /proc finds them all, but is too slow for a job that lives
+// for two milliseconds. So between walks, the census reads the last number that
+// the kernel has given out, and looks only at the tasks that are new since.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_RECORD_LINUX_CENSUS_H
+#define LINKTUNE_TOOLS_RECORD_LINUX_CENSUS_H
+
+#include "tools/record/linux/System.h"
+#include "tools/record/linux/Threads.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace linktune {
+
+class Census {
+public:
+  struct Findings {
+    std::vector<ThreadInfo> Threads;
+    /// Whether those are all the threads, and not just the new ones.
+    bool AreAll;
+  };
+
+  /// \p Roots gives the processes whose descendants make up the program. Walks
+  /// take about \p Share of the time.
+  Findings look(llvm::function_ref<std::vector<pid_t>()> Roots, double Share);
+
+private:
+  pid_t lastNumber() const;
+
+  Descriptor LoadFile{open("/proc/loadavg", O_RDONLY | O_CLOEXEC)};
+  llvm::DenseSet<pid_t> Processes;
+  /// The tasks up to this number have been looked at.
+  pid_t Seen = 0;
+  double NextWalk = 0;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_RECORD_LINUX_CENSUS_H

@@ -1,0 +1,187 @@
+//===- Job.cpp - The program as its user sees it --------------------------===//
+
+#include "tools/record/linux/Job.h"
+#include "tools/record/Recorder.h"
+#include "tools/record/linux/Threads.h"
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+using namespace llvm;
+using namespace linktune;
+
+static sigset_t allSignals() {
+  sigset_t Set;
+  sigfillset(&Set);
+  return Set;
+}
+
+static bool takePending(const sigset_t &Set) {
+  return awaitSignal(Set, /*Seconds=*/0).si_signo;
+}
+
+Job::Job() {
+  reserveStandardDescriptors();
+  sigset_t All = allSignals();
+  sigprocmask(SIG_SETMASK, &All, &InheritedMask);
+  // Were it ignored, the program's status would be thrown away.
+  struct sigaction Default = {};
+  sigaction(SIGCHLD, &Default, &InheritedChildAction);
+}
+
+Job::~Job() {
+  if (Witness) {
+    Witness = Descriptor();
+    waitpid(WitnessPid, nullptr, 0);
+  }
+  // What is pending was meant for the program.
+  while (takePending(allSignals())) {
+  }
+  sigprocmask(SIG_SETMASK, &InheritedMask, nullptr);
+}
+
+/// A signal sent to the process group reaches the program by itself, and one
+/// sent to the recorder must be passed on, but the two look the same. The
+/// witness is an idle member of the group that can be asked if it got one too.
+Error Job::startWitness() {
+  int Ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends))
+    return systemError("cannot create a socket");
+  Descriptor Ours(Ends[0]), Theirs(Ends[1]);
+  WitnessPid = fork();
+  if (WitnessPid < 0)
+    return systemError("cannot start a process");
+  if (WitnessPid > 0) {
+    Witness = std::move(Ours);
+    return Error::success();
+  }
+  prctl(PR_SET_NAME, "signal-witness");
+  dup2(*Theirs, STDIN_FILENO);
+  closefrom(STDIN_FILENO + 1);
+  for (char Signal; read(STDIN_FILENO, &Signal, 1) == 1;) {
+    char Got = takePending(signalSet({Signal}));
+    send(STDIN_FILENO, &Got, 1, MSG_NOSIGNAL);
+  }
+  _exit(0);
+}
+
+bool Job::groupWasSent(int Signal) {
+  char Byte = Signal;
+  return send(*Witness, &Byte, 1, MSG_NOSIGNAL) == 1 &&
+         read(*Witness, &Byte, 1) == 1 && Byte;
+}
+
+/// When the program closes a pipe, a socket or a locked file, others must see
+/// it closed. Standard error stays, for the verdict. The recorder's own
+/// descriptors are those that an exec would close.
+static void dropInheritedDescriptors() {
+  for (int FD : numbersIn(procPath(getpid(), "fd")))
+    if (FD > STDERR_FILENO && !fcntl(FD, F_GETFD))
+      close(FD);
+  Descriptor Null(open("/dev/null", O_RDWR));
+  dup2(*Null, STDIN_FILENO);
+  dup2(*Null, STDOUT_FILENO);
+}
+
+Error Job::start(ArrayRef<const char *> Command,
+                 function_ref<void(function_ref<void()>)> BeforeExec) {
+  if (Error E = startWitness())
+    return E;
+  Strangers = childrenOf(getpid(), getpid());
+  // Orphans stay our descendants, so that we can find them and may trace them.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+
+  std::vector<const char *> Arguments = Command.vec();
+  Arguments.push_back(nullptr);
+  int Ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends))
+    return systemError("cannot create a socket");
+  Descriptor Ours(Ends[0]);
+  Pid = fork();
+  if (Pid == 0) {
+    close(*Ours);
+    char Nothing;
+    std::ignore = read(Ends[1], &Nothing, 1);
+    sigaction(SIGCHLD, &InheritedChildAction, nullptr);
+    sigprocmask(SIG_SETMASK, &InheritedMask, nullptr);
+    execvp(Arguments[0], const_cast<char **>(Arguments.data()));
+    std::ignore = write(Ends[1], &errno, sizeof(int));
+    _exit(1);
+  }
+  int Failure = errno;
+  close(Ends[1]);
+  if (Pid > 0)
+    BeforeExec([&] { shutdown(*Ours, SHUT_WR); });
+  if (Pid < 0 || read(*Ours, &Failure, sizeof(Failure)) > 0)
+    return make_error<LaunchError>(Command[0], Failure);
+  dropInheritedDescriptors();
+  return Error::success();
+}
+
+void Job::passOn(const siginfo_t &Info) {
+  int Signal = Info.si_signo;
+  bool FromProcess = Info.si_code <= SI_USER;
+  if (Signal == SIGCHLD || (FromProcess && Info.si_pid == getpid()))
+    return;
+  if (Signal == SIGTSTP || Signal == SIGTTIN || Signal == SIGTTOU)
+    SuspendSignal = Signal;
+  else if (Signal == SIGCONT)
+    SuspendSignal = 0;
+
+  bool ToGroup = groupWasSent(Signal);
+  // What the program sends to its parent must not come back to it.
+  if (FromProcess && Info.si_pid == Pid)
+    return;
+  if (ToGroup) {
+    // A program that makes itself a group's leader, as timeout does, would have
+    // been this group's leader already, and so have stayed in it.
+    if (getpgrp() == getpid() && getpgid(Pid) == Pid)
+      killpg(Pid, Signal);
+  } else if (Info.si_code == SI_QUEUE) {
+    sigqueue(Pid, Signal, Info.si_value);
+  } else {
+    kill(Pid, Signal);
+  }
+}
+
+/// The shell waits for the recorder to stop. That must not happen until the
+/// program has stopped, nor if the program alone was stopped, because then it
+/// alone will be continued.
+void Job::suspendIfDue() {
+  siginfo_t News = {};
+  if (SuspendSignal &&
+      !waitid(P_PID, Pid, &News, WSTOPPED | WNOHANG | WNOWAIT) &&
+      News.si_code == CLD_STOPPED)
+    suspendBy(std::exchange(SuspendSignal, 0));
+}
+
+/// Any wait also reports a child's ptrace stop, which must be left for the
+/// tracer. So only a child that is seen to have exited is collected.
+void Job::collectChildren() {
+  for (idtype_t Which : {P_PID, P_ALL})
+    for (siginfo_t News = {};
+         !waitid(Which, Pid, &News,
+                 WEXITED | WNOHANG | WNOWAIT | __WNOTHREAD) &&
+         News.si_pid && News.si_code != CLD_TRAPPED;
+         News = {})
+      if (int Ending; waitpid(News.si_pid, &Ending, WNOHANG) == Pid)
+        Status = Ending;
+}
+
+void Job::wait(double Seconds) {
+  suspendIfDue();
+  siginfo_t Info = awaitSignal(allSignals(), Seconds);
+  if (Info.si_signo)
+    passOn(Info);
+  collectChildren();
+}
+
+std::vector<pid_t> Job::processes() const {
+  std::vector<pid_t> Children = childrenOf(getpid(), getpid());
+  erase_if(Children, [&](pid_t Child) {
+    return Child == Pid || is_contained(Strangers, Child);
+  });
+  Children.push_back(Pid);
+  return Children;
+}

@@ -1,0 +1,276 @@
+//===- PerfStopper.cpp - Holds threads at perf events' ticks --------------===//
+//
+// Each thread of the program has a tick event that signals the recorder, and
+// costs the thread no more than an interrupt. Threads are thus chosen by the
+// user time that they get, however many there are. The chosen thread is known
+// to be running, so the recorder need be attached only briefly to stop it
+// (TickStop.h).
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/record/linux/Census.h"
+#include "tools/record/linux/Mailbox.h"
+#include "tools/record/linux/Privilege.h"
+#include "tools/record/linux/Stopper.h"
+#include "tools/record/linux/TickEvent.h"
+#include "tools/record/linux/TickStop.h"
+#include <future>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+
+using namespace llvm;
+using namespace linktune;
+
+/// The ticks' signal. The C library reserves it, so none is meant for the
+/// program.
+constexpr int TickSignal = LibrarySignal;
+
+namespace {
+
+/// A thread of the program, with its event.
+struct Watch {
+  Watch(ThreadInfo Thread, pid_t Receiver)
+      : Thread(Thread), Event(Thread.Id, Receiver, TickSignal) {}
+
+  /// Returns the user time since this was last called.
+  double takeUserTime() {
+    double Unarmed = std::max(threadClock(Thread.Id) - FirstClock - Count, 0.0);
+    double Total = UserTime + Unarmed * std::min(UserTime / Count, 1.0);
+    return std::max(Total - std::exchange(Counted, Total), Period / 2);
+  }
+
+  ThreadInfo Thread;
+  TickEvent Event;
+  /// The mean of the periods that the present one was drawn from.
+  double Period = 0;
+  /// The sum of those means over its ticks, which estimates its user time while
+  /// the event was armed. And the event's count, which includes system time.
+  double UserTime = 0, Count = 0;
+  /// Its user time up to its last burst, armed or not.
+  double Counted = 0;
+  const double FirstClock = threadClock(Thread.Id);
+  MaskHistory Masks;
+  /// How many attempts in a row to stop it were refused.
+  unsigned Refusals = 0;
+  /// The event's count and the thread's clock at the last walk.
+  double CountAtWalk = -1, ClockAtWalk = 0;
+  /// Of its latest stop. This is last, so that it is waited for first.
+  std::optional<TracerThread> Tracer;
+};
+
+class PerfStopper final : public Stopper {
+public:
+  PerfStopper(const Target &Program, Sampler &Threads, bool IsRunning)
+      : Program(Program), Threads(Threads), IsFirstLook(IsRunning),
+        MaxStops(IsRunning ? 1 : 512) {}
+
+  double attend() override;
+  void serve() override;
+  void finish() override;
+
+private:
+  void watch(ThreadInfo T, double SinceLastLook);
+  void keepOnly(ArrayRef<ThreadInfo> Alive);
+  void onTick(Watch &W);
+  void stop(Watch &W);
+  void rearm(Watch &W);
+  double draw(double Low, double High);
+
+  const Target &Program;
+  Sampler &Threads;
+  /// The thread in serve().
+  std::promise<pid_t> ServerStarted;
+  std::shared_future<pid_t> Server = ServerStarted.get_future().share();
+  std::atomic<bool> IsOver = false;
+
+  Census Counter;
+  bool IsFirstLook;
+  double LastLook = now(), LastBirth = now();
+  DenseSet<pid_t> Denied;
+
+  /// A service has one stop at a time. A command may have many, since among
+  /// hundreds of running threads each takes long to get to its tick.
+  const unsigned MaxStops;
+  std::atomic<unsigned> Stops = 0;
+
+  /// Guards the rest.
+  std::mutex Lock;
+  std::minstd_rand Random{std::random_device()()};
+  DenseMap<pid_t, std::shared_ptr<Watch>> ByThread;
+  DenseMap<int, std::shared_ptr<Watch>> ByEvent;
+};
+
+} // namespace
+
+double PerfStopper::draw(double Low, double High) {
+  std::lock_guard<std::mutex> Guard(Lock);
+  return std::uniform_real_distribution<>(Low, High)(Random);
+}
+
+//===----------------------------------------------------------------------===//
+// Finding threads
+//===----------------------------------------------------------------------===//
+
+void PerfStopper::watch(ThreadInfo T, double SinceLastLook) {
+  auto W = std::make_shared<Watch>(T, Server.get());
+  if (!W->Event) {
+    // A process is out of reach for a moment in the middle of an exec.
+    if (errno == EMFILE)
+      Threads.noteObstacle("it has more threads than `ulimit -Hn` allows for");
+    else if (int Number = errno;
+             Number != ESRCH && !Denied.insert(T.Id).second && hasMemory(T.Id))
+      Threads.noteObstacle(toString(systemError(CannotTrace, Number)));
+    return;
+  }
+  // A new thread that is running also stands for those that came and went since
+  // the last look.
+  double Missed = 0;
+  if (SinceLastLook > 0 && stateOf(T.Process, T.Id) == 'R')
+    Missed = std::max(SinceLastLook - W->FirstClock, 0.0);
+  W->Period = Threads.period();
+  double First = draw(0, W->Period) - std::min(Missed, W->Period);
+
+  std::lock_guard<std::mutex> Guard(Lock);
+  ByThread[T.Id] = ByEvent[W->Event.id()] = W;
+  W->Event.arm(First);
+}
+
+/// A main thread's event stops counting for good if another thread of the
+/// process calls exec, or if the new program is set-user-ID.
+static bool hasLapsed(Watch &W) {
+  if (W.Thread.Id != W.Thread.Process)
+    return false;
+  constexpr double Noticeable = 0.02;
+  double Count = W.Event.count(), Clock = threadClock(W.Thread.Id);
+  if (std::exchange(W.CountAtWalk, Count) != Count)
+    W.ClockAtWalk = Clock;
+  return std::abs(Clock - W.ClockAtWalk) > Noticeable;
+}
+
+void PerfStopper::keepOnly(ArrayRef<ThreadInfo> Alive) {
+  // Only this thread changes the maps, so it can read them without the lock.
+  DenseMap<pid_t, std::shared_ptr<Watch>> Threads;
+  DenseMap<int, std::shared_ptr<Watch>> Events;
+  for (ThreadInfo T : Alive)
+    if (std::shared_ptr<Watch> W = ByThread.lookup(T.Id); W && !hasLapsed(*W))
+      Threads[T.Id] = Events[W->Event.id()] = W;
+  std::lock_guard<std::mutex> Guard(Lock);
+  ByThread.swap(Threads);
+  ByEvent.swap(Events);
+}
+
+double PerfStopper::attend() {
+  auto Roots = [&] {
+    std::vector<pid_t> Processes = Program.processes();
+    erase_if(Processes, [&](pid_t P) { return Threads.isSandbox(P); });
+    return Processes;
+  };
+  // A burst takes about a millisecond, and the walks a tenth of what bursts do.
+  double Period = Threads.period();
+  Census::Findings Found = Counter.look(Roots, std::min(1e-4 / Period, 0.02));
+  if (Found.AreAll)
+    keepOnly(Found.Threads);
+
+  double Now = now(), Gap = Now - std::exchange(LastLook, Now);
+  if (std::exchange(IsFirstLook, false))
+    Gap = 0;
+  for (ThreadInfo T : Found.Threads)
+    if (!ByThread.contains(T.Id)) {
+      watch(T, Gap);
+      LastBirth = Now;
+    }
+
+  constexpr double QuietAfter = 1, LongestGap = 0.02;
+  double ShortestGap = Now - LastBirth < QuietAfter ? 0.0005 : 0.004;
+  return std::clamp(Period / 4, ShortestGap, LongestGap);
+}
+
+//===----------------------------------------------------------------------===//
+// Stopping them
+//===----------------------------------------------------------------------===//
+
+void PerfStopper::rearm(Watch &W) {
+  W.Period = Threads.period();
+  W.Event.arm(W.Period * draw(0.5, 1.5));
+}
+
+void PerfStopper::stop(Watch &W) {
+  Threads.prepare(W.Thread);
+  Visit Here(W.Thread);
+  // The delay varies, so that a thread that wakes is stopped anywhere.
+  Expected<std::optional<Tracee>> Thread =
+      stopAtTick(W.Thread, draw(10e-6, 60e-6), W.Masks, IsOver);
+  if (!Thread) {
+    // A thread may also refuse once because it is exiting.
+    std::string Reason = toString(Thread.takeError());
+    if (W.Refusals++)
+      Threads.noteObstacle(Reason);
+    W.takeUserTime();
+    return rearm(W);
+  }
+  std::optional<Registers> State;
+  if (*Thread)
+    State = readRegisters(W.Thread.Id);
+  if (!State)
+    return rearm(W);
+  W.Refusals = 0;
+  Threads.onStop(W.Thread, *State, [&] {
+    double Weight = W.takeUserTime();
+    rearm(W);
+    (*Thread)->detach();
+    Here.leave();
+    return Weight;
+  });
+}
+
+void PerfStopper::onTick(Watch &W) {
+  W.Tracer.reset();
+  double Count = W.Event.count();
+  double Used = Count - std::exchange(W.Count, Count);
+  W.UserTime += W.Period;
+  if (!Threads.onTick(W.Period, Used) || Stops >= MaxStops)
+    return rearm(W);
+  ++Stops;
+  W.Tracer.emplace([&] {
+    stop(W);
+    --Stops;
+  });
+}
+
+void PerfStopper::serve() {
+  rlimit Files;
+  getrlimit(RLIMIT_NOFILE, &Files);
+  Files.rlim_cur = Files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &Files);
+
+  // The C library's functions would leave the signal out of the set. So would
+  // LLVM's closeFile(), and this thread must read no file.
+  const uint64_t Set = uint64_t(1) << (TickSignal - 1);
+  syscall(SYS_rt_sigprocmask, SIG_BLOCK, &Set, nullptr, sizeof(Set));
+  ServerStarted.set_value(gettid());
+  while (!IsOver) {
+    siginfo_t Info;
+    timespec Timeout = {1, 0};
+    if (syscall(SYS_rt_sigtimedwait, &Set, &Info, &Timeout, sizeof(Set)) < 0 ||
+        !TickEvent::isTick(Info))
+      continue;
+    std::shared_ptr<Watch> W;
+    {
+      std::lock_guard<std::mutex> Guard(Lock);
+      W = ByEvent.lookup(Info.si_fd);
+    }
+    if (W)
+      onTick(*W);
+  }
+}
+
+void PerfStopper::finish() {
+  IsOver = true;
+  tgkill(getpid(), Server.get(), TickSignal);
+}
+
+std::unique_ptr<Stopper> linktune::createPerfStopper(const Target &Program,
+                                                     Sampler &Threads,
+                                                     bool IsRunning) {
+  return std::make_unique<PerfStopper>(Program, Threads, IsRunning);
+}

@@ -1,0 +1,48 @@
+//===- Service.h - A process that was running already -----------*- C++ -*-===//
+//
+// The recorder is no relation of it, and passes nothing on: the recorder's own
+// signals end or suspend the recording, and leave the service as it is.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_RECORD_LINUX_SERVICE_H
+#define LINKTUNE_TOOLS_RECORD_LINUX_SERVICE_H
+
+#include "tools/record/linux/Target.h"
+#include "llvm/Support/Error.h"
+#include <csignal>
+
+namespace linktune {
+
+class Service final : public Target {
+public:
+  /// Says why \p Pid cannot be recorded, if it cannot, without touching it.
+  static llvm::Error check(pid_t Pid);
+
+  /// The signals that end a recording stay blocked even after the object has
+  /// gone, so that a second Ctrl-C does not cost the profile.
+  Service(pid_t Pid, double Seconds);
+
+  void wait(double Seconds) override;
+  bool isOver() const override { return Ended || SuspendSignal; }
+  std::vector<pid_t> processes() const override { return {Pid}; }
+
+  /// Suspends the recorder if it was told to, and returns whether the recording
+  /// goes on. No thread may be attached, for it would wait for the recorder.
+  bool suspendIfDue();
+
+  bool hasExited() const { return Exited; }
+
+private:
+  pid_t Pid;
+  /// Tells it from a later process of the same number.
+  uint64_t StartTime;
+  double End, NextCheck = 0;
+  sigset_t Awaited;
+  int SuspendSignal = 0;
+  bool Ended = false, Exited = false;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_RECORD_LINUX_SERVICE_H

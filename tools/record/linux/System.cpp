@@ -1,0 +1,110 @@
+//===- System.cpp - Descriptors, signals and small files ------------------===//
+
+#include "tools/record/linux/System.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include <chrono>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+using namespace llvm;
+using namespace linktune;
+
+static std::string readText(const Twine &Path) {
+  auto Text = MemoryBuffer::getFileAsStream(Path);
+  return Text ? (*Text)->getBuffer().str() : "";
+}
+
+static uint64_t firstNumber(StringRef Text, unsigned Radix = 10) {
+  uint64_t Value = 0;
+  Text.ltrim().consumeInteger(Radix, Value);
+  return Value;
+}
+
+std::string linktune::installedPath(StringRef Name) {
+  SmallString<128> Path(sys::fs::getMainExecutable(nullptr, nullptr));
+  sys::path::remove_filename(Path);
+  sys::path::append(Path, "..", Name);
+  return std::string(Path);
+}
+
+std::vector<int> linktune::numbersIn(const Twine &Folder) {
+  std::vector<int> Numbers;
+  std::error_code Gone;
+  for (sys::fs::directory_iterator Entry(Folder, Gone), End;
+       !Gone && Entry != End; Entry.increment(Gone))
+    if (int Number; to_integer(sys::path::filename(Entry->path()), Number))
+      Numbers.push_back(Number);
+  return Numbers;
+}
+
+std::string linktune::procPath(pid_t Id, const Twine &Name) {
+  return ("/proc/" + Twine(Id) + "/" + Name).str();
+}
+
+std::string linktune::readProc(pid_t Id, const Twine &Name) {
+  return readText(procPath(Id, Name));
+}
+
+uint64_t linktune::fieldOf(StringRef Text, StringRef Name, unsigned Radix) {
+  for (StringRef Line : split(Text, '\n'))
+    if (Line.consume_front(Name) && Line.consume_front(":"))
+      return firstNumber(Line, Radix);
+  return 0;
+}
+
+unsigned linktune::yamaScope() {
+  return firstNumber(readText("/proc/sys/kernel/yama/ptrace_scope"));
+}
+
+double linktune::now() {
+  return std::chrono::duration<double>(
+             std::chrono::steady_clock::now().time_since_epoch())
+      .count();
+}
+
+/// On a busy machine, a recorder that waited its turn would prolong every stop.
+/// Since Linux 6.12, a task that asks for short time slices gets them promptly.
+void linktune::askForPromptWaking() {
+  constexpr unsigned long SlackNanoseconds = 1000;
+  prctl(PR_SET_TIMERSLACK, SlackNanoseconds);
+  // The kernel's struct sched_attr, whose header clashes with the C library's.
+  struct {
+    uint32_t Size, Policy;
+    uint64_t Flags;
+    uint32_t Nice, Priority;
+    uint64_t Runtime, Deadline, Period;
+  } Attributes;
+  if (syscall(SYS_sched_getattr, 0, &Attributes, sizeof(Attributes), 0) ||
+      Attributes.Policy != SCHED_OTHER)
+    return;
+  Attributes.Runtime = 100000;
+  syscall(SYS_sched_setattr, 0, &Attributes, 0);
+}
+
+sigset_t linktune::signalSet(std::initializer_list<int> Signals) {
+  sigset_t Set;
+  sigemptyset(&Set);
+  for (int Signal : Signals)
+    sigaddset(&Set, Signal);
+  return Set;
+}
+
+siginfo_t linktune::awaitSignal(const sigset_t &Set, double Seconds) {
+  constexpr long Billion = 1000000000;
+  long Nanoseconds = std::max(Seconds, 0.0) * Billion;
+  timespec Timeout = {Nanoseconds / Billion, Nanoseconds % Billion};
+  siginfo_t Info = {};
+  sigtimedwait(&Set, &Info, &Timeout);
+  return Info;
+}
+
+void linktune::suspendBy(int Signal) {
+  sigset_t Set = signalSet({Signal});
+  raise(Signal);
+  sigprocmask(SIG_UNBLOCK, &Set, nullptr);
+  sigprocmask(SIG_BLOCK, &Set, nullptr);
+}

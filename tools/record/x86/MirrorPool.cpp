@@ -1,0 +1,112 @@
+//===- MirrorPool.cpp - A few mirrors for many processes ------------------===//
+//
+// When the pool is full, the mirror that was used longest ago turns to the new
+// process. The workers of a pre-forking service have the same code at the same
+// addresses, so its translations still hold.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/record/x86/Mirror.h"
+#include <list>
+#include <mutex>
+
+using namespace llvm;
+using namespace linktune;
+
+/// Each may grow to about 90 MB.
+constexpr size_t MaxMirrors = 4;
+
+namespace {
+
+class MirrorPool final : public LookAhead {
+public:
+  explicit MirrorPool(CodeFiles &Files) : Files(Files) {}
+
+  void prepare(ThreadInfo T) override;
+  Expected<Path> follow(ThreadInfo T, const Registers &State, size_t MaxBlocks,
+                        const PauseLimit *Limit) override;
+  double sandboxTime() const override { return SandboxTime; }
+  bool isSandbox(pid_t Process) const override;
+
+private:
+  Mirror *find(pid_t Process);
+  Expected<Mirror &> assign(ThreadInfo T);
+
+  CodeFiles &Files;
+  /// By process, the most recently used first.
+  std::list<std::pair<pid_t, std::unique_ptr<Mirror>>> Mirrors;
+  /// The thread whose mappings prepare() has just read.
+  pid_t Prepared = 0;
+  double SandboxTime = 0;
+  /// Guards the list and its sandboxes' numbers against isSandbox().
+  mutable std::mutex Lock;
+};
+
+} // namespace
+
+Mirror *MirrorPool::find(pid_t Process) {
+  auto Known = find_if(Mirrors, [&](auto &M) { return M.first == Process; });
+  if (Known == Mirrors.end())
+    return nullptr;
+  std::lock_guard<std::mutex> Guard(Lock);
+  Mirrors.splice(Mirrors.begin(), Mirrors, Known);
+  return Known->second.get();
+}
+
+Expected<Mirror &> MirrorPool::assign(ThreadInfo T) {
+  auto Chosen = find_if(Mirrors, [&](auto &M) {
+    return M.first == T.Process || kill(M.first, 0);
+  });
+  std::lock_guard<std::mutex> Guard(Lock);
+  if (Chosen != Mirrors.end() || Mirrors.size() == MaxMirrors) {
+    Mirrors.splice(Mirrors.begin(), Mirrors,
+                   Chosen != Mirrors.end() ? Chosen : std::prev(Chosen));
+  } else {
+    Expected<std::unique_ptr<Sandbox>> Box = Sandbox::create();
+    if (!Box)
+      return Box.takeError();
+    Mirrors.emplace_front(0, std::make_unique<Mirror>(std::move(*Box), Files));
+  }
+  auto &[Process, M] = Mirrors.front();
+  Process = T.Process;
+  if (Error E = M->turnTo(T.Id))
+    return E;
+  return *M;
+}
+
+void MirrorPool::prepare(ThreadInfo T) {
+  Prepared = 0;
+  if (Mirror *Known = find(T.Process)) {
+    Known->updateMappings(T.Id);
+    Prepared = T.Id;
+  }
+}
+
+Expected<Path> MirrorPool::follow(ThreadInfo T, const Registers &State,
+                                  size_t MaxBlocks, const PauseLimit *Limit) {
+  Mirror *M = find(T.Process);
+  if (!M || !M->reflects(T.Id, State)) {
+    Expected<Mirror &> Assigned = assign(T);
+    if (!Assigned)
+      return Assigned.takeError();
+    M = &*Assigned;
+  } else if (Prepared != T.Id) {
+    M->updateMappings(T.Id);
+  }
+  Prepared = 0;
+
+  double Before = processClock(M->sandboxPid());
+  Path P = M->lookAhead(T, State, MaxBlocks, Limit);
+  SandboxTime += std::max(processClock(M->sandboxPid()) - Before, 0.0);
+  return P;
+}
+
+bool MirrorPool::isSandbox(pid_t Process) const {
+  std::lock_guard<std::mutex> Guard(Lock);
+  return any_of(Mirrors,
+                [&](auto &M) { return M.second->sandboxPid() == Process; });
+}
+
+std::unique_ptr<LookAhead> LookAhead::create(CodeFiles &Files) {
+  return std::make_unique<MirrorPool>(Files);
+}

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import signal
 import sys
 from functools import partial
 from pathlib import Path
@@ -132,6 +133,9 @@ def _micro(llvm: int) -> None:
 
 def main() -> int:
     args = parse_arguments(__doc__)
+    # A shell's background job ignores it, and then one of CPython's tests
+    # fails.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         if args.micro:
             _micro(args.llvm)

@@ -1,7 +1,8 @@
 //===- Recorder.h - Looks ahead in a command or a process -------*- C++ -*-===//
 //
-// What a platform provides in order to record. All that is particular to one
-// lives in its folder; Unsupported.cpp stands in for the platforms without.
+// What a platform provides in order to record. All that is particular to a
+// system or a processor lives in its folder; Unsupported.cpp stands in for the
+// platforms without.
 //
 //===----------------------------------------------------------------------===//
 

@@ -113,6 +113,14 @@ static Error checkWritable(StringRef Path) {
   return Error::success();
 }
 
+static Error checkOutputs() {
+  for (const auto *Path : {&Output.Path, &SaveCounts})
+    if (Path->getNumOccurrences())
+      if (Error E = checkWritable(*Path))
+        return E;
+  return Output.checkReplaceable(SaveCounts);
+}
+
 /// The command may have been a wrapper, such as a script. Then the binary with
 /// the most in the profile is taken to be the one that was meant.
 static StringRef mainExecutable(const Recording &R, const Profile &Result) {
@@ -129,7 +137,7 @@ static StringRef mainExecutable(const Recording &R, const Profile &Result) {
 /// The command may itself have made a file of an output's name, as a build
 /// does. Then neither that file nor the recording must be lost.
 static void avoidNewFiles() {
-  Error Clash = Output.checkReplaceable(SaveCounts);
+  Error Clash = checkOutputs();
   if (!Clash)
     return;
   WithColor::warning(errs(), "linktune") << toString(std::move(Clash)) << '\n';
@@ -142,9 +150,10 @@ static Error writeResults(Recording &R) {
   auto [Edges, Gathered] = R.Bursts.finish();
   if (R.ServiceExited)
     errs() << "linktune: process " << Pid << " has exited\n";
-  if (!R.Obstacle.empty())
+  Gathered.IsPartial = !R.Obstacles.empty();
+  for (const std::string &Obstacle : R.Obstacles)
     WithColor::warning(errs(), "linktune")
-        << "part of the run was not recorded: " << R.Obstacle << '\n';
+        << "part of the run was not recorded: " << Obstacle << '\n';
   BinaryTable &Binaries = R.Files.table();
   Profile Result(Binaries, Edges, Gathered.isPlentiful());
   if (!Result.functionCount())
@@ -169,11 +178,7 @@ static Expected<int> run() {
   Expected<RecordOptions> Options = readOptions();
   if (!Options)
     return Options.takeError();
-  for (const auto *Path : {&Output.Path, &SaveCounts})
-    if (Path->getNumOccurrences())
-      if (Error E = checkWritable(*Path))
-        return E;
-  if (Error E = Output.checkReplaceable(SaveCounts))
+  if (Error E = checkOutputs())
     return E;
   if (Error E = checkRecorder())
     return E;

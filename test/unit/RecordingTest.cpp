@@ -13,7 +13,7 @@ Burst loopAt(CodeAddress Address, double Weight, Ending Ends = Ending::Complete,
              size_t Wanted = 1001) {
   const Block Loop = {Address, 0, 2, Transfer::Direct};
   std::vector<uint32_t> Trace(1001, 0);
-  return Burst({Trace, Loop, Ends}, Wanted, Weight);
+  return Burst({Trace, Loop, Ends}, Wanted, 1001, Weight);
 }
 
 /// A server's way from one system call to the next has ten equal steps.
@@ -29,7 +29,7 @@ TEST(Burst, SeesTheWayBetweenCallsEvenly) {
   for (size_t Start = 0; Start < Length; Start += 100)
     T.add(Burst(
         {llvm::ArrayRef(Way).drop_front(Start), Blocks, Ending::SystemCall},
-        1000000, 1));
+        1000000, Length / 2.0, 1));
   double Counts[Steps] = {}, All = 0;
   for (const Edge &E : T.finish().first) {
     Counts[E.From.Begin / 100 - 1] += E.Count;

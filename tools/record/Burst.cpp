@@ -54,16 +54,19 @@ void Burst::count(ArrayRef<uint32_t> Trace, ArrayRef<Block> Known,
   Empty();
 }
 
-Burst::Burst(const Path &P, size_t Wanted, double Weight)
+Burst::Burst(const Path &P, size_t Wanted, double Usual, double Weight)
     : Blocks(P.Trace.size()), Length(double(Blocks) / Wanted), Ends(P.Ends),
       Instruction(P.Instruction), Weight(Weight) {
   if (Blocks < 2)
     return;
   size_t Steps = Blocks - 1;
-  // Every part of a path is as typical as any other if it is nearly complete,
-  // or if it could have ended anywhere.
+  // Every part of a path is as typical as any other if paths are mostly
+  // complete, or if it could have ended anywhere.
   bool EndsAtPlace = Ends != Ending::Limit && Ends != Ending::Time;
-  double Skewed = EndsAtPlace ? 0.98 * (1 - std::pow(Length, 3)) : 0;
+  double Reach = std::clamp(Usual / Wanted, Length, 1.0);
+  double Skewed = EndsAtPlace ? 0.98 * (1 - std::pow(Reach, 3)) : 0;
+  // One that is far shorter than its neighbours would only add noise.
+  double Trust = EndsAtPlace ? std::min(1.0, 8 * Blocks / Usual) : 1;
 
   // Each window starts where the path does, and spreads its share evenly. A
   // path of a few blocks has not room for all its share, or they would pass for
@@ -83,7 +86,8 @@ Burst::Burst(const Path &P, size_t Wanted, double Weight)
   };
   double ShareOfStep = 0;
   for (auto [I, W] : enumerate(Windows)) {
-    ShareOfStep += W.Share / std::max(W.Steps, std::min(MinWindow, Wanted - 1));
+    ShareOfStep +=
+        Trust * W.Share / std::max(W.Steps, std::min(MinWindow, Wanted - 1));
     size_t Begin = EndOf(I + 1), End = EndOf(I);
     if (Begin < End)
       count(P.Trace.slice(Begin, End - Begin + 1), P.Blocks, ShareOfStep);

@@ -48,8 +48,8 @@ struct Path {
 
 struct Burst {
   /// \p Wanted is the number of blocks that \p P would have if it were
-  /// complete.
-  Burst(const Path &P, size_t Wanted, double Weight);
+  /// complete, and \p Usual is the mean of the paths before it.
+  Burst(const Path &P, size_t Wanted, double Usual, double Weight);
 
   /// An edge, and its share of the burst's weight.
   struct Part {

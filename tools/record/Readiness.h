@@ -11,8 +11,7 @@ namespace linktune {
 /// sandbox. The error says what is wrong and how to put it right.
 llvm::Error checkRecorder();
 
-/// Tries the perf event that stops threads. A command can be recorded without
-/// it, and a running process cannot.
+/// Tries the perf event that stops the threads of a running process.
 llvm::Error checkPerfEvents();
 
 /// Whether this user may trace more than the recorder's own descendants.

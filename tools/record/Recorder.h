@@ -13,6 +13,7 @@
 #include "tools/record/Pacer.h"
 #include "tools/record/Tally.h"
 #include "llvm/Support/Error.h"
+#include <set>
 
 namespace linktune {
 
@@ -35,8 +36,8 @@ struct Recording {
   Tally Bursts;
   /// The file that the command started as.
   std::string Executable;
-  /// Why some thread could not be recorded, if one could not.
-  std::string Obstacle;
+  /// Why some threads could not be recorded.
+  std::set<std::string> Obstacles;
   /// How the command ended: with an exit code, or else by a signal.
   int ExitCode = 0, Signal = 0;
   /// Whether the recording of a running process ended because the process did.

@@ -99,9 +99,9 @@ static void printJudgement(const Evidence &Gathered) {
   if (Gathered.isEnough()) {
     // No sample shows that there is nothing more.
     constexpr double MostThatIsClaimed = 0.999;
-    say() << formatv("this is enough: it covers about {0:P1} of what the "
-                     "program did\n",
-                     std::min(1 - Gathered.Unseen, MostThatIsClaimed));
+    say() << formatv("this is enough: it covers about {0:P1} of what {1} did\n",
+                     std::min(1 - Gathered.Unseen, MostThatIsClaimed),
+                     Gathered.IsPartial ? "the recorded part" : "the program");
     return;
   }
   raw_ostream &OS = WithColor::warning(errs(), "linktune")

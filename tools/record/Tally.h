@@ -30,12 +30,14 @@ struct Evidence {
   /// on edges that only one burst took (Good and Turing), and the hindered
   /// share.
   double Unseen = 1;
+  /// Whether some threads were left out altogether.
+  bool IsPartial = false;
 
   /// Whether the hot code and the ways through it are known.
   bool isEnough() const { return Bursts >= 50 && Unseen < 0.03; }
   /// Whether code that was never seen can be taken to be cold.
   bool isPlentiful() const {
-    return Bursts >= 100 && Blocks >= 5000000 && Unseen < 0.01;
+    return !IsPartial && Bursts >= 100 && Blocks >= 5000000 && Unseen < 0.01;
   }
 };
 

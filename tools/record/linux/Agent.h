@@ -27,9 +27,8 @@ enum Outcome : int {
 };
 
 extern "C" {
-// The processor's folder calls these. \p File is the descriptor that the code
-// was mapped from, and \p Entry is where the program starts.
-void agentStart(int File, uint64_t Entry);
+// The processor's folder calls these. \p Entry is where the program starts.
+void agentStart(int MailboxSegment, uint64_t Entry);
 Outcome agentBeforeCall(Call &C);
 void agentInChild();
 

@@ -3,6 +3,8 @@
 #include "tools/record/linux/AgentChores.h"
 #include "tools/record/linux/Privilege.h"
 #include "tools/record/linux/SeccompFilter.h"
+#include "tools/record/linux/Tracee.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <future>
 
@@ -10,33 +12,49 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::agent;
 
-static std::string withoutPerf(const Twine &Cause) {
-  return ("without perf events, " + Cause +
-          " cannot be recorded. `linktune doctor` says how to allow them")
+static std::string outOfReach(const Twine &Program) {
+  return ("the agent cannot run in " + Program + "; record that with --pid")
       .str();
-}
-
-AgentChores::AgentChores(const Descriptor &File, Sampler &Threads)
-    : Threads(Threads), AgentPath(procPath(getpid(), "fd/" + Twine(*File))) {
-  struct stat Status = {};
-  fstat(*File, &Status);
-  AgentInode = Status.st_ino;
 }
 
 AgentChores::~AgentChores() {
   while (!Followers.empty())
     dismiss(Followers.begin()->first);
-  // An agent reports within a moment, unless it could not open its file.
+  // An agent reports within a moment, unless it could not attach its segments.
   constexpr double Overdue = 0.05;
   if (any_of(Awaited,
              [](auto &Entry) { return now() - Entry.second > Overdue; }))
-    Threads.noteObstacle(withoutPerf(
-        "a program that runs as another user or sees another /proc"));
+    Threads.noteObstacle(
+        outOfReach("a program that may not attach shared memory"));
 }
 
 //===----------------------------------------------------------------------===//
 // Following an exec
 //===----------------------------------------------------------------------===//
+
+/// \p Process has stopped at the end of an exec.
+void AgentChores::equip(pid_t Process) {
+  // A script's interpreter was not checked beforehand.
+  if (losesPrivilege(procPath(Process, "exe"))) {
+    repeatExec(Process);
+    return Threads.noteObstacle(CannotTrace);
+  }
+  if (!programOf(Process)) {
+    if (hasMemory(Process))
+      Threads.noteObstacle(CannotTrace);
+    return;
+  }
+  // There the segments' numbers would be those of others.
+  if (!sys::fs::equivalent(procPath(Process, "ns/ipc"), "/proc/self/ns/ipc"))
+    return Threads.noteObstacle(outOfReach("another IPC namespace"));
+
+  Box.shareWith(effectiveUserOf(Process));
+  std::lock_guard<std::mutex> Guard(Lock);
+  if (startAgent(Process, Code.id(), Box.id()))
+    Awaited[Process] = now();
+  else if (hasMemory(Process))
+    Threads.noteObstacle("a 32-bit program cannot be recorded");
+}
 
 void AgentChores::awaitExec(Follower &F) {
   // A signal handler may have jumped out of the hook.
@@ -44,23 +62,11 @@ void AgentChores::awaitExec(Follower &F) {
   double Deadline = now() + Patience;
   while (std::optional<Tracee> Thread =
              Tracee::await([&] { return F.GiveUp || now() > Deadline; })) {
-    if (!Thread->isAtExec()) {
-      if (!Thread->signal() && !Thread->isAtContinue())
-        return;
-      Thread->resume();
-      continue;
-    }
-    // A script's interpreter was not checked beforehand.
-    pid_t Id = Thread->id();
-    if (grantsPrivilege(procPath(Id, "exe"))) {
-      repeatExec(Id);
-    } else if (startAgent(Id, AgentPath)) {
-      std::lock_guard<std::mutex> Guard(Lock);
-      Awaited[Id] = now();
-    } else if (hasMemory(Id)) {
-      Threads.noteObstacle(withoutPerf("a 32-bit or unreadable program"));
-    }
-    return;
+    if (Thread->isAtExec())
+      return equip(Thread->id());
+    if (!Thread->signal())
+      return;
+    Thread->resume();
   }
 }
 
@@ -75,7 +81,7 @@ bool AgentChores::followExec(pid_t Thread, const std::string &Path) {
   dismiss(Thread);
   for (auto F = Followers.begin(); F != Followers.end();)
     F = F->second.IsDone ? Followers.erase(F) : std::next(F);
-  if (grantsPrivilege(Path)) {
+  if (losesPrivilege(Path)) {
     Threads.noteObstacle(CannotTrace);
     return false;
   }
@@ -91,7 +97,10 @@ bool AgentChores::followExec(pid_t Thread, const std::string &Path) {
       awaitExec(F);
     F.IsDone = true;
   });
-  return Attached->get_future().get();
+  if (*F.Tracer)
+    return Attached->get_future().get();
+  Threads.noteObstacle(CannotStartThread);
+  return false;
 }
 
 /// A path to the file that \p Thread calls \p Name, from its folder descriptor
@@ -131,14 +140,14 @@ Answer AgentChores::hookEntry(pid_t Thread, ArrayRef<Mapping> Mappings,
     Awaited.erase(Thread);
   }
   Region Room = {Agent + HooksOffset, Agent + HooksOffset + HookBytesPerFile};
-  if (const Mapping *Code = findMapping(Mappings, Entry))
-    if (auto Hooked = hookCalls(Thread, *Code, Agent, Room)) {
-      if (!isNamed(*Code, "ld-"))
+  if (const Mapping *First = findMapping(Mappings, Entry))
+    if (auto Hooked = hookCalls(Thread, *First, Agent, Room)) {
+      if (!isNamed(*First, "ld-"))
         return Answer::Yes;
       if (is_contained(*Hooked, SYS_set_tid_address))
         return Answer::Later;
     }
-  Threads.noteObstacle(withoutPerf("a program with an unknown C library"));
+  Threads.noteObstacle(outOfReach("a program with an unknown C library"));
   return Answer::No;
 }
 
@@ -158,7 +167,7 @@ Answer AgentChores::hookLibrary(pid_t Thread, ArrayRef<Mapping> Mappings,
         is_contained(*Hooked, SYS_sigaltstack))
       return Answer::Yes;
   }
-  Threads.noteObstacle(withoutPerf("a program with an unknown C library"));
+  Threads.noteObstacle(outOfReach("a program with an unknown C library"));
   return Answer::No;
 }
 
@@ -178,7 +187,7 @@ Answer AgentChores::judgeFilter(pid_t Thread, bool IsFilter, uint64_t Address) {
       return Answer::Yes;
   }
   Threads.noteObstacle(
-      withoutPerf("a process whose seccomp filter forbids timers"));
+      outOfReach("a process whose seccomp filter forbids its system calls"));
   return Answer::No;
 }
 
@@ -195,8 +204,8 @@ Answer AgentChores::answer(Request Kind, pid_t Thread, uint64_t First,
   // a thread unless it is seen to have an agent.
   std::vector<Mapping> Mappings = readMappings(Thread);
   auto Agent = find_if(Mappings, [&](const Mapping &M) {
-    return M.Inode == AgentInode && M.Executable && !M.Offset &&
-           StringRef(M.Name).starts_with("/memfd:");
+    return M.Inode == uint64_t(Code.id()) && M.Executable &&
+           StringRef(M.Name).starts_with("/SYSV");
   });
   if (Agent == Mappings.end()) {
     if (hasMemory(Thread))

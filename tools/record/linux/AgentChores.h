@@ -11,15 +11,16 @@
 
 #include "tools/record/linux/Mailbox.h"
 #include "tools/record/linux/Sampler.h"
-#include "tools/record/linux/Tracee.h"
+#include "tools/record/linux/Segment.h"
+#include "tools/record/linux/Worker.h"
 #include <map>
 
 namespace linktune {
 
 class AgentChores {
 public:
-  /// \p File holds the agent.
-  AgentChores(const Descriptor &File, Sampler &Threads);
+  AgentChores(const Segment &Code, const Segment &Box, Sampler &Threads)
+      : Code(Code), Box(Box), Threads(Threads) {}
   ~AgentChores();
 
   agent::Answer answer(agent::Request Kind, pid_t Thread, uint64_t First,
@@ -33,10 +34,11 @@ private:
   /// Waits for one exec.
   struct Follower {
     std::atomic<bool> GiveUp = false, IsDone = false;
-    std::optional<TracerThread> Tracer;
+    std::optional<Worker> Tracer;
   };
 
   void awaitExec(Follower &F);
+  void equip(pid_t Process);
   void dismiss(pid_t Thread);
   agent::Answer hookEntry(pid_t Thread, llvm::ArrayRef<Mapping> Mappings,
                           uint64_t Agent, uint64_t Entry);
@@ -44,10 +46,8 @@ private:
                             uint64_t Agent);
   agent::Answer judgeFilter(pid_t Thread, bool IsFilter, uint64_t Address);
 
+  const Segment &Code, &Box;
   Sampler &Threads;
-  /// How another process finds the agent's file, and its inode.
-  std::string AgentPath;
-  uint64_t AgentInode;
   std::map<pid_t, Follower> Followers;
   /// The processes that were given an agent, which has yet to report.
   std::mutex Lock;

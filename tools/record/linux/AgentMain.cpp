@@ -1,10 +1,10 @@
 //===- AgentMain.cpp - The recorder's part inside a process ---------------===//
 //
-// Without perf events, the only ticks to be had are those of a timer on a
-// thread's user time, and only the process itself can make one. So the recorder
-// maps this code into each process when it starts. It gives every thread a
-// timer, and holds the thread in the timer's handler while the recorder looks
-// ahead. No tracer is attached for that.
+// A timer on a thread's user time gives ticks with no need of perf events, but
+// only the process itself can make one. So the recorder maps this code into
+// each process of a command when it starts. It gives every thread a timer, and
+// holds the thread in the timer's handler while the recorder looks ahead. No
+// tracer is attached for that.
 //
 // The agent has hooks on a few of the C library's system calls. Through them it
 // follows new threads, processes and programs, stays out of the program's way,
@@ -21,6 +21,8 @@
 #include <linux/seccomp.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
+#include <sys/shm.h>
 
 using namespace linktune;
 using namespace linktune::agent;
@@ -29,7 +31,7 @@ constexpr size_t PageSize = 4096;
 /// The handler's frame must not go on the program's stack, which may be a
 /// coroutine's and have no room. A handler of the program's that asks for an
 /// alternate stack, in a thread that has none, comes to run on this one too.
-constexpr size_t StackBytes = 256 << 10;
+constexpr size_t StackBytes = 1 << 20;
 
 namespace {
 
@@ -75,7 +77,12 @@ static bool ownsData() { return sys(SYS_getpid) == data().Own.Process; }
 
 /// Whether this is the first process of a namespace, where threads have numbers
 /// that mean nothing to the recorder.
-static bool hasLeftNamespace() { return !sys(SYS_getppid); }
+static bool hasLeftNamespace() {
+  if (sys(SYS_getppid))
+    return false;
+  mailbox().Missed |= Mailbox::InNamespace;
+  return true;
+}
 
 //===----------------------------------------------------------------------===//
 // Asking the recorder
@@ -126,7 +133,7 @@ static void stopTimers() {
 
 /// The kernel adds to a thread's user time when its periodic interrupt finds
 /// the thread in user code, so that is when this timer runs out.
-static void startTimer(ThreadRecord &T) {
+static bool startTimer(ThreadRecord &T, long DelayNanoseconds) {
   constexpr int OwnUserTime = -3;
   sigevent Event;
   Event.sigev_value.sival_ptr = nullptr;
@@ -135,12 +142,13 @@ static void startTimer(ThreadRecord &T) {
   Event._sigev_un._tid = T.Id;
   int Timer = 0;
   if (sys(SYS_timer_create, OwnUserTime, addressOf(&Event), addressOf(&Timer)))
-    return;
-  static constexpr itimerspec EveryTick = {{0, 1000}, {0, 1000}};
+    return false;
+  itimerspec EveryTick = {{0, 1}, {0, DelayNanoseconds}};
   sys(SYS_timer_settime, Timer, 0, addressOf(&EveryTick));
   T.Timer = Timer + 1;
   if (data().Now == Data::Retired)
     stopTimer(T);
+  return true;
 }
 
 /// Nothing tells of a thread's exit, so each new thread checks a few records.
@@ -170,7 +178,7 @@ static ThreadRecord *claimRecord(int32_t Id) {
 
 static void *mapStack() {
   long Guard = sys(SYS_mmap, 0, PageSize + StackBytes, PROT_NONE,
-                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1);
+                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1);
   if (Guard < 0 ||
       sys(SYS_mprotect, Guard + PageSize, StackBytes, PROT_READ | PROT_WRITE))
     return nullptr;
@@ -186,31 +194,37 @@ static stack_t alternateStack() {
 /// The program's own alternate stack may be too small, or be a local array of a
 /// function that then returns.
 static bool isFitForTicks(const stack_t &Stack) {
-  constexpr size_t HandlerBytes = 1024, NearFrames = 64 << 10;
-  return Stack.ss_size >= mailbox().FrameBytes + HandlerBytes &&
+  // The kernel itself sees to the larger frames of a process that uses AMX.
+  constexpr size_t FrameBytes = 5 << 10, NearFrames = 64 << 10;
+  return Stack.ss_size >= FrameBytes &&
          addressOf(Stack.ss_sp) - addressOf(&Stack) > NearFrames;
 }
 
 /// Starts the timer of the calling thread, if the handler has a stack there.
-static void startTicks(ThreadRecord &T) {
+/// Returns why not, or zero.
+static uint32_t startTicks(ThreadRecord &T) {
   stack_t Stack = alternateStack();
   if (Stack.ss_flags & SS_DISABLE) {
     if (!T.Stack)
       T.Stack = mapStack();
     Stack = {T.Stack, 0, StackBytes};
     if (!T.Stack || sys(SYS_sigaltstack, addressOf(&Stack)))
-      return;
+      return Mailbox::NoRoom;
   }
-  if (Stack.ss_sp == T.Stack || isFitForTicks(Stack))
-    startTimer(T);
+  bool IsOurs = Stack.ss_sp == T.Stack;
+  if (!IsOurs && !isFitForTicks(Stack))
+    return Mailbox::UnfitStack;
+  // Some libraries set a stack for a moment, to start a coroutine on it.
+  constexpr long Settled = 11000000;
+  return startTimer(T, IsOurs ? 1 : Settled) ? 0U : Mailbox::NoRoom;
 }
 
 static void startThread(ThreadRecord *T) {
-  if (!T)
-    return;
-  stopTimer(*T);
-  T->Id = sys(SYS_gettid);
-  startTicks(*T);
+  if (T) {
+    stopTimer(*T);
+    T->Id = sys(SYS_gettid);
+  }
+  mailbox().Missed |= T ? startTicks(*T) : Mailbox::NoRoom;
 }
 
 /// When this returns, no other thread is in the agent's system calls.
@@ -325,7 +339,7 @@ static Outcome onSignalAction(Call &C) {
   SignalAction Now;
   if (C.Number || sys(SYS_rt_sigaction, Signal, 0, addressOf(&Now), 8))
     return Done;
-  uint64_t Bit = uint64_t(1) << (Signal - 1);
+  uint64_t Bit = bitOf(Signal);
   uint64_t Before =
       isHandler(Now) ? D.Handled.fetch_or(Bit) : D.Handled.fetch_and(~Bit);
   if (isHandler(Now) != bool(Before & Bit))
@@ -354,7 +368,7 @@ static Outcome onAlternateStack(Call &C) {
   if (!C.Number)
     hideStack(at<stack_t>(C.Arguments[1]));
   if (Own)
-    startTicks(*Own);
+    mailbox().Missed |= startTicks(*Own);
   return Done;
 }
 
@@ -379,6 +393,7 @@ Outcome agent::agentBeforeCall(Call &C) {
     return Pass;
 
   switch (C.Number) {
+  case SYS_fork:
   case SYS_clone:
   case SYS_clone3:
     return FollowChild;
@@ -393,6 +408,13 @@ Outcome agent::agentBeforeCall(Call &C) {
       onConfinement(A[1] == SECCOMP_MODE_FILTER, A[2]);
     else if (int(A[0]) == PR_SET_SYSCALL_USER_DISPATCH)
       onConfinement(/*IsFilter=*/false, 0);
+    return Pass;
+  case SYS_ptrace:
+    // The parent would be told of every tick. A child of vfork has no timer.
+    if (A[0] == PTRACE_TRACEME && ownsData()) {
+      mailbox().Missed |= Mailbox::Traced;
+      retire();
+    }
     return Pass;
   case SYS_seccomp:
     // Strict mode with flags is an error, by which libraries probe the kernel.
@@ -435,17 +457,11 @@ void agent::agentInChild() {
   --D.Own.Active;
 }
 
-void agent::agentStart(int File, uint64_t Entry) {
-  auto Map = [](size_t Begin, size_t End, int Flags, int From) {
-    return sys(SYS_mmap, addressOf(AgentBase) + Begin, End - Begin,
-               PROT_READ | PROT_WRITE, Flags | MAP_FIXED, From, Begin) > 0;
-  };
-  bool IsMapped =
-      Map(MailboxOffset, DataOffset, MAP_SHARED, File) &&
-      Map(DataOffset, TotalBytes, MAP_PRIVATE | MAP_ANONYMOUS, -1) &&
-      !sys(SYS_madvise, addressOf(&data().Own), PageSize, MADV_WIPEONFORK);
-  sys(SYS_close, File);
-  if (!IsMapped)
+void agent::agentStart(int MailboxSegment, uint64_t Entry) {
+  if (sys(SYS_shmat, MailboxSegment, addressOf(&mailbox()), SHM_REMAP) < 0 ||
+      sys(SYS_mprotect, addressOf(&data()), sizeof(Data),
+          PROT_READ | PROT_WRITE) ||
+      sys(SYS_madvise, addressOf(&data().Own), PageSize, MADV_WIPEONFORK))
     return;
   data().Own.Process = sys(SYS_getpid);
   Answer Hooked = ask(Request::HookEntry, Entry);

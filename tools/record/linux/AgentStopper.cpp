@@ -12,8 +12,6 @@
 #include "llvm/Support/Program.h"
 #include <cmath>
 #include <future>
-#include <sys/auxv.h>
-#include <sys/mman.h>
 
 using namespace llvm;
 using namespace linktune;
@@ -45,7 +43,7 @@ namespace {
 
 class AgentStopper final : public Stopper {
 public:
-  AgentStopper(Descriptor TheFile, Mailbox &Box, Sampler &Threads);
+  AgentStopper(Segment TheCode, Segment TheBox, Sampler &Threads);
   ~AgentStopper() override;
 
   void launch(pid_t Child, StringRef Program,
@@ -61,11 +59,11 @@ private:
   void onTick(Slot &S, double TickedAt);
   void updateChance();
 
-  Descriptor File;
+  Segment Code, Shared;
   Mailbox &Box;
   Sampler &Threads;
   AgentChores Chores;
-  std::thread ChoreThread;
+  std::optional<Worker> ChoreThread;
   std::atomic<bool> TicksEnd = false, ChoresEnd = false;
   const double Tick = kernelTick();
 
@@ -80,11 +78,10 @@ private:
 
 } // namespace
 
-AgentStopper::AgentStopper(Descriptor TheFile, Mailbox &Box, Sampler &Threads)
-    : File(std::move(TheFile)), Box(Box), Threads(Threads),
-      Chores(File, Threads) {
-  // A kernel too old to say has no frame larger than a page.
-  Box.FrameBytes = std::max<size_t>(getauxval(AT_MINSIGSTKSZ), 4096);
+AgentStopper::AgentStopper(Segment TheCode, Segment TheBox, Sampler &Threads)
+    : Code(std::move(TheCode)), Shared(std::move(TheBox)),
+      Box(*Shared.as<Mailbox>()), Threads(Threads),
+      Chores(Code, Shared, Threads) {
   Threads.setShortestPeriod(Tick);
   updateChance();
 }
@@ -92,8 +89,18 @@ AgentStopper::AgentStopper(Descriptor TheFile, Mailbox &Box, Sampler &Threads)
 AgentStopper::~AgentStopper() {
   ChoresEnd = true;
   ring(Box.ChoreBell);
-  if (ChoreThread.joinable())
-    ChoreThread.join();
+  ChoreThread.reset();
+  if (Box.Missed & Mailbox::InNamespace)
+    Threads.noteObstacle("the agent cannot run in another PID namespace; "
+                         "record that with --pid");
+  if (Box.Missed & Mailbox::UnfitStack)
+    Threads.noteObstacle("a thread's alternate signal stack was under 5 KB, or "
+                         "on the thread's own stack");
+  if (Box.Missed & Mailbox::Traced)
+    Threads.noteObstacle(CannotTrace);
+  if (Box.Missed & Mailbox::NoRoom)
+    Threads.noteObstacle("a thread could not be given a timer; raise `ulimit "
+                         "-i` and `ulimit -v`, or have under 4,096 threads");
 }
 
 void AgentStopper::updateChance() {
@@ -129,7 +136,7 @@ void AgentStopper::handleRequests(bool AreTicks, const std::atomic<bool> &Ends,
 void AgentStopper::launch(pid_t Child, StringRef Program,
                           function_ref<void()> Proceed) {
   auto Ready = std::make_shared<std::promise<void>>();
-  ChoreThread = std::thread([=, Name = Program.str()] {
+  ChoreThread.emplace([=, Name = Program.str()] {
     askForPromptWaking();
     ownGates();
     ErrorOr<std::string> Path = sys::findProgramByName(Name);
@@ -140,7 +147,10 @@ void AgentStopper::launch(pid_t Child, StringRef Program,
               Chores.answer(S.Kind, S.Thread, S.Arguments[0], S.Arguments[1]));
     });
   });
-  Ready->get_future().wait();
+  if (*ChoreThread)
+    Ready->get_future().wait();
+  else
+    Threads.noteObstacle(CannotStartThread);
   Proceed();
 }
 
@@ -195,7 +205,7 @@ void AgentStopper::finish() {
   ring(Box.TickBell);
 }
 
-static Error writeAgent(const Descriptor &File) {
+static Error writeAgent(const Segment &To) {
   std::string Path = installedPath(LINKTUNE_AGENT);
   auto Object = object::ObjectFile::createObjectFile(Path);
   if (!Object)
@@ -207,24 +217,22 @@ static Error writeAgent(const Descriptor &File) {
     Expected<StringRef> Code = Section.getContents();
     if (!Code)
       return Code.takeError();
-    if (ftruncate(*File, DataOffset) ||
-        write(*File, Code->data(), Code->size()) != ssize_t(Code->size()))
-      return systemError("cannot prepare the agent; raise `ulimit -f`");
+    copy(Code->take_front(HooksOffset), To.as<char>());
   }
   return Error::success();
 }
 
 Expected<std::unique_ptr<Stopper>>
 linktune::createAgentStopper(Sampler &Threads) {
-  Descriptor File(memfd_create("linktune-agent", MFD_CLOEXEC));
-  if (!File)
-    return systemError("cannot create the agent's memory");
-  if (Error E = writeAgent(File))
+  // Any user may run the code, since the program may become any.
+  Expected<Segment> Code = Segment::create(HooksOffset, 0755);
+  if (!Code)
+    return Code.takeError();
+  if (Error E = writeAgent(*Code))
     return E;
-  void *Box = mmap(nullptr, sizeof(Mailbox), PROT_READ | PROT_WRITE, MAP_SHARED,
-                   *File, MailboxOffset);
-  if (Box == MAP_FAILED)
-    return systemError("cannot map the agent's memory");
-  return std::make_unique<AgentStopper>(std::move(File),
-                                        *static_cast<Mailbox *>(Box), Threads);
+  Expected<Segment> Box = Segment::create(sizeof(Mailbox), 0600);
+  if (!Box)
+    return Box.takeError();
+  return std::make_unique<AgentStopper>(std::move(*Code), std::move(*Box),
+                                        Threads);
 }

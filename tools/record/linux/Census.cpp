@@ -13,13 +13,12 @@ pid_t Census::lastNumber() const {
   return Last;
 }
 
-Census::Findings Census::look(function_ref<std::vector<pid_t>()> Roots,
-                              double Share) {
+Census::Findings Census::look(double Share) {
   constexpr double ShortestGap = 0.05, LongestGap = 2;
   double Start = now();
   pid_t Last = lastNumber();
   if (Start >= NextWalk) {
-    std::vector<ThreadInfo> All = findThreads(Roots());
+    std::vector<ThreadInfo> All = findThreads({Root});
     Processes.clear();
     for (ThreadInfo T : All)
       Processes.insert(T.Process);

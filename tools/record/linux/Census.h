@@ -24,13 +24,16 @@ public:
     bool AreAll;
   };
 
-  /// \p Roots gives the processes whose descendants make up the program. Walks
-  /// take about \p Share of the time.
-  Findings look(llvm::function_ref<std::vector<pid_t>()> Roots, double Share);
+  /// The program is \p Root and its descendants.
+  explicit Census(pid_t Root) : Root(Root) {}
+
+  /// Walks take about \p Share of the time.
+  Findings look(double Share);
 
 private:
   pid_t lastNumber() const;
 
+  pid_t Root;
   Descriptor LoadFile{open("/proc/loadavg", O_RDONLY | O_CLOEXEC)};
   llvm::DenseSet<pid_t> Processes;
   /// The tasks up to this number have been looked at.

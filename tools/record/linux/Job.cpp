@@ -2,7 +2,6 @@
 
 #include "tools/record/linux/Job.h"
 #include "tools/record/Recorder.h"
-#include "tools/record/linux/Threads.h"
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -88,8 +87,7 @@ Error Job::start(ArrayRef<const char *> Command,
                  function_ref<void(function_ref<void()>)> BeforeExec) {
   if (Error E = startWitness())
     return E;
-  Strangers = childrenOf(getpid(), getpid());
-  // Orphans stay our descendants, so that we can find them and may trace them.
+  // Orphans stay our descendants, so that we may read their memory.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
 
   std::vector<const char *> Arguments = Command.vec();
@@ -175,13 +173,4 @@ void Job::wait(double Seconds) {
   if (Info.si_signo)
     passOn(Info);
   collectChildren();
-}
-
-std::vector<pid_t> Job::processes() const {
-  std::vector<pid_t> Children = childrenOf(getpid(), getpid());
-  erase_if(Children, [&](pid_t Child) {
-    return Child == Pid || is_contained(Strangers, Child);
-  });
-  Children.push_back(Pid);
-  return Children;
 }

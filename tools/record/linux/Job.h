@@ -40,9 +40,6 @@ public:
   /// The program's wait status, once it has ended.
   std::optional<int> status() const { return Status; }
 
-  /// The program, and those of its descendants that have lost their parents.
-  std::vector<pid_t> processes() const override;
-
   pid_t pid() const { return Pid; }
 
 private:
@@ -56,8 +53,6 @@ private:
   struct sigaction InheritedChildAction;
   pid_t Pid = 0, WitnessPid = 0;
   Descriptor Witness;
-  /// Children that are no part of the job.
-  std::vector<pid_t> Strangers;
   std::optional<int> Status;
   int SuspendSignal = 0;
 };

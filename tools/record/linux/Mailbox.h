@@ -1,9 +1,8 @@
 //===- Mailbox.h - What the recorder and its agents share -------*- C++ -*-===//
 //
-// Every process of the program maps one file of the recorder's. It holds the
-// agent's code, room for the code of the hooks, and the mailbox, which alone is
-// shared. A thread that needs the recorder takes a slot, closes its gate, rings
-// a bell, and sleeps until the gate opens.
+// Every process of the program attaches two segments of the recorder's: the
+// agent's code, and the mailbox. A thread that needs the recorder takes a slot,
+// closes its gate, rings a bell, and sleeps until the gate opens.
 //
 // The gates are robust futexes that the recorder owns. However it ends, the
 // kernel opens them all, for good.
@@ -13,19 +12,14 @@
 #ifndef LINKTUNE_TOOLS_RECORD_LINUX_MAILBOX_H
 #define LINKTUNE_TOOLS_RECORD_LINUX_MAILBOX_H
 
+#include "tools/record/linux/Signals.h"
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <linux/futex.h>
 #include <sys/syscall.h>
 
-namespace linktune {
-
-/// The C library keeps this signal for itself. A program can neither block it
-/// nor wait for it, nor set its handler.
-constexpr int LibrarySignal = 33;
-
-namespace agent {
+namespace linktune::agent {
 
 enum class Request : uint32_t {
   /// A tick has come. The arguments are the address of an Interrupted, the
@@ -34,12 +28,15 @@ enum class Request : uint32_t {
   /// Hook the code at the first argument, the program's entry. Later means that
   /// the C library is yet to be loaded.
   HookEntry,
+  /// Hook the C library, which has now been loaded.
   HookLibrary,
-  /// It is about to run the file with that folder descriptor and path. Yes
+  /// It is about to run a file. The arguments are those of execveat. Yes
   /// means that the thread is traced.
   Exec,
+  /// It did not, and is to be traced no longer.
   ExecFailed,
-  /// May the agent go on under the seccomp filter at that address?
+  /// The process is about to confine itself. May the agent go on? The arguments
+  /// are whether that is by a seccomp filter, and the filter's address.
   Filter,
 };
 enum class Answer : uint32_t { No, Yes, Later };
@@ -71,31 +68,36 @@ struct Mailbox {
   /// The chance that a tick is taken, out of Certain, and the state of the
   /// sequence that decides.
   std::atomic<uint32_t> Chance, Draw;
-  /// The size of a signal's frame.
-  uint32_t FrameBytes;
+  /// A bit for each kind of thread that has gone without a timer.
+  enum Miss : uint32_t {
+    InNamespace = 1,
+    UnfitStack = 2,
+    NoRoom = 4,
+    Traced = 8
+  };
+  std::atomic<uint32_t> Missed;
   Slot Slots[SlotCount];
 };
 
-/// The parts of the file. The agent's own data follows them in memory.
+/// The agent's memory is its code, the hooks, the mailbox and its own data.
 constexpr size_t HooksOffset = 8 << 10, MailboxOffset = 16 << 10,
                  DataOffset = 28 << 10, TotalBytes = 100 << 10;
 static_assert(MailboxOffset + sizeof(Mailbox) <= DataOffset);
 
 /// The system calls that the agent must see before the program makes them.
 constexpr int HookedCalls[] = {
-    SYS_clone,        SYS_clone3,      SYS_execve,
-    SYS_execveat,     SYS_prctl,       SYS_seccomp,
+    SYS_fork,         SYS_clone,       SYS_clone3,         SYS_execve,
+    SYS_execveat,     SYS_prctl,       SYS_ptrace,         SYS_seccomp,
     SYS_rt_sigaction, SYS_sigaltstack, SYS_set_tid_address};
 
 /// The system calls that the agent makes itself.
 constexpr int OwnCalls[] = {
-    SYS_arch_prctl,    SYS_close,       SYS_futex,        SYS_getpid,
-    SYS_getppid,       SYS_gettid,      SYS_madvise,      SYS_mmap,
-    SYS_mprotect,      SYS_openat,      SYS_rt_sigaction, SYS_rt_sigreturn,
-    SYS_sched_yield,   SYS_sigaltstack, SYS_tgkill,       SYS_timer_create,
-    SYS_timer_settime, SYS_timer_delete};
+    SYS_arch_prctl,  SYS_futex,        SYS_getpid,       SYS_getppid,
+    SYS_gettid,      SYS_madvise,      SYS_mmap,         SYS_mprotect,
+    SYS_shmat,       SYS_rt_sigaction, SYS_rt_sigreturn, SYS_sched_yield,
+    SYS_sigaltstack, SYS_tgkill,       SYS_timer_create, SYS_timer_settime,
+    SYS_timer_delete};
 
-} // namespace agent
-} // namespace linktune
+} // namespace linktune::agent
 
 #endif // LINKTUNE_TOOLS_RECORD_LINUX_MAILBOX_H

@@ -11,7 +11,8 @@ using namespace linktune;
 bool Mapping::isFileCode() const {
   StringRef Path = Name;
   return Executable && !Writable && Path.starts_with("/") &&
-         !Path.starts_with("/memfd:") && !Path.starts_with("/dev/zero");
+         !Path.starts_with("/memfd:") && !Path.starts_with("/SYSV") &&
+         !Path.starts_with("/dev/zero");
 }
 
 std::vector<Mapping> linktune::readMappings(pid_t Thread) {

@@ -9,11 +9,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/record/linux/Census.h"
-#include "tools/record/linux/Mailbox.h"
 #include "tools/record/linux/Privilege.h"
+#include "tools/record/linux/Signals.h"
 #include "tools/record/linux/Stopper.h"
 #include "tools/record/linux/TickEvent.h"
 #include "tools/record/linux/TickStop.h"
+#include "tools/record/linux/Worker.h"
 #include <future>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -21,18 +22,16 @@
 using namespace llvm;
 using namespace linktune;
 
-/// The ticks' signal. The C library reserves it, so none is meant for the
-/// program.
-constexpr int TickSignal = LibrarySignal;
-
 namespace {
 
 /// A thread of the program, with its event.
 struct Watch {
   Watch(ThreadInfo Thread, pid_t Receiver)
-      : Thread(Thread), Event(Thread.Id, Receiver, TickSignal) {}
+      : Thread(Thread), Event(Thread.Id, Receiver, LibrarySignal) {}
 
-  /// Returns the user time since this was last called.
+  /// Returns the user time since this was last called. Say that two ticks came
+  /// at a mean period of 10 ms, after 40 ms of processor time. Then half of
+  /// that time is user time, and so is half of the time that the event missed.
   double takeUserTime() {
     double Unarmed = std::max(threadClock(Thread.Id) - FirstClock - Count, 0.0);
     double Total = UserTime + Unarmed * std::min(UserTime / Count, 1.0);
@@ -49,20 +48,17 @@ struct Watch {
   /// Its user time up to its last burst, armed or not.
   double Counted = 0;
   const double FirstClock = threadClock(Thread.Id);
-  MaskHistory Masks;
+  uint64_t EverBlocked = 0;
   /// How many attempts in a row to stop it were refused.
   unsigned Refusals = 0;
   /// The event's count and the thread's clock at the last walk.
   double CountAtWalk = -1, ClockAtWalk = 0;
-  /// Of its latest stop. This is last, so that it is waited for first.
-  std::optional<TracerThread> Tracer;
 };
 
 class PerfStopper final : public Stopper {
 public:
-  PerfStopper(const Target &Program, Sampler &Threads, bool IsRunning)
-      : Program(Program), Threads(Threads), IsFirstLook(IsRunning),
-        MaxStops(IsRunning ? 1 : 512) {}
+  PerfStopper(pid_t Process, Sampler &Threads)
+      : Threads(Threads), Counter(Process) {}
 
   double attend() override;
   void serve() override;
@@ -76,7 +72,6 @@ private:
   void rearm(Watch &W);
   double draw(double Low, double High);
 
-  const Target &Program;
   Sampler &Threads;
   /// The thread in serve().
   std::promise<pid_t> ServerStarted;
@@ -84,14 +79,9 @@ private:
   std::atomic<bool> IsOver = false;
 
   Census Counter;
-  bool IsFirstLook;
-  double LastLook = now(), LastBirth = now();
+  bool IsFirstLook = true;
+  double LastLook = now();
   DenseSet<pid_t> Denied;
-
-  /// A service has one stop at a time. A command may have many, since among
-  /// hundreds of running threads each takes long to get to its tick.
-  const unsigned MaxStops;
-  std::atomic<unsigned> Stops = 0;
 
   /// Guards the rest.
   std::mutex Lock;
@@ -149,25 +139,20 @@ static bool hasLapsed(Watch &W) {
 
 void PerfStopper::keepOnly(ArrayRef<ThreadInfo> Alive) {
   // Only this thread changes the maps, so it can read them without the lock.
-  DenseMap<pid_t, std::shared_ptr<Watch>> Threads;
+  DenseMap<pid_t, std::shared_ptr<Watch>> Kept;
   DenseMap<int, std::shared_ptr<Watch>> Events;
   for (ThreadInfo T : Alive)
     if (std::shared_ptr<Watch> W = ByThread.lookup(T.Id); W && !hasLapsed(*W))
-      Threads[T.Id] = Events[W->Event.id()] = W;
+      Kept[T.Id] = Events[W->Event.id()] = W;
   std::lock_guard<std::mutex> Guard(Lock);
-  ByThread.swap(Threads);
+  ByThread.swap(Kept);
   ByEvent.swap(Events);
 }
 
 double PerfStopper::attend() {
-  auto Roots = [&] {
-    std::vector<pid_t> Processes = Program.processes();
-    erase_if(Processes, [&](pid_t P) { return Threads.isSandbox(P); });
-    return Processes;
-  };
   // A burst takes about a millisecond, and the walks a tenth of what bursts do.
   double Period = Threads.period();
-  Census::Findings Found = Counter.look(Roots, std::min(1e-4 / Period, 0.02));
+  Census::Findings Found = Counter.look(std::min(1e-4 / Period, 0.02));
   if (Found.AreAll)
     keepOnly(Found.Threads);
 
@@ -175,14 +160,11 @@ double PerfStopper::attend() {
   if (std::exchange(IsFirstLook, false))
     Gap = 0;
   for (ThreadInfo T : Found.Threads)
-    if (!ByThread.contains(T.Id)) {
+    if (!ByThread.contains(T.Id))
       watch(T, Gap);
-      LastBirth = Now;
-    }
 
-  constexpr double QuietAfter = 1, LongestGap = 0.02;
-  double ShortestGap = Now - LastBirth < QuietAfter ? 0.0005 : 0.004;
-  return std::clamp(Period / 4, ShortestGap, LongestGap);
+  constexpr double ShortestGap = 0.0005, LongestGap = 0.02;
+  return std::clamp(Period, ShortestGap, LongestGap) * draw(0.5, 1);
 }
 
 //===----------------------------------------------------------------------===//
@@ -199,7 +181,7 @@ void PerfStopper::stop(Watch &W) {
   Visit Here(W.Thread);
   // The delay varies, so that a thread that wakes is stopped anywhere.
   Expected<std::optional<Tracee>> Thread =
-      stopAtTick(W.Thread, draw(10e-6, 60e-6), W.Masks, IsOver);
+      stopAtTick(W.Thread, draw(10e-6, 60e-6), W.EverBlocked);
   if (!Thread) {
     // A thread may also refuse once because it is exiting.
     std::string Reason = toString(Thread.takeError());
@@ -224,17 +206,15 @@ void PerfStopper::stop(Watch &W) {
 }
 
 void PerfStopper::onTick(Watch &W) {
-  W.Tracer.reset();
   double Count = W.Event.count();
   double Used = Count - std::exchange(W.Count, Count);
   W.UserTime += W.Period;
-  if (!Threads.onTick(W.Period, Used) || Stops >= MaxStops)
+  if (!Threads.onTick(W.Period, Used))
     return rearm(W);
-  ++Stops;
-  W.Tracer.emplace([&] {
-    stop(W);
-    --Stops;
-  });
+  if (!Worker([&] { stop(W); })) {
+    Threads.noteObstacle(CannotStartThread);
+    rearm(W);
+  }
 }
 
 void PerfStopper::serve() {
@@ -245,7 +225,7 @@ void PerfStopper::serve() {
 
   // The C library's functions would leave the signal out of the set. So would
   // LLVM's closeFile(), and this thread must read no file.
-  const uint64_t Set = uint64_t(1) << (TickSignal - 1);
+  const uint64_t Set = bitOf(LibrarySignal);
   syscall(SYS_rt_sigprocmask, SIG_BLOCK, &Set, nullptr, sizeof(Set));
   ServerStarted.set_value(gettid());
   while (!IsOver) {
@@ -266,11 +246,10 @@ void PerfStopper::serve() {
 
 void PerfStopper::finish() {
   IsOver = true;
-  tgkill(getpid(), Server.get(), TickSignal);
+  tgkill(getpid(), Server.get(), LibrarySignal);
 }
 
-std::unique_ptr<Stopper> linktune::createPerfStopper(const Target &Program,
-                                                     Sampler &Threads,
-                                                     bool IsRunning) {
-  return std::make_unique<PerfStopper>(Program, Threads, IsRunning);
+std::unique_ptr<Stopper> linktune::createPerfStopper(pid_t Process,
+                                                     Sampler &Threads) {
+  return std::make_unique<PerfStopper>(Process, Threads);
 }

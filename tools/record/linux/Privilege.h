@@ -3,7 +3,8 @@
 #ifndef LINKTUNE_TOOLS_RECORD_LINUX_PRIVILEGE_H
 #define LINKTUNE_TOOLS_RECORD_LINUX_PRIVILEGE_H
 
-#include <string>
+#include "tools/record/linux/System.h"
+#include <linux/capability.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 
@@ -14,10 +15,12 @@ inline constexpr char CannotTrace[] =
     "a debugger";
 
 /// Whether the file at \p Path is set-user-ID, is set-group-ID or has
-/// capabilities. The kernel withholds these from a process that is traced.
-inline bool grantsPrivilege(const std::string &Path) {
+/// capabilities, and would not get them under this tracer.
+inline bool losesPrivilege(const std::string &Path) {
+  static const bool IsTrusted =
+      fieldOf(readProc(getpid(), "status"), "CapEff", 16) >> CAP_SYS_PTRACE & 1;
   struct stat File;
-  return !stat(Path.c_str(), &File) &&
+  return !IsTrusted && !stat(Path.c_str(), &File) &&
          (File.st_mode & (S_ISUID | S_ISGID) ||
           getxattr(Path.c_str(), "security.capability", nullptr, 0) > 0);
 }

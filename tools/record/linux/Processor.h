@@ -65,9 +65,6 @@ public:
 
   /// The seconds of processor time that the sandboxes have used.
   virtual double sandboxTime() const = 0;
-
-  /// Any thread may call this at any time.
-  virtual bool isSandbox(pid_t Process) const = 0;
 };
 
 //===----------------------------------------------------------------------===//
@@ -80,8 +77,8 @@ public:
 /// Has the tracee run its file again, once it is no longer traced.
 bool repeatExec(pid_t Tracee);
 
-/// Has the tracee map the agent from the file at \p Path, and run it first.
-bool startAgent(pid_t Tracee, llvm::StringRef Path);
+/// Has the tracee attach the agent's code, and run that first.
+bool startAgent(pid_t Tracee, int CodeSegment, int MailboxSegment);
 
 /// Diverts to the agent at \p Agent the system calls in \p Code that it must
 /// see, and returns their numbers. The code for that goes into \p Room. The

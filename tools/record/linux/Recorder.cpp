@@ -10,10 +10,10 @@
 #include "tools/record/linux/Job.h"
 #include "tools/record/linux/Service.h"
 #include "tools/record/linux/Stopper.h"
+#include "tools/record/linux/Worker.h"
 #include "llvm/Support/FileSystem.h"
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <thread>
 
 using namespace llvm;
 using namespace linktune;
@@ -25,23 +25,18 @@ static std::string executableOf(pid_t Process) {
 }
 
 /// Records until the target says that it is over, and leaves no thread held.
-static void run(Target &Program, Stopper &Stops, const Sampler &Threads,
+static void run(Target &Program, Stopper &Stops, Sampler &Threads,
                 ProgressFn Progress) {
   askForPromptWaking();
-  std::thread Server([&] { Stops.serve(); });
+  Worker Server([&] { Stops.serve(); });
+  if (!Server)
+    Threads.noteObstacle(CannotStartThread);
   while (!Program.isOver()) {
     Progress(Threads.bursts());
-    Program.wait(Stops.attend());
+    Program.wait(Server ? Stops.attend() : 1);
   }
-  Stops.finish();
-  Server.join();
-}
-
-static Expected<std::unique_ptr<Stopper>> chooseStopper(const Job &Program,
-                                                        Sampler &Threads) {
-  if (errorToBool(checkPerfEvents()))
-    return createAgentStopper(Threads);
-  return createPerfStopper(Program, Threads, /*IsRunning=*/false);
+  if (Server)
+    Stops.finish();
 }
 
 Expected<Recording> linktune::record(ArrayRef<const char *> Command,
@@ -51,7 +46,7 @@ Expected<Recording> linktune::record(ArrayRef<const char *> Command,
   {
     Job Program;
     Sampler Threads(Result, Options);
-    Expected<std::unique_ptr<Stopper>> Stops = chooseStopper(Program, Threads);
+    Expected<std::unique_ptr<Stopper>> Stops = createAgentStopper(Threads);
     if (!Stops)
       return Stops.takeError();
     if (Error E = Program.start(Command, [&](function_ref<void()> Proceed) {
@@ -86,8 +81,7 @@ Expected<Recording> linktune::record(int Pid, double Seconds,
     Sampler Threads(Result, Options);
     Result.Executable = executableOf(Pid);
     do
-      run(Program, *createPerfStopper(Program, Threads, /*IsRunning=*/true),
-          Threads, Progress);
+      run(Program, *createPerfStopper(Pid, Threads), Threads, Progress);
     while (Program.suspendIfDue());
     Result.ServiceExited = Program.hasExited();
   }

@@ -25,7 +25,6 @@ double Sampler::processorTimeUsed() const {
 }
 
 bool Sampler::onTick(double UserTime, double ProcessorTime) {
-  std::lock_guard<std::mutex> Guard(Lock);
   double Now = now();
   blend(MeanUserTime, UserTime);
   blend(MeanProcessorTime, ProcessorTime);
@@ -64,11 +63,6 @@ size_t Sampler::burstLength() const {
                           MaxBurstBlocks);
 }
 
-void Sampler::prepare(ThreadInfo T) {
-  if (std::unique_lock<std::mutex> Guard{Turn, std::try_to_lock})
-    Engine->prepare(T);
-}
-
 void Sampler::onStop(ThreadInfo T, const Registers &State,
                      function_ref<double()> Release) {
   double Start = now(), Weight = 0;
@@ -80,7 +74,6 @@ void Sampler::onStop(ThreadInfo T, const Registers &State,
     Weight = Release();
   };
   PauseLimit Limit = {Start + MaxLivePause, LetGo};
-  std::lock_guard<std::mutex> Guard(Turn);
   size_t Wanted = burstLength(), NewEdges = 0;
   Expected<Path> P =
       Engine->follow(T, State, Wanted, Options.IsLive ? &Limit : nullptr);
@@ -89,7 +82,9 @@ void Sampler::onStop(ThreadInfo T, const Registers &State,
     if (std::string Reason = toString(P.takeError()); hasMemory(T.Id))
       noteObstacle(Reason);
   } else if (!P->Trace.empty()) {
-    NewEdges = Result.Bursts.add(Burst(*P, Wanted, Weight));
+    NewEdges = Result.Bursts.add(Burst(*P, Wanted, MeanBlocks, Weight));
+    // This one must follow a change of phase within a few bursts.
+    MeanBlocks += (P->Trace.size() - MeanBlocks) / 3;
     blend(MeanPageWork, P->PageWork);
     ++Bursts;
   }
@@ -102,12 +97,11 @@ void Sampler::onStop(ThreadInfo T, const Registers &State,
   if (!Options.IsLive)
     Cost = std::min(Cost, *Paused + CostOfStop);
   Cost += std::exchange(AddedCost, 0);
-  std::lock_guard<std::mutex> PaceGuard(Lock);
   LastTick += Cost;
   Pace.spend(Cost, NewEdges);
 }
 
 void Sampler::noteObstacle(const Twine &Reason) {
-  std::lock_guard<std::mutex> Guard(Lock);
-  Result.Obstacle = Reason.str();
+  std::lock_guard<std::mutex> Guard(ObstacleLock);
+  Result.Obstacles.insert(Reason.str());
 }

@@ -2,7 +2,7 @@
 //
 // Stands between a stopper, which has the threads, and the pacer and the tally.
 // For each tick, a stopper calls onTick(). If that returns true, it stops the
-// thread and calls onStop(). Any thread may call any of these at any time.
+// thread and calls onStop().
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,24 +26,25 @@ public:
   bool onTick(double UserTime, double ProcessorTime);
 
   /// May be called just before \p T is stopped, and shortens its pause.
-  void prepare(ThreadInfo T);
+  void prepare(ThreadInfo T) { Engine->prepare(T); }
 
   /// Looks ahead in \p T, and calls \p Release as soon as it may go on. That
-  /// returns the user time for which the burst stands. Bursts take turns.
+  /// returns the user time for which the burst stands.
   void onStop(ThreadInfo T, const Registers &State,
               llvm::function_ref<double()> Release);
 
   /// The stopper has made the present pause this much longer.
-  void addCost(double Seconds) { AddedCost = Seconds; }
+  void addCost(double Seconds) { AddedCost += Seconds; }
 
   /// The stopper has no ticks more frequent than this.
   void setShortestPeriod(double Seconds) { ShortestPeriod = Seconds; }
+
+  // Any thread may call the next three at any time.
 
   /// The user time that a thread should have from one tick to the next.
   double period() const { return Period; }
 
   uint64_t bursts() const { return Bursts; }
-  bool isSandbox(pid_t Process) const { return Engine->isSandbox(Process); }
 
   /// Notes why some part of the program is not recorded.
   void noteObstacle(const llvm::Twine &Reason);
@@ -57,21 +58,17 @@ private:
   const RecordOptions &Options;
   std::atomic<double> Period = 0;
   std::atomic<uint64_t> Bursts = 0;
+  std::mutex ObstacleLock;
 
-  /// Is held throughout a burst, and guards the tally and the next four.
-  std::mutex Turn;
   std::unique_ptr<LookAhead> Engine;
-  double UsedAtLastStop, MeanPageWork = 0, AddedCost = 0;
-
-  /// Guards the obstacle and the rest.
-  std::mutex Lock;
+  double UsedAtLastStop, MeanPageWork = 0, MeanBlocks = 1, AddedCost = 0;
   Pacer Pace;
   /// Means over the last ticks, of the time from one to the next.
   double MeanUserTime = 0, MeanProcessorTime = 0, MeanElapsed = 0;
   double LastTick;
   double ShortestPeriod = 50e-6;
   /// How many times longer a burst is because ticks are scarce.
-  std::atomic<double> Stretch = 1;
+  double Stretch = 1;
 };
 
 } // namespace linktune

@@ -25,7 +25,6 @@ public:
 
   void wait(double Seconds) override;
   bool isOver() const override { return Ended || SuspendSignal; }
-  std::vector<pid_t> processes() const override { return {Pid}; }
 
   /// Suspends the recorder if it was told to, and returns whether the recording
   /// goes on. No thread may be attached, for it would wait for the recorder.

@@ -14,7 +14,6 @@
 #define LINKTUNE_TOOLS_RECORD_LINUX_STOPPER_H
 
 #include "tools/record/linux/Sampler.h"
-#include "tools/record/linux/Target.h"
 
 namespace linktune {
 
@@ -39,13 +38,12 @@ public:
   virtual void finish() = 0;
 };
 
-/// Uses perf events and ptrace, and leaves nothing in the program. With
-/// \p IsRunning, the program was there before the recorder.
-std::unique_ptr<Stopper> createPerfStopper(const Target &Program,
-                                           Sampler &Threads, bool IsRunning);
-
-/// Puts an agent with a timer into each process, from the command's start on.
+/// For a command. Puts an agent with a timer into each process as it starts.
 llvm::Expected<std::unique_ptr<Stopper>> createAgentStopper(Sampler &Threads);
+
+/// For the running \p Process, which can be given no agent without a first
+/// stop. Uses perf events and ptrace.
+std::unique_ptr<Stopper> createPerfStopper(pid_t Process, Sampler &Threads);
 
 } // namespace linktune
 

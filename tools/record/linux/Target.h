@@ -8,9 +8,6 @@
 #ifndef LINKTUNE_TOOLS_RECORD_LINUX_TARGET_H
 #define LINKTUNE_TOOLS_RECORD_LINUX_TARGET_H
 
-#include <sys/types.h>
-#include <vector>
-
 namespace linktune {
 
 class Target {
@@ -22,10 +19,6 @@ public:
 
   /// Whether the recording is to end, or to be suspended.
   virtual bool isOver() const = 0;
-
-  /// The processes to record, along with their descendants. The recorder's
-  /// sandboxes may be among them.
-  virtual std::vector<pid_t> processes() const = 0;
 };
 
 } // namespace linktune

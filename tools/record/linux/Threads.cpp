@@ -73,6 +73,12 @@ uint64_t linktune::statusNumber(pid_t Thread, StringRef Name) {
   return fieldOf(readProc(Thread, "status"), Name);
 }
 
+uid_t linktune::effectiveUserOf(pid_t Thread) {
+  sys::fs::file_status Folder;
+  std::ignore = sys::fs::status(procPath(Thread, ""), Folder);
+  return Folder.getUser();
+}
+
 std::vector<ThreadInfo> linktune::threadsOf(pid_t Process) {
   std::vector<ThreadInfo> Threads;
   for (pid_t Id : numbersIn(procPath(Process, "task")))

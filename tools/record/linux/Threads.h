@@ -37,6 +37,8 @@ inline pid_t tracerOf(pid_t Thread) {
   return statusNumber(Thread, "TracerPid");
 }
 
+uid_t effectiveUserOf(pid_t Thread);
+
 /// In clock ticks since the machine started.
 uint64_t startTimeOf(pid_t Process);
 

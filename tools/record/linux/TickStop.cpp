@@ -1,71 +1,53 @@
 //===- TickStop.cpp - Stops one thread at a perf event's tick -------------===//
 
 #include "tools/record/linux/TickStop.h"
-#include "tools/record/linux/Mailbox.h"
 #include "tools/record/linux/Privilege.h"
 #include "tools/record/linux/Processor.h"
+#include "tools/record/linux/Signals.h"
 #include "tools/record/linux/TickEvent.h"
-#include <cmath>
 
 using namespace llvm;
 using namespace linktune;
 
 /// How long to stay attached for the tick. It lets a server finish a wait.
-constexpr double UsualPatience = 0.004;
+constexpr double UsualPatience = 0.001;
 /// The same for a thread that may be sent SIGCHLD meanwhile.
 constexpr double ShortPatience = 0.00005;
-/// How long to wait for a stop that is sure to come.
-constexpr double LongPatience = 2;
+/// How long to wait for a thread that wants only a processor, or is in an exec.
+constexpr double LongPatience = 1;
 
-static uint64_t bitOf(int Signal) { return uint64_t(1) << (Signal - 1); }
+/// The kernel sends SIGIO in place of a real-time signal that it cannot queue.
+static bool hasRoomForSignal(StringRef Status) {
+  constexpr uint64_t Margin = 256;
+  uint64_t Limit = 0;
+  Status.split("SigQ:").second.split('/').second.consumeInteger(10, Limit);
+  return fieldOf(Status, "SigQ") + Margin < Limit;
+}
 
-namespace {
-/// What a thread does with signals.
-struct Dispositions {
-  explicit Dispositions(StringRef Status)
-      : Blocked(fieldOf(Status, "SigBlk", 16)),
-        Ignored(fieldOf(Status, "SigIgn", 16)),
-        Caught(fieldOf(Status, "SigCgt", 16)),
-        Pending(fieldOf(Status, "SigPnd", 16) | fieldOf(Status, "ShdPnd", 16)) {
-  }
+/// The signal must stop the thread at once, and so must not be blocked. And it
+/// is delivered after all if the recorder dies at the stop.
+static std::optional<int> chooseSignal(StringRef Status, uint64_t EverBlocked) {
+  uint64_t Caught = fieldOf(Status, "SigCgt", 16),
+           Ignored = fieldOf(Status, "SigIgn", 16);
+  // The C library's handler checks who sent it.
+  if ((Caught | Ignored) & ~fieldOf(Status, "SigBlk", 16) &
+          bitOf(LibrarySignal) &&
+      hasRoomForSignal(Status))
+    return LibrarySignal;
+  for (int Signal : {SIGURG, SIGWINCH})
+    if (!((EverBlocked | Caught) & bitOf(Signal)))
+      return Signal;
+  return std::nullopt;
+}
 
-  bool isDefault(int Signal) const {
-    return !((Blocked | Ignored | Caught) & bitOf(Signal));
-  }
-
-  /// The signal must stop the thread at once, and so must not be blocked. And
-  /// it is delivered after all if the recorder dies at the stop.
-  int chooseSignal(const MaskHistory &Masks) const {
-    // A program cannot block this one, and its handler checks who sent it.
-    if ((Caught | Ignored) & ~Masks.EverBlocked & bitOf(LibrarySignal))
-      return LibrarySignal;
-    constexpr unsigned LooksToTrust = 32;
-    for (int Signal : {SIGURG, SIGWINCH})
-      if (Masks.Looks > LooksToTrust &&
-          !((Masks.EverBlocked | Caught) & bitOf(Signal)))
-        return Signal;
-    // This one stops a tracee even if it is blocked. It comes last because it
-    // cancels a request to stop that is sent in the same microsecond.
-    return SIGCONT;
-  }
-
-  bool hasJobControlPending() const {
-    return Pending & (bitOf(SIGSTOP) | bitOf(SIGTSTP) | bitOf(SIGTTIN) |
-                      bitOf(SIGTTOU) | bitOf(SIGCONT));
-  }
-
-  uint64_t Blocked, Ignored, Caught, Pending;
-};
-} // namespace
-
-static bool hasLivingChild(ThreadInfo T) {
+/// Whether a child's exit would send \p T a signal that only a tracee gets.
+static bool mayGetIgnoredChildSignal(ThreadInfo T, StringRef Status) {
+  for (StringRef Set : {"SigBlk", "SigIgn", "SigCgt"})
+    if (fieldOf(Status, Set, 16) & bitOf(SIGCHLD))
+      return false;
   return any_of(childrenOf(T.Process, T.Id), [](pid_t Child) {
     return !is_contained({'Z', 'X', '\0'}, stateOf(Child, Child));
   });
-}
-
-static bool isPending(pid_t Thread, int Signal) {
-  return fieldOf(readProc(Thread, "status"), "SigPnd", 16) & bitOf(Signal);
 }
 
 static std::optional<Tracee> awaitFor(double Seconds) {
@@ -73,81 +55,66 @@ static std::optional<Tracee> awaitFor(double Seconds) {
   return Tracee::await([&] { return now() > Deadline; });
 }
 
-/// Moves \p Thread from the report of a SIGCONT on to the signal itself, so
-/// that it can be dropped. The thread runs no instruction on the way.
-static std::optional<Tracee> takeContinue(Tracee Thread) {
-  uint64_t Mask = Thread.signalMask();
-  Thread.setSignalMask(Mask & ~bitOf(SIGCONT));
-  Thread.resume();
-  std::optional<Tracee> Next = awaitFor(HUGE_VAL);
-  if (Next)
-    Next->setSignalMask(Mask);
-  return Next;
+/// Waits for the tick for \p Patience, and longer if the thread has had no
+/// processor in that time.
+static std::optional<Tracee> awaitTick(ThreadInfo T, const TickEvent &Event,
+                                       double Delay, double Patience) {
+  for (double Deadline = now() + LongPatience;;) {
+    std::optional<Tracee> Thread = awaitFor(Delay + Patience);
+    if (Thread || now() > Deadline ||
+        Event.count() > 2 * Delay + ShortPatience ||
+        !is_contained({'R', 't'}, stateOf(T.Process, T.Id)))
+      return Thread;
+  }
 }
 
-/// Whether \p Thread has got so far with an exec that it has lost the privilege
-/// of its new program, \p Before being its old one.
-static bool isInExec(pid_t Thread, std::optional<sys::fs::UniqueID> Before) {
-  // An attempt to attach waits for an exec to settle its credentials.
-  Tracee::attach(Thread);
-  return programOf(Thread) != Before;
-}
+/// Waits until any exec of the tracee \p Thread has settled its credentials. An
+/// attempt to attach does that, and then fails.
+static void awaitCredentials(pid_t Thread) { Tracee::attach(Thread); }
 
-Expected<std::optional<Tracee>>
-linktune::stopAtTick(ThreadInfo T, double Delay, MaskHistory &Masks,
-                     const std::atomic<bool> &IsOver) {
+Expected<std::optional<Tracee>> linktune::stopAtTick(ThreadInfo T, double Delay,
+                                                     uint64_t &EverBlocked) {
   std::string Status = readProc(T.Id, "status");
-  Dispositions Signals(Status);
+  if (Status.empty())
+    return std::nullopt;
   // The kernel keeps an ignored signal for a tracee. If that is stopped, it
   // wakes another thread to take the signal, and so breaks that one's call.
-  bool ExpectsChild = Signals.isDefault(SIGCHLD) && hasLivingChild(T);
+  bool ExpectsChild = mayGetIgnoredChildSignal(T, Status);
   if (ExpectsChild && fieldOf(Status, "Threads") > 1)
     return createStringError(
-        "a thread of a multi-threaded process was left alone while it had a "
-        "child, whose exit would have interrupted another thread. Block "
-        "SIGCHLD in that process to have it recorded");
+        "a thread was left alone while it had a child, whose exit would have "
+        "interrupted another thread; record the program as a command");
+  EverBlocked |= fieldOf(Status, "SigBlk", 16);
+  std::optional<int> Signal = chooseSignal(Status, EverBlocked);
+  if (!Signal)
+    return createStringError(
+        "a thread blocks or handles every signal that could stop it without "
+        "harm; record the program as a command");
 
-  ++Masks.Looks;
-  Masks.EverBlocked |= Signals.Blocked;
-  int Signal = Signals.chooseSignal(Masks);
-  if (Signal == SIGCONT && Signals.hasJobControlPending())
-    return std::nullopt;
   std::optional<sys::fs::UniqueID> Program = programOf(T.Id);
-  TickEvent Event(T.Id, T.Id, Signal);
+  TickEvent Event(T.Id, T.Id, *Signal);
   if (!Event || !Tracee::attach(T.Id)) {
     if (errno == ESRCH)
       return std::nullopt;
     return systemError(CannotTrace);
   }
   Event.arm(Delay);
-  // It is in no hurry while the thread waits for a processor.
-  const double Patience =
-      Delay + (ExpectsChild ? ShortPatience : UsualPatience);
-  double Deadline = now() + Patience;
-  std::optional<Tracee> Thread = Tracee::await([&] {
-    if (now() < Deadline)
-      return false;
-    Deadline = now() + Patience;
-    return IsOver || Event.count() > 2 * Delay + ShortPatience ||
-           !is_contained({'R', 't'}, stateOf(T.Process, T.Id));
-  });
+  std::optional<Tracee> Thread =
+      awaitTick(T, Event, Delay, ExpectsChild ? ShortPatience : UsualPatience);
   Event.disarm();
-  if (!Thread && (isInExec(T.Id, Program) ||
-                  (Signal == SIGCONT && isPending(T.Id, Signal))))
-    Thread = awaitFor(LongPatience);
-  if (!Thread)
-    Thread = awaitFor(0);
+  // An exec that has lost its privilege must be seen to its end, and repeated.
+  if (!Thread) {
+    awaitCredentials(T.Id);
+    Thread = awaitFor(programOf(T.Id) == Program ? 0 : LongPatience);
+  }
 
-  if (Thread && Signal == SIGCONT && Thread->isAtContinue() &&
-      isPending(T.Id, Signal))
-    Thread = takeContinue(std::move(*Thread));
-  if (!Thread)
-    return std::nullopt;
-  if (Thread->signal() == Signal && Event.sent(Thread->signalInfo())) {
+  if (Thread && Thread->signal() == Signal &&
+      Event.sent(Thread->signalInfo())) {
     Thread->dropSignal();
     return Thread;
   }
-  if (Thread->isAtExec() && grantsPrivilege(procPath(Thread->id(), "exe")))
+  if (Thread && Thread->isAtExec() &&
+      losesPrivilege(procPath(Thread->id(), "exe")))
     repeatExec(Thread->id());
   return std::nullopt;
 }

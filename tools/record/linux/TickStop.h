@@ -16,24 +16,16 @@
 #include "tools/record/linux/Threads.h"
 #include "tools/record/linux/Tracee.h"
 #include "llvm/Support/Error.h"
-#include <atomic>
 
 namespace linktune {
 
-/// What has been seen of a thread's signal mask.
-struct MaskHistory {
-  unsigned Looks = 0;
-  /// The signals that were blocked at any of those looks.
-  uint64_t EverBlocked = 0;
-};
-
 /// Stops \p T when it has run for \p Delay seconds more. Gives nothing if it
-/// does not come to that soon or before \p IsOver, and an error if it must not
-/// or cannot be traced. The caller is a TracerThread, and must end at once if
-/// there is no tracee.
-llvm::Expected<std::optional<Tracee>>
-stopAtTick(ThreadInfo T, double Delay, MaskHistory &Masks,
-           const std::atomic<bool> &IsOver);
+/// does not come to that soon, and an error if it must not or cannot be traced.
+/// The caller is a Worker, and must end at once if there is no tracee.
+///
+/// \p EverBlocked gathers the signals that the thread has been seen to block.
+llvm::Expected<std::optional<Tracee>> stopAtTick(ThreadInfo T, double Delay,
+                                                 uint64_t &EverBlocked);
 
 } // namespace linktune
 

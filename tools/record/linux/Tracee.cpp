@@ -1,6 +1,8 @@
 //===- Tracee.cpp - A thread under ptrace ---------------------------------===//
 
 #include "tools/record/linux/Tracee.h"
+#include <algorithm>
+#include <ctime>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,21 +11,10 @@
 using namespace llvm;
 using namespace linktune;
 
-TracerThread::TracerThread(std::function<void()> Body)
-    : Thread([this, Body = std::move(Body)] {
-        Id = gettid();
-        Body();
-      }) {}
-
-TracerThread::~TracerThread() {
-  Thread.join();
-  // A thread can be joined a moment before it has let its tracee go.
-  while (!tgkill(getpid(), Id, 0))
-    sched_yield();
-}
-
 bool Tracee::attach(pid_t Id) {
-  return ptrace(PTRACE_SEIZE, Id, nullptr, long(PTRACE_O_TRACEEXEC)) == 0;
+  constexpr long Options =
+      PTRACE_O_TRACEEXEC | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK;
+  return ptrace(PTRACE_SEIZE, Id, nullptr, Options) == 0;
 }
 
 std::optional<Tracee> Tracee::await(function_ref<bool()> GiveUp) {
@@ -31,7 +22,7 @@ std::optional<Tracee> Tracee::await(function_ref<bool()> GiveUp) {
   // the kernel then still delivers the signal that caused it.
   constexpr int Options = WEXITED | WNOHANG | WNOWAIT | __WALL | __WNOTHREAD;
   // There is no wait with a time limit, so this polls, ever more slowly.
-  constexpr long FirstSleep = 20000, LongestSleep = 4000000;
+  constexpr long FirstSleep = 20000, LongestSleep = 1000000;
   for (long Sleep = FirstSleep;;
        Sleep = std::min(Sleep * 9 / 8, LongestSleep)) {
     bool IsLast = GiveUp();
@@ -72,20 +63,6 @@ void Tracee::dropSignal() {
 
 bool Tracee::isAtExec() const {
   return Status == (PTRACE_EVENT_EXEC << 8 | SIGTRAP);
-}
-
-bool Tracee::isAtContinue() const {
-  return Status == (PTRACE_EVENT_STOP << 8 | SIGTRAP);
-}
-
-uint64_t Tracee::signalMask() const {
-  uint64_t Mask = 0;
-  ptrace(PTRACE_GETSIGMASK, Id, sizeof(Mask), &Mask);
-  return Mask;
-}
-
-void Tracee::setSignalMask(uint64_t Mask) {
-  ptrace(PTRACE_SETSIGMASK, Id, sizeof(Mask), &Mask);
 }
 
 void Tracee::resume() {

@@ -5,7 +5,7 @@
 //
 // ptrace can detach a thread only by stopping it, which would break the system
 // call that it is in. But when a tracer exits, the kernel lets its tracees go
-// as they are. So each tracee has a thread of the recorder to itself.
+// as they are. So each tracee has a Worker to itself.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,28 +14,15 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <csignal>
-#include <functional>
 #include <optional>
-#include <thread>
 
 namespace linktune {
-
-/// A thread that may trace.
-class TracerThread {
-public:
-  explicit TracerThread(std::function<void()> Body);
-  /// Waits until the thread has ended, and its tracee is free.
-  ~TracerThread();
-
-private:
-  pid_t Id = 0;
-  std::thread Thread;
-};
 
 /// The tracee of the calling thread, while it is stopped.
 class Tracee {
 public:
-  /// Attaches to a thread, which runs on. Sets errno if it fails.
+  /// Attaches to a thread, which runs on, and stops at a signal, a fork or an
+  /// exec. Sets errno if it fails.
   static bool attach(pid_t Id);
 
   /// Waits until the tracee stops or exits, or \p GiveUp returns true.
@@ -55,12 +42,6 @@ public:
 
   /// Whether it has just loaded a new program.
   bool isAtExec() const;
-  /// Whether it stopped only to report that it was sent SIGCONT.
-  bool isAtContinue() const;
-
-  /// The blocked signals, with signal 1 in the lowest bit.
-  uint64_t signalMask() const;
-  void setSignalMask(uint64_t Mask);
 
   /// Each lets it go on, with the signal unless that was dropped.
   void resume();

@@ -54,10 +54,10 @@ AgentBase:
 2:jmp *%rcx
 
 .Lstart:
-  mov %r8, %rdi
+  mov %r13, %rdi
   mov %rbx, %rsi
   call agentStart
-  .irp Register, eax, ecx, edx, esi, edi, ebp, r8d, r9d, r10d, r11d
+  .irp Register, eax, ecx, edx, esi, edi, ebp, r8d, r9d, r10d, r11d, r12d, r13d
   xor %\Register, %\Register
   .endr
   jmp *%rbx

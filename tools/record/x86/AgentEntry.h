@@ -11,8 +11,8 @@
 
 namespace linktune::agent {
 
-// At the start itself, R8 holds the descriptor of the agent's file, and RBX the
-// program's entry.
+// At the start itself, R13 holds the mailbox's segment, and RBX the program's
+// entry.
 
 /// In place of a `syscall` instruction, whose address is in R11. RCX holds the
 /// address of a copy of that instruction that leads to AfterClone. A system

@@ -14,6 +14,7 @@
 #include <elf.h>
 #include <sys/mman.h>
 #include <sys/ptrace.h>
+#include <sys/shm.h>
 
 using namespace llvm;
 using namespace linktune;
@@ -28,11 +29,11 @@ public:
     ptrace(PTRACE_GETREGS, Tracee, nullptr, &State);
   }
 
-  /// Writes \p Text below the stack, and returns its address.
+  /// Writes \p Text well below the stack, and returns its address.
   uint64_t pushText(StringRef Text);
 
   /// Has \p Code run first, with the registers in State.
-  bool divert(ArrayRef<uint8_t> Code);
+  bool divert(StringRef Code);
 
   pid_t Tracee;
   Memory Process;
@@ -44,12 +45,12 @@ public:
 
 uint64_t NewProgram::pushText(StringRef Text) {
   std::string Terminated = Text.str() + '\0';
-  uint64_t Address = State.rsp - Terminated.size();
+  uint64_t Address = State.rsp - 64 - Terminated.size();
   Process.write(Address, arrayRefFromStringRef(Terminated));
   return Address;
 }
 
-bool NewProgram::divert(ArrayRef<uint8_t> Code) {
+bool NewProgram::divert(StringRef Code) {
   constexpr unsigned LongModeSegment = 0x33;
   if (State.cs != LongModeSegment)
     return false;
@@ -59,7 +60,7 @@ bool NewProgram::divert(ArrayRef<uint8_t> Code) {
   for (const Mapping &M : Mappings) {
     if (!M.Executable || M.Writable ||
         Process.read(M.End - Padding.size(), Padding.size()) != Padding ||
-        !Process.write(M.End - Code.size(), Code))
+        !Process.write(M.End - Code.size(), arrayRefFromStringRef(Code)))
       continue;
     State.rbx = std::exchange(State.rip, M.End - Code.size());
     return !ptrace(PTRACE_SETREGS, Tracee, nullptr, &State);
@@ -94,22 +95,14 @@ bool linktune::repeatExec(pid_t Tracee) {
   P.State.rdi = Name ? Name : P.pushText("/proc/self/exe");
   P.State.rsi = P.State.rsp + 8;
   P.State.rdx = P.State.rsi + 8 * (*Count + 1);
-  return P.divert({
-      0xb8,
-      SYS_execve,
-      0,
-      0,
-      0, // mov $SYS_execve, %eax
-      0x0f,
-      0x05, // syscall
-      0x31,
-      0xd2, // xor %edx, %edx
-      0xff,
-      0xe3, // jmp *%rbx
-  });
+  static_assert(SYS_execve == 0x3b);
+  return P.divert("\x6a\x3b\x58" // push $SYS_execve; pop %rax
+                  "\x0f\x05"     // syscall
+                  "\x31\xd2"     // xor %edx, %edx
+                  "\xff\xe3");   // jmp *%rbx
 }
 
-bool linktune::startAgent(pid_t Tracee, StringRef Path) {
+bool linktune::startAgent(pid_t Tracee, int CodeSegment, int MailboxSegment) {
   NewProgram P(Tracee);
   // The hooks reach the agent by near jumps. The kernel maps it close to the
   // loader if this place, just below the program's first code, is taken.
@@ -118,44 +111,28 @@ bool linktune::startAgent(pid_t Tracee, StringRef Path) {
     return false;
   auto First =
       find_if(P.Mappings, [&](auto &M) { return M.Name == Code->Name; });
-  P.State.rbp = First->Begin - agent::TotalBytes;
-
-  P.State.rdi = AT_FDCWD;
-  P.State.rsi = P.pushText(Path);
-  P.State.rdx = O_RDWR | O_CLOEXEC;
+  P.State.rdi = First->Begin - agent::TotalBytes;
+  P.State.rsi = agent::TotalBytes;
+  P.State.rdx = PROT_READ | PROT_EXEC;
+  P.State.r10 = MAP_PRIVATE | MAP_ANONYMOUS;
+  P.State.r8 = -1;
   P.State.r9 = 0;
-  P.State.r10 = MAP_PRIVATE;
-  P.State.r12 = agent::TotalBytes;
-  static_assert(SYS_openat == 0x101);
-  return P.divert({
-      0xb8, 1,
-      1,    0,
-      0,          // mov $SYS_openat, %eax
-      0x0f, 0x05, // syscall
-      0x49, 0x89,
-      0xc0, // mov %rax, %r8
-      0x48, 0x89,
-      0xef, // mov %rbp, %rdi
-      0x4c, 0x89,
-      0xe6, // mov %r12, %rsi
-      0xba, PROT_READ | PROT_EXEC,
-      0,    0,
-      0, // mov $protection, %edx
-      0xb8, SYS_mmap,
-      0,    0,
-      0,          // mov $SYS_mmap, %eax
-      0x0f, 0x05, // syscall
-      0x48, 0x85,
-      0xc0,       // test %rax, %rax
-      0x78, 0x02, // js, over the jump
-      0xff, 0xe0, // jmp *%rax
-      0x4c, 0x89,
-      0xc7, // mov %r8, %rdi
-      0xb8, SYS_close,
-      0,    0,
-      0,          // mov $SYS_close, %eax
-      0x0f, 0x05, // syscall
-      0x31, 0xd2, // xor %edx, %edx
-      0xff, 0xe3, // jmp *%rbx
-  });
+
+  P.State.rbp = SHM_RDONLY | SHM_EXEC | SHM_REMAP;
+  P.State.r12 = CodeSegment;
+  P.State.r13 = MailboxSegment;
+  static_assert(SYS_mmap == 0x09 && SYS_shmat == 0x1e);
+  // If the first call fails, its result is no address for the second.
+  return P.divert("\x6a\x09\x58" // push $SYS_mmap; pop %rax
+                  "\x0f\x05"     // syscall
+                  "\x4c\x89\xe7" // mov %r12, %rdi
+                  "\x48\x89\xc6" // mov %rax, %rsi
+                  "\x48\x89\xea" // mov %rbp, %rdx
+                  "\x6a\x1e\x58" // push $SYS_shmat; pop %rax
+                  "\x0f\x05"     // syscall
+                  "\x48\x85\xc0" // test %rax, %rax
+                  "\x78\x02"     // js, over the jump
+                  "\xff\xe0"     // jmp *%rax
+                  "\x31\xd2"     // xor %edx, %edx
+                  "\xff\xe3");   // jmp *%rbx
 }

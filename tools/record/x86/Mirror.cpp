@@ -17,16 +17,15 @@ constexpr uint64_t MaxCalls = 32;
 /// The sandbox has no clock, so in a brief pause it comes back after this many.
 constexpr uint64_t FaultsPerTurn = 16;
 
-Mirror::Mirror(std::unique_ptr<Sandbox> TheBox, CodeFiles &Files)
-    : Box(std::move(TheBox)), Code(Process, Files), Copier(Box->arena(), Code) {
-}
+Mirror::Mirror(Segment Arena, CodeFiles &Files)
+    : Box(std::move(Arena)), Code(Process, Files), Copier(Box.arena(), Code) {}
 
 Error Mirror::turnTo(pid_t Thread) {
   // Yama would not let the sandbox open this, being no ancestor of the program.
   Process.emplace(Thread);
   if (!*Process)
     return systemError("cannot read the program's memory");
-  if (Error E = Box->turnTo(Process->descriptor()))
+  if (Error E = Box.turnTo(Process->descriptor()))
     return E;
   updateMappings(Thread);
   if (!Code.hasSameFiles())
@@ -38,14 +37,14 @@ bool Mirror::reflects(pid_t Thread, const Registers &State) const {
   // The descriptor stays with the old memory, which lives on after a vfork.
   uint64_t Top = State.General.rsp;
   std::vector<uint8_t> Ours = Process->read(Top, 128), Theirs(Ours.size());
-  return Box->pid() && !Ours.empty() &&
+  return Box.pid() && !Ours.empty() &&
          peek(Thread, Top, Theirs.data(), Theirs.size()) && Ours == Theirs;
 }
 
 void Mirror::updateMappings(pid_t Thread) {
   std::vector<Mapping> Mappings = readMappings(Thread);
   std::vector<Region> Regions = copyableRegions(Mappings);
-  Arena &A = Box->arena();
+  Arena &A = Box.arena();
   A.RegionCount = std::min(Regions.size(), MaxRegions);
   std::copy_n(Regions.begin(), A.RegionCount, A.Regions);
   A.ClockRegion = clockRegion(Mappings);
@@ -70,7 +69,7 @@ void Mirror::updateClock() {
     return Offsets;
   }();
   for (uint64_t Offset : Readable)
-    std::memcpy(Box->arena().Clock + Offset,
+    std::memcpy(Box.arena().Clock + Offset,
                 reinterpret_cast<void *>(Own.Begin + Offset), PageSize);
 }
 
@@ -87,7 +86,7 @@ static void loadRegisters(Arena &A, const Registers &State) {
 }
 
 Ending Mirror::run(ThreadInfo T, uint64_t Address, const PauseLimit *Limit) {
-  Arena &A = Box->arena();
+  Arena &A = Box.arena();
   const uint64_t Start = A.Cursor;
   uint64_t Faults = 0, Calls = 0;
   std::optional<Ending> Ends = Copier.enter(Address);
@@ -97,7 +96,7 @@ Ending Mirror::run(ThreadInfo T, uint64_t Address, const PauseLimit *Limit) {
     if (Faults >= Earned)
       return Ending::Limit;
     uint64_t Allowed = A.PagesAllowed = Limit ? FaultsPerTurn : Earned - Faults;
-    if (!Box->run())
+    if (!Box.run())
       return Ending::Fault;
     if (A.FaultAddress == TraceEndAddress)
       return Ending::Complete;
@@ -122,10 +121,10 @@ Ending Mirror::run(ThreadInfo T, uint64_t Address, const PauseLimit *Limit) {
 
 Path Mirror::lookAhead(ThreadInfo T, const Registers &State, size_t MaxBlocks,
                        const PauseLimit *Limit) {
-  Box->joinCaller();
+  Box.joinCaller();
   CursorAtRelease = 0;
   Path P = follow(T, State, MaxBlocks, Limit);
-  if (P.Ends != Ending::Fault || !Box->pid() || CursorAtRelease)
+  if (P.Ends != Ending::Fault || !Box.pid() || CursorAtRelease)
     return P;
   // The mappings or a page may have changed since they were read.
   updateMappings(T.Id);
@@ -134,7 +133,7 @@ Path Mirror::lookAhead(ThreadInfo T, const Registers &State, size_t MaxBlocks,
 
 Path Mirror::follow(ThreadInfo T, const Registers &State, size_t MaxBlocks,
                     const PauseLimit *Limit) {
-  Arena &A = Box->arena();
+  Arena &A = Box.arena();
   if (!Code.isCurrent() || Copier.isNearlyFull())
     Copier.clear();
   updateClock();

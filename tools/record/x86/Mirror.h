@@ -16,7 +16,7 @@ namespace linktune {
 
 class Mirror {
 public:
-  Mirror(std::unique_ptr<Sandbox> Box, CodeFiles &Files);
+  Mirror(Segment Arena, CodeFiles &Files);
 
   /// Mirrors the process of \p Thread from now on, and keeps the translations
   /// that fit it.
@@ -35,7 +35,7 @@ public:
   Path lookAhead(ThreadInfo T, const Registers &State, size_t MaxBlocks,
                  const PauseLimit *Limit);
 
-  pid_t sandboxPid() const { return Box->pid(); }
+  pid_t sandboxPid() const { return Box.pid(); }
 
 private:
   void updateClock();
@@ -44,7 +44,7 @@ private:
   Ending run(ThreadInfo T, uint64_t Address, const PauseLimit *Limit);
 
   std::optional<Memory> Process;
-  std::unique_ptr<Sandbox> Box;
+  Sandbox Box;
   CodeReader Code;
   Translator Copier;
   /// The trace's cursor when the thread was let go, or zero.

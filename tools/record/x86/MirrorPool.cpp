@@ -8,7 +8,6 @@
 
 #include "tools/record/x86/Mirror.h"
 #include <list>
-#include <mutex>
 
 using namespace llvm;
 using namespace linktune;
@@ -26,7 +25,6 @@ public:
   Expected<Path> follow(ThreadInfo T, const Registers &State, size_t MaxBlocks,
                         const PauseLimit *Limit) override;
   double sandboxTime() const override { return SandboxTime; }
-  bool isSandbox(pid_t Process) const override;
 
 private:
   Mirror *find(pid_t Process);
@@ -38,8 +36,6 @@ private:
   /// The thread whose mappings prepare() has just read.
   pid_t Prepared = 0;
   double SandboxTime = 0;
-  /// Guards the list and its sandboxes' numbers against isSandbox().
-  mutable std::mutex Lock;
 };
 
 } // namespace
@@ -48,7 +44,6 @@ Mirror *MirrorPool::find(pid_t Process) {
   auto Known = find_if(Mirrors, [&](auto &M) { return M.first == Process; });
   if (Known == Mirrors.end())
     return nullptr;
-  std::lock_guard<std::mutex> Guard(Lock);
   Mirrors.splice(Mirrors.begin(), Mirrors, Known);
   return Known->second.get();
 }
@@ -57,15 +52,15 @@ Expected<Mirror &> MirrorPool::assign(ThreadInfo T) {
   auto Chosen = find_if(Mirrors, [&](auto &M) {
     return M.first == T.Process || kill(M.first, 0);
   });
-  std::lock_guard<std::mutex> Guard(Lock);
   if (Chosen != Mirrors.end() || Mirrors.size() == MaxMirrors) {
     Mirrors.splice(Mirrors.begin(), Mirrors,
                    Chosen != Mirrors.end() ? Chosen : std::prev(Chosen));
   } else {
-    Expected<std::unique_ptr<Sandbox>> Box = Sandbox::create();
-    if (!Box)
-      return Box.takeError();
-    Mirrors.emplace_front(0, std::make_unique<Mirror>(std::move(*Box), Files));
+    Expected<Segment> Arena = Segment::create(sizeof(sandbox::Arena), 0700);
+    if (!Arena)
+      return Arena.takeError();
+    Mirrors.emplace_front(0,
+                          std::make_unique<Mirror>(std::move(*Arena), Files));
   }
   auto &[Process, M] = Mirrors.front();
   Process = T.Process;
@@ -99,12 +94,6 @@ Expected<Path> MirrorPool::follow(ThreadInfo T, const Registers &State,
   Path P = M->lookAhead(T, State, MaxBlocks, Limit);
   SandboxTime += std::max(processClock(M->sandboxPid()) - Before, 0.0);
   return P;
-}
-
-bool MirrorPool::isSandbox(pid_t Process) const {
-  std::lock_guard<std::mutex> Guard(Lock);
-  return any_of(Mirrors,
-                [&](auto &M) { return M.second->sandboxPid() == Process; });
 }
 
 std::unique_ptr<LookAhead> LookAhead::create(CodeFiles &Files) {

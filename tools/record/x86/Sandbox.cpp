@@ -4,7 +4,6 @@
 #include <csignal>
 #include <sched.h>
 #include <spawn.h>
-#include <sys/shm.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -30,24 +29,12 @@ static Expected<pid_t> spawnSandbox(int Turn) {
                             /*envp=*/Arguments + 1);
   posix_spawnattr_destroy(&Attributes);
   posix_spawn_file_actions_destroy(&Files);
+  if (Failure == EAGAIN || Failure == ENOMEM)
+    return systemError("cannot start the sandbox", Failure);
   if (Failure)
     return systemError(Twine(IncompleteInstallation) + ": cannot run " + Path,
                        Failure);
   return Pid;
-}
-
-Expected<std::unique_ptr<Sandbox>> Sandbox::create() {
-  std::unique_ptr<Sandbox> S(new Sandbox);
-  // Unlike a file in memory, a segment is not subject to `ulimit -f`.
-  S->Segment = shmget(IPC_PRIVATE, sizeof(Arena), SHM_NORESERVE | 0700);
-  if (S->Segment < 0)
-    return systemError("cannot create the sandbox's memory");
-  void *Mapped = shmat(S->Segment, nullptr, 0);
-  shmctl(S->Segment, IPC_RMID, nullptr);
-  if (reinterpret_cast<intptr_t>(Mapped) == -1)
-    return systemError("cannot map the sandbox's memory");
-  S->Shared = static_cast<Arena *>(Mapped);
-  return S;
 }
 
 Error Sandbox::start() {
@@ -62,7 +49,8 @@ Error Sandbox::start() {
 
   if (Error E = spawnSandbox(*Descriptor(Ends[1])).moveInto(Pid))
     return E;
-  send(*Turn, &Segment, sizeof(Segment), MSG_NOSIGNAL);
+  int Id = Shared.id();
+  send(*Turn, &Id, sizeof(Id), MSG_NOSIGNAL);
   if (!awaitTurn())
     return createStringError(
         "the sandbox for looking ahead could not set itself up; it needs "
@@ -95,12 +83,6 @@ void Sandbox::stop() {
   Pid = 0;
 }
 
-Sandbox::~Sandbox() {
-  stop();
-  if (Shared)
-    shmdt(Shared);
-}
-
 bool Sandbox::awaitTurn() {
   char Byte;
   if (TEMP_FAILURE_RETRY(read(*Turn, &Byte, 1)) == 1)
@@ -116,8 +98,8 @@ bool Sandbox::run() {
   Message.msg_iov = &Data;
   Message.msg_iovlen = 1;
   MemoryMessage Control;
-  Shared->NewProcess = NewMemory >= 0;
-  if (Shared->NewProcess) {
+  arena().NewProcess = NewMemory >= 0;
+  if (arena().NewProcess) {
     Control = {{CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS},
                std::exchange(NewMemory, -1)};
     Message.msg_control = &Control;

@@ -7,16 +7,16 @@
 #ifndef LINKTUNE_TOOLS_RECORD_X86_SANDBOX_H
 #define LINKTUNE_TOOLS_RECORD_X86_SANDBOX_H
 
-#include "tools/record/linux/System.h"
+#include "tools/record/linux/Segment.h"
 #include "tools/record/x86/Protocol.h"
 
 namespace linktune {
 
 class Sandbox {
 public:
-  /// Makes the arena.
-  static llvm::Expected<std::unique_ptr<Sandbox>> create();
-  ~Sandbox();
+  explicit Sandbox(Segment Arena) : Shared(std::move(Arena)) {}
+  Sandbox(const Sandbox &) = delete;
+  ~Sandbox() { stop(); }
 
   /// From the next turn on, pages are copied from \p Memory, a /proc/PID/mem
   /// that stays open until then. Starts the process if there is none.
@@ -30,20 +30,19 @@ public:
   /// false if the sandbox has died or hung; turnTo() then starts another.
   bool run();
 
-  sandbox::Arena &arena() { return *Shared; }
+  sandbox::Arena &arena() { return *Shared.as<sandbox::Arena>(); }
 
   pid_t pid() const { return Pid; }
 
 private:
-  Sandbox() = default;
   void stop();
   llvm::Error start();
   bool awaitTurn();
 
   pid_t Pid = 0;
   Descriptor Turn;
-  int Segment = -1, NewMemory = -1, Processor = -1;
-  sandbox::Arena *Shared = nullptr;
+  int NewMemory = -1, Processor = -1;
+  Segment Shared;
 };
 
 } // namespace linktune

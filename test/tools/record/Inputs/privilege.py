@@ -6,7 +6,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from processes import install_for_anyone
+from processes import install_for_anyone, wait_until
+
+CAP_SYS_PTRACE = 19
 
 with tempfile.TemporaryDirectory(dir="/tmp") as name:
     folder = Path(name)
@@ -18,11 +20,21 @@ with tempfile.TemporaryDirectory(dir="/tmp") as name:
     (folder / "script").write_text("#!./privileged\n")
     os.chmod(folder / "script", 0o755)
 
-    # The filter is set as root, since otherwise it would forbid all privilege.
     become = ["setpriv", f"--reuid={user}", f"--regid={user}",
               "--clear-groups"]
     record = ["bin/linktune", "record", "-o", "a.prof", "--overhead=1000",
-              "--burst-blocks=100", "--"]
-    for prefix in [], [os.path.abspath("deny-perf")]:
-        subprocess.run([*prefix, *become, *record, "./a"], cwd=folder,
-                       check=True)
+              "--burst-blocks=100"]
+    subprocess.run([*become, *record, "--", "./a"], cwd=folder, check=True)
+
+    with subprocess.Popen([*become, "./a"], cwd=folder) as program:
+        wait_until(lambda: os.readlink(f"/proc/{program.pid}/exe")
+                   == str(folder / "a"))
+        said = subprocess.run([*become, *record, "--pid", str(program.pid)],
+                              cwd=folder, stderr=subprocess.PIPE).stderr
+        assert b"wrote" in said or b"perf events are denied" in said, said
+    assert program.returncode == 0
+
+    # In a container, root may not be allowed to trace another user.
+    capabilities = Path("/proc/self/status").read_text().split("CapEff:")[1]
+    if int(capabilities.split()[0], 16) >> CAP_SYS_PTRACE & 1:
+        subprocess.run([*record, "--", *become, "./a"], cwd=folder, check=True)

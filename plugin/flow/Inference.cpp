@@ -1,6 +1,7 @@
 //===- Inference.cpp - A conserved flow from noisy counts -----------------===//
 
 #include "plugin/flow/Inference.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Transforms/Utils/SampleProfileInference.h"
 #include <cmath>
@@ -31,6 +32,12 @@ static Flow fitFlow(const Graph &G, const LoopForest &Loops,
       if (IsNew) {
         Problem.Jumps.push_back({BlockOf[Node], BlockOf[G.target(Edge)]});
         Problem.Jumps.back().IsUnlikely = Unlikely[Edge];
+        // See CostJumpInc below.
+        if (uint64_t Weight = Problem.Blocks[BlockOf[Node]].Weight;
+            Weight && G.successors(Node).size() == 1) {
+          Problem.Jumps.back().Weight = Weight;
+          Problem.Jumps.back().HasUnknownWeight = false;
+        }
         Repeats.push_back(0);
       }
       ++Repeats[JumpOf[Edge] = It->second];
@@ -59,6 +66,10 @@ static Flow fitFlow(const Graph &G, const LoopForest &Loops,
   // But calls that were counted did happen, even if a throw or a longjmp kept
   // them from returning. Without them, a loop would seem to run for ever.
   Costs.CostBlockEntryDec = CallsAreCounted ? 40 : 10;
+  // Other things being equal, it is a branching block's count that gives way.
+  // That may rest on its test alone, of which some copies were folded away.
+  Costs.CostJumpInc = Costs.CostJumpFTInc = 1;
+  Costs.CostJumpDec = Costs.CostJumpFTDec = 1;
   applyFlowInference(Costs, Problem);
 
   Flow Result(G);
@@ -113,15 +124,33 @@ static Votes shareWhatIsLacking(const LoopForest &Loops,
   return Cast;
 }
 
-/// Flow that could go either way is split evenly, which is no observation.
+/// The nodes with counts that flow from \p Start can come to first.
+static BitVector countedNext(const Graph &G, const NodeCounts &Counts,
+                             unsigned Start) {
+  BitVector Seen(G.numNodes()), Counted(G.numNodes());
+  SmallVector<unsigned> Work = {Start};
+  while (!Work.empty()) {
+    unsigned Node = Work.pop_back_val();
+    if (Counts[Node])
+      Counted.set(Node);
+    else if (!Seen[Node])
+      append_range(Work, G.successors(Node));
+    Seen.set(Node);
+  }
+  return Counted;
+}
+
+/// Flow that could go either way is split evenly, which is no observation. But
+/// if the ways lead to different counts, other odds would contradict those.
 static void forgetEvenSplits(const Graph &G, const NodeCounts &Counts,
                              Flow &Result) {
   for (unsigned Node : G.nodes()) {
     ArrayRef<unsigned> To = G.successors(Node);
-    if (To.size() != 2 || (Counts[To[0]] && Counts[To[1]]))
+    if (To.size() != 2)
       continue;
     double *Ways = &Result.Edge[G.firstEdge(Node)];
-    if (std::abs(Ways[0] - Ways[1]) <= 1)
+    if (Ways[0] + Ways[1] > 0 && std::abs(Ways[0] - Ways[1]) <= 1 &&
+        countedNext(G, Counts, To[0]) == countedNext(G, Counts, To[1]))
       Ways[0] = Ways[1] = 0;
   }
 }

@@ -48,6 +48,11 @@ TEST(Inference, SaysNothingOfABranchThatNoLineTellsApart) {
   EXPECT_EQ(F.Node[3], 100);
 }
 
+TEST(Inference, KeepsEvenOddsThatWereObserved) {
+  Flow F = infer({{1, 2}, {2}, {}}, {{50, {1}}}, 100);
+  EXPECT_EQ(F.Edge, (Weights{50, 50, 50}));
+}
+
 TEST(Inference, CountsALoopWithNoExit) {
   Flow F = infer({{1}, {2, 3}, {1}, {1}}, {{900, {2}}, {100, {3}}}, 1);
   EXPECT_EQ(F.Node, (Weights{1, 1000, 900, 100}));

@@ -2,6 +2,7 @@
 
 #include "tools/convert/BinaryFile.h"
 #include "tools/convert/DebugFile.h"
+#include "tools/convert/FunctionSource.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
 
@@ -149,35 +150,75 @@ void BinaryFile::forEachSymbol(
   Contents->dontNeedIfMmap();
 }
 
-DWARFUnit *BinaryFile::unitAt(CodeAddress Address) {
+DWARFContext &BinaryFile::dwarf() {
+  if (!Dwarf)
+    Dwarf = DWARFContext::create(debugObject());
+  return *Dwarf;
+}
+
+DWARFUnit &BinaryFile::makeRoomFor(DWARFUnit &Unit) {
   // A context keeps all that it has parsed, at many times the size in the file.
   constexpr uint64_t MaxParsedBytes = 3 << 20;
-  uint64_t LinkTime = toLinkTime(Address);
-  DWARFUnit *Unit =
-      Dwarf ? Dwarf->getCompileUnitForCodeAddress(LinkTime) : nullptr;
-  if (!Dwarf ||
-      (Unit && ParsedBytes > MaxParsedBytes && !ParsedUnits.contains(Unit))) {
+  if (ParsedUnits.contains(&Unit))
+    return Unit;
+  DWARFUnit *Same = &Unit;
+  if (ParsedBytes > MaxParsedBytes) {
+    uint64_t Offset = Unit.getOffset();
     Dwarf.reset();
     ParsedUnits.clear();
     ParsedBytes = 0;
-    Dwarf = DWARFContext::create(debugObject());
-    Unit = Dwarf->getCompileUnitForCodeAddress(LinkTime);
+    Same = dwarf().getCompileUnitForOffset(Offset);
   }
-  if (Unit && ParsedUnits.insert(Unit).second) {
-    ParsedBytes += Unit->getLength();
-    Contents->dontNeedIfMmap();
-  }
-  return Unit;
+  ParsedUnits.insert(Same);
+  ParsedBytes += Same->getLength();
+  Contents->dontNeedIfMmap();
+  return *Same;
+}
+
+DWARFUnit *BinaryFile::unitAt(CodeAddress Address) {
+  DWARFUnit *Unit = dwarf().getCompileUnitForCodeAddress(toLinkTime(Address));
+  return Unit ? &makeRoomFor(*Unit) : nullptr;
+}
+
+void BinaryFile::forEachUnit(function_ref<bool(DWARFUnit &)> IsWanted,
+                             function_ref<void(DWARFUnit &)> Visit) {
+  for (unsigned I = 0; I != dwarf().getNumCompileUnits(); ++I)
+    if (DWARFUnit &Unit = *dwarf().getUnitAtIndex(I); IsWanted(Unit))
+      Visit(makeRoomFor(Unit));
+}
+
+/// Whether \p Scope has code at \p Address, and not merely an erased range.
+static bool hasCodeAt(DWARFDie Scope, uint64_t Address) {
+  auto Ranges = expectedToOptional(Scope.getAddressRanges());
+  return Ranges && any_of(*Ranges, [&](const DWARFAddressRange &R) {
+           return R.LowPC && R.LowPC <= Address && Address < R.HighPC;
+         });
+}
+
+DWARFDie BinaryFile::searchForFunction(uint64_t LinkTime) {
+  DWARFDie Found;
+  forEachUnit(
+      [&](DWARFUnit &Unit) {
+        return !Found && hasCodeAt(Unit.getUnitDIE(), LinkTime);
+      },
+      [&](DWARFUnit &Unit) {
+        DWARFUnit &Scopes = *Unit.getNonSkeletonUnitDIE().getDwarfUnit();
+        for (const DWARFDebugInfoEntry &Entry : Scopes.dies())
+          if (DWARFDie Scope(&Scopes, &Entry);
+              Scope.isSubprogramDIE() && hasCodeAt(Scope, LinkTime))
+            Found = Scope;
+      });
+  return Found;
 }
 
 DWARFDie BinaryFile::functionAt(CodeAddress Address) {
   SmallVector<DWARFDie> Frames;
   if (DWARFUnit *Unit = unitAt(Address))
     Unit->getInlinedChainForAddress(toLinkTime(Address), Frames);
-  return Frames.empty() ? DWARFDie() : Frames.back();
-}
-
-const DWARFDebugLine::LineTable *BinaryFile::lineTableAt(CodeAddress Address) {
-  return Dwarf->getLineTableForUnit(
-      Dwarf->getCompileUnitForCodeAddress(toLinkTime(Address)));
+  if (Frames.empty())
+    return {};
+  // A function that the linker erased seems to start at zero, so a large one
+  // hides the first code of a position-independent file.
+  return erasedSize(Frames.back()) ? searchForFunction(toLinkTime(Address))
+                                   : Frames.back();
 }

@@ -52,8 +52,10 @@ public:
   /// all that is reached from it, is valid until the next call.
   llvm::DWARFDie functionAt(CodeAddress Address);
 
-  /// The line table for the function that holds \p Address.
-  const llvm::DWARFDebugLine::LineTable *lineTableAt(CodeAddress Address);
+  /// Visits the compile units that \p IsWanted has, which should read only the
+  /// unit's own entry. Each is valid until the next.
+  void forEachUnit(llvm::function_ref<bool(llvm::DWARFUnit &)> IsWanted,
+                   llvm::function_ref<void(llvm::DWARFUnit &)> Visit);
 
 private:
   struct Segment {
@@ -65,6 +67,10 @@ private:
 
   void findToolchainCode();
   llvm::DWARFUnit *unitAt(CodeAddress Address);
+  llvm::DWARFDie searchForFunction(uint64_t LinkTime);
+  llvm::DWARFContext &dwarf();
+  /// Returns the same unit, for which the others may have been forgotten.
+  llvm::DWARFUnit &makeRoomFor(llvm::DWARFUnit &Unit);
 
   unsigned Number = 0;
   std::unique_ptr<llvm::MemoryBuffer> Contents;

@@ -1,5 +1,6 @@
 add_library(LinktuneConvert STATIC
-  BinaryFile.cpp Counts.cpp DebugFile.cpp FunctionFlow.cpp LineCounts.cpp
-  Messages.cpp Omissions.cpp Output.cpp Profile.cpp RangeFile.cpp)
+  BinaryFile.cpp Counts.cpp DebugFile.cpp FoldedFunctions.cpp
+  FoldedSymbols.cpp Folding.cpp FunctionFlow.cpp FunctionSource.cpp
+  LineCounts.cpp Messages.cpp Omissions.cpp Output.cpp Profile.cpp RangeFile.cpp)
 target_link_libraries(LinktuneConvert PUBLIC LinktuneCommon LLVM)
 set_property(GLOBAL APPEND PROPERTY LINKTUNE_TESTED_LIBRARIES LinktuneConvert)

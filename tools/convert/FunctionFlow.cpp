@@ -37,9 +37,14 @@ void FunctionFlow::cut(ArrayRef<Edge> Edges) {
       Pieces.push_back({Current.Begin, Address, Current.Count});
     Current = {Address, 0, Current.Count + Change};
   }
-  for (const Edge &E : Edges)
-    for (const Piece &P : piecesIn(E.From.last(), E.From.end()))
+  for (const Edge &E : Edges) {
+    bool Jumps = E.From.Exit == Transfer::Direct && E.To != E.From.end() &&
+                 !piecesIn(E.To, E.To + 1).empty();
+    for (const Piece &P : piecesIn(E.From.last(), E.From.end())) {
       Pieces[indexOf(&P)].EndsInTest = E.From.Exit == Transfer::Conditional;
+      Pieces[indexOf(&P)].Jump = Jumps ? E.From.last() : 0;
+    }
+  }
 }
 
 ArrayRef<FunctionFlow::Piece> FunctionFlow::piecesIn(CodeAddress Begin,

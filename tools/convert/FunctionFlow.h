@@ -36,6 +36,9 @@ public:
     uint64_t Count;
     /// Whether its last instruction is a conditional jump.
     bool EndsInTest = false;
+    /// Where its last instruction starts, if that is a plain jump within the
+    /// function.
+    CodeAddress Jump = 0;
   };
   /// A location has code in a piece, and by that piece ran Count times.
   struct Occurrence {

@@ -1,10 +1,14 @@
 //===- Profile.cpp - A sample profile from execution counts ---------------===//
 
 #include "tools/convert/Profile.h"
+#include "tools/convert/BinaryFile.h"
+#include "tools/convert/FoldedFunctions.h"
+#include "tools/convert/FoldedSymbols.h"
 #include "tools/convert/LineCounts.h"
 #include "tools/convert/Output.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ProfileData/SampleProfWriter.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace llvm::sampleprof;
@@ -22,9 +26,14 @@ private:
   Error addBinary(unsigned Number, BinaryCoverage &Covered);
   void addFunctions(BinaryFile &File, ArrayRef<Edge> Own,
                     BinaryCoverage &Covered);
-  void addFunction(BinaryFile &File, const RecordedFunction &Function);
+  void addTwins(BinaryFile &File, const FoldedSymbols &Symbols);
+  void addFunction(const RecordedFunction &Function,
+                   const FunctionSource &Source, double Share);
+  uint64_t entriesOf(const RecordedFunction &Function) const;
   void addSymbols(BinaryFile &File, bool ListCold);
   void addStubs(const BinaryFile &File, ArrayRef<Edge> Own);
+  CodeAddress pastStub(CodeAddress Target) const;
+  void addFoldedFunctions();
   void addCallTargets();
 
   const BinaryTable &Binaries;
@@ -37,6 +46,8 @@ private:
   DenseMap<CodeAddress, FunctionId> NameAtEntry;
   DenseMap<CodeAddress, const Edge *> WayOutOfStub;
   std::vector<OutgoingCall> Calls;
+  /// These wait until all their callers are known.
+  FoldedFunctions Folded;
 };
 
 Profile::Builder::Builder(const BinaryTable &Binaries, ArrayRef<Edge> Edges,
@@ -63,6 +74,7 @@ Profile::Builder::Builder(const BinaryTable &Binaries, ArrayRef<Edge> Edges,
   sort(Coverage, [](const BinaryCoverage &A, const BinaryCoverage &B) {
     return std::tie(B.Executed, A.Path) < std::tie(A.Executed, B.Path);
   });
+  addFoldedFunctions();
   addCallTargets();
 }
 
@@ -80,8 +92,25 @@ Error Profile::Builder::addBinary(unsigned Number, BinaryCoverage &Covered) {
   return Unusable;
 }
 
+static FunctionSource withCodeAddresses(FunctionSource Source,
+                                        const BinaryFile &File) {
+  for (FunctionSource::Row &Row :
+       concat<FunctionSource::Row>(Source.Rows, Source.NotedRows)) {
+    uint64_t Size = Row.End - Row.Begin;
+    Row.Begin = File.fromLinkTime(Row.Begin);
+    Row.End = Row.Begin + Size;
+  }
+  for (FunctionSource::Call &Call : Source.Calls)
+    Call.Address = File.fromLinkTime(Call.Address);
+  return Source;
+}
+
 void Profile::Builder::addFunctions(BinaryFile &File, ArrayRef<Edge> Own,
                                     BinaryCoverage &Covered) {
+  FoldedSymbols Symbols(File.debugObject(), [&](uint64_t At, uint64_t Size) {
+    CodeAddress Begin = File.fromLinkTime(At);
+    return !edgesFrom(Own, Begin, Begin + Size).empty();
+  });
   BitVector Done(Own.size());
   uint64_t InStubs = 0;
   for (auto [Index, First] : enumerate(Own)) {
@@ -91,17 +120,17 @@ void Profile::Builder::addFunctions(BinaryFile &File, ArrayRef<Edge> Own,
       InStubs += First.Count;
       continue;
     }
-    RecordedFunction Function;
-    Function.Die = File.functionAt(First.From.Begin);
+    DWARFDie Die = File.functionAt(First.From.Begin);
     // Without its first line, no offset in it could be right.
-    if (!Function.Die || !Function.Die.getDeclLine()) {
+    if (!Die || !Die.getDeclLine()) {
       Covered.Omitted[File.whyUndescribed(First.From.Begin)] += First.Count;
       continue;
     }
-    Function.Ranges = expectedToOptional(Function.Die.getAddressRanges())
-                          .value_or(DWARFAddressRangesVector());
+    RecordedFunction Function;
     uint64_t Executed = 0;
-    for (const DWARFAddressRange &Range : Function.Ranges) {
+    for (const DWARFAddressRange &Range :
+         expectedToOptional(Die.getAddressRanges())
+             .value_or(DWARFAddressRangesVector())) {
       CodeAddress Begin = File.fromLinkTime(Range.LowPC);
       // A function in several parts lists the one with its entry first.
       if (!Function.Entry)
@@ -113,29 +142,49 @@ void Profile::Builder::addFunctions(BinaryFile &File, ArrayRef<Edge> Own,
         Executed += E.Count;
       }
     }
-    if (Executed)
-      addFunction(File, Function);
+    if (!Executed)
+      continue;
     Covered.InProfile += Executed;
+    Function.Sources.push_back(withCodeAddresses(readSource(Die), File));
+    const FunctionSource &Source = Function.Sources.front();
+    NameAtEntry[Function.Entry] = profileName(Source.name(), Names);
+    if (uint64_t Entries = entriesOf(Function);
+        Symbols.isShared(File.toLinkTime(Function.Entry)))
+      Folded.add(std::move(Function), Entries);
+    else
+      addFunction(Function, Source, /*Share=*/1);
   }
+  addTwins(File, Symbols);
   // Stubs have no source, so nothing is missing for want of them.
   if (Covered.InProfile)
     Covered.InProfile += InStubs;
 }
 
-void Profile::Builder::addFunction(BinaryFile &File,
-                                   const RecordedFunction &Function) {
-  FunctionId Name = profileName(
-      Function.Die.getSubroutineName(DINameKind::LinkageName), Names);
-  NameAtEntry[Function.Entry] = Name;
-  FunctionSamples &Samples = Functions.create(SampleContext(Name));
-  addLineCounts(File, Function, Samples, Names, Calls);
+void Profile::Builder::addTwins(BinaryFile &File,
+                                const FoldedSymbols &Symbols) {
+  auto Add = [&](uint64_t Address, FunctionSource Source) {
+    Folded.addTwin(File.fromLinkTime(Address),
+                   withCodeAddresses(std::move(Source), File));
+  };
+  File.forEachUnit([&](DWARFUnit &Unit) { return Symbols.mayBeIn(Unit); },
+                   [&](DWARFUnit &Unit) { Symbols.forEachIn(Unit, Add); });
+}
 
+uint64_t Profile::Builder::entriesOf(const RecordedFunction &Function) const {
   // A jump back to its own start is a loop.
   uint64_t Entries = Arrivals.lookup(Function.Entry);
   for (const Edge &E : Function.Edges)
     if (E.To == Function.Entry && E.From.hasFixedTargets())
       Entries -= E.Count;
-  Samples.addHeadSamples(Entries);
+  return Entries;
+}
+
+void Profile::Builder::addFunction(const RecordedFunction &Function,
+                                   const FunctionSource &Source, double Share) {
+  FunctionSamples &Samples =
+      Functions.create(SampleContext(profileName(Source.name(), Names)));
+  addLineCounts(Function, Source, Share, Samples, Names, Calls);
+  Samples.addHeadSamples(std::llround(entriesOf(Function) * Share));
 }
 
 void Profile::Builder::addSymbols(BinaryFile &File, bool ListCold) {
@@ -156,15 +205,38 @@ void Profile::Builder::addStubs(const BinaryFile &File, ArrayRef<Edge> Own) {
       WayOutOfStub[E.From.Begin] = &E;
 }
 
+CodeAddress Profile::Builder::pastStub(CodeAddress Target) const {
+  const Edge *Onward = WayOutOfStub.lookup(Target);
+  return Onward ? Onward->To : Target;
+}
+
+void Profile::Builder::addFoldedFunctions() {
+  Folded.findShares(Calls, Names,
+                    [&](CodeAddress Target) { return pastStub(Target); });
+  Folded.forEach([&](const RecordedFunction &Function,
+                     const FunctionSource &Source, double Share) {
+    if (Share > 0)
+      addFunction(Function, Source, Share);
+    else if (UnseenIsCold)
+      ColdFunctions.add(profileName(Source.name(), Names).stringRef());
+  });
+}
+
 void Profile::Builder::addCallTargets() {
   for (const OutgoingCall &Call : Calls) {
-    const Edge *Onward = WayOutOfStub.lookup(Call.Target);
-    auto Callee = NameAtEntry.find(Onward ? Onward->To : Call.Target);
-    if (Callee == NameAtEntry.end())
-      continue;
-    auto [Samples, Line] = Call.Site;
-    Samples->addCalledTargetSamples(Line.LineOffset, Line.Discriminator,
-                                    Callee->second, Call.Count);
+    auto Add = [&](FunctionId Callee, double Share) {
+      if (uint64_t Count = std::llround(Call.Count * Share); Count && Call.Site)
+        Call.Site->first->addCalledTargetSamples(
+            Call.Site->second.LineOffset, Call.Site->second.Discriminator,
+            Callee, Count);
+    };
+    CodeAddress Target = pastStub(Call.Target);
+    auto Twins = Folded.calleesOf(Target, Call.Callee);
+    for (auto [Name, Share] : Twins)
+      Add(profileName(Name, Names), Share);
+    if (auto Only = NameAtEntry.find(Target);
+        Twins.empty() && Only != NameAtEntry.end())
+      Add(Only->second, 1);
   }
   // A line ran at least as often as it made calls.
   for (auto &[Hash, Samples] : Functions)

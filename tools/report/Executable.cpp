@@ -3,6 +3,7 @@
 #include "tools/report/Executable.h"
 #include "plugin/profile/SampleProfile.h"
 #include "tools/convert/DebugFile.h"
+#include "tools/convert/FoldedSymbols.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/DebugInfo/DWARF/DWARFUnit.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -14,78 +15,64 @@ namespace {
 
 class Surveyor {
 public:
-  Surveyor(const SampleProfile &Profile, ProgramShape &Shape)
-      : Profile(Profile), Shape(Shape) {}
+  Surveyor(const SampleProfile &Profile, ProgramShape &Shape,
+           const FoldedSymbols &Folded)
+      : Profile(Profile), Shape(Shape), Folded(Folded) {}
 
   void addUnit(DWARFContext &Dwarf, DWARFUnit &Unit);
 
   bool KnowsFirstLines = false;
 
 private:
-  /// A function's own code, or an inlined copy of it.
-  struct Frame {
-    FunctionOutline *Of = nullptr;
-    uint32_t FirstLine = 0;
-  };
-  Frame frameOf(DWARFDie Scope);
+  void addFunction(const FunctionSource &Source);
 
   const SampleProfile &Profile;
   ProgramShape &Shape;
-  /// These two are of the current unit.
-  DenseMap<uint64_t, Frame> Known;
+  const FoldedSymbols &Folded;
+  /// Those of the current unit.
   StringMap<FunctionOutline> Outlines;
 };
 
 } // namespace
 
-Surveyor::Frame Surveyor::frameOf(DWARFDie Scope) {
-  while (Scope && !Scope.isSubroutineDIE())
-    Scope = Scope.getParent();
-  if (!Scope)
-    return {};
-  if (auto It = Known.find(Scope.getOffset()); It != Known.end())
-    return It->second;
-
-  Frame This = {nullptr, uint32_t(Scope.getDeclLine())};
-  const char *Symbol = Scope.getSubroutineName(DINameKind::LinkageName);
-  if (Symbol && This.FirstLine) {
+void Surveyor::addFunction(const FunctionSource &Source) {
+  std::vector<FunctionOutline *> OutlineOf;
+  for (const FunctionSource::Frame &F : Source.Frames) {
+    OutlineOf.push_back(nullptr);
+    if (F.Name.empty() || !F.FirstLine)
+      continue;
     KnowsFirstLines = true;
     // Line tables do not say whether a function has a prototype.
     std::string Spelling = Profile.spellingOf(
-        sampleprof::FunctionSamples::getCanonicalFnName(Symbol),
+        sampleprof::FunctionSamples::getCanonicalFnName(F.Name),
         /*MayLackPrototype=*/true);
     auto Entry = Outlines.try_emplace(Spelling).first;
-    StringRef Name = Entry->getKey();
-    This.Of = &Entry->second;
-    uint32_t File, Line, Column, Discriminator;
-    Scope.getCallerFrame(File, Line, Column, Discriminator);
-    if (Frame Caller = Line ? frameOf(Scope.getParent()) : Frame(); Caller.Of)
-      Caller.Of->addCall(Line - Caller.FirstLine, Name);
+    OutlineOf.back() = &Entry->second;
+    if (F.CallLine && OutlineOf[F.Caller])
+      OutlineOf[F.Caller]->addCall(
+          F.CallLine - Source.Frames[F.Caller].FirstLine, Entry->getKey());
   }
-  return Known[Scope.getOffset()] = This;
+  for (const FunctionSource::Row &Row :
+       concat<const FunctionSource::Row>(Source.Rows, Source.NotedRows))
+    if (Row.Line && OutlineOf[Row.InFrame])
+      OutlineOf[Row.InFrame]->addCode(
+          Row.Line - Source.Frames[Row.InFrame].FirstLine, /*Discriminator=*/0);
 }
 
 void Surveyor::addUnit(DWARFContext &Dwarf, DWARFUnit &Unit) {
-  const DWARFDebugLine::LineTable *Table = Dwarf.getLineTableForUnit(&Unit);
-  if (!Table)
+  if (!Dwarf.getLineTableForUnit(&Unit))
     return;
-  Known.clear();
   Outlines.clear();
   // With -gsplit-dwarf the lines are here, and the functions in a .dwo file.
   DWARFUnit &Scopes = *Unit.getNonSkeletonUnitDIE().getDwarfUnit();
-  for (const DWARFDebugLine::Sequence &Code : Table->Sequences) {
-    // The linker leaves the tables of functions that it has dropped at zero.
-    if (!Code.LowPC)
-      continue;
-    for (unsigned I = Code.FirstRowIndex; I + 1 < Code.LastRowIndex; ++I) {
-      const DWARFDebugLine::Row &Row = Table->Rows[I];
-      if (Row.Address.Address == Table->Rows[I + 1].Address.Address)
-        continue;
-      Frame Leaf = frameOf(Scopes.getSubroutineForAddress(Row.Address.Address));
-      if (Leaf.Of && Row.Line)
-        Leaf.Of->addCode(Row.Line - Leaf.FirstLine, /*Discriminator=*/0);
-    }
-  }
+  for (const DWARFDebugInfoEntry &Entry : Scopes.dies())
+    if (DWARFDie Scope(&Scopes, &Entry);
+        Scope.isSubprogramDIE() && !erasedSize(Scope) &&
+        Scope.find({dwarf::DW_AT_low_pc, dwarf::DW_AT_ranges}))
+      addFunction(readSource(Scope));
+  Folded.forEachIn(Unit, [&](uint64_t, const FunctionSource &Source) {
+    addFunction(Source);
+  });
   for (const auto &Entry : Outlines)
     Shape.add(Entry.getKey(), Entry.getValue(), Profile);
   Dwarf.clearLineTableForUnit(&Unit);
@@ -109,11 +96,13 @@ static Error survey(StringRef Path, const SampleProfile &Profile,
   auto Separate = openDebugFile(**Object, Path);
   std::string Fault;
   auto NoteFault = [&](Error E) { Fault = toString(std::move(E)); };
+  const auto &Described = cast<object::ELFObjectFileBase>(
+      Separate.getBinary() ? *Separate.getBinary() : **Object);
   auto Dwarf = DWARFContext::create(
-      Separate.getBinary() ? *Separate.getBinary() : **Object,
-      DWARFContext::ProcessDebugRelocations::Ignore, /*L=*/nullptr,
+      Described, DWARFContext::ProcessDebugRelocations::Ignore, /*L=*/nullptr,
       (Path + ".dwp").str(), NoteFault, NoteFault);
-  Surveyor Survey(Profile, Shape);
+  FoldedSymbols Folded(Described, [](uint64_t, uint64_t) { return true; });
+  Surveyor Survey(Profile, Shape, Folded);
   for (const auto &Unit : Dwarf->compile_units())
     Survey.addUnit(*Dwarf, *Unit);
   if (!Fault.empty())

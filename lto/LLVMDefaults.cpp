@@ -39,6 +39,10 @@ void linktune::setPassDefaults(const Options &Opts, bool HasSamples) {
   // Likewise, a loop that was short in training may be long in production.
   if (Opts.Estimate)
     setDefault("loop-vectorize-with-block-frequency", "false");
+  // The linker erases the addresses in a folded function's debug information.
+  // This way its inlined calls have offsets, which a recording can still read.
+  if (!Opts.leavesAlone(HasSamples))
+    setDefault("minimize-addr-in-v5", "Ranges");
   if (!HasSamples)
     return;
   // This layout is the better one once every branch has weights.

@@ -36,6 +36,8 @@ public:
   /// that it names. If the flags are given twice, the second call does nothing.
   llvm::Error begin(const LinkerCommand &Command);
   bool hasBegun() const { return Command.has_value(); }
+  /// Whether the command line has any form of --icf.
+  bool namesICF() const { return Command && Command->Options.contains("icf"); }
 
   /// Works this out on the first call.
   const Linkage &linkage();

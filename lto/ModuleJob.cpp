@@ -27,6 +27,10 @@
 #include "plugin/passes/inlining/MarkPass.h"
 #include "plugin/passes/inlining/PromotePass.h"
 #include "plugin/passes/inlining/PropertiesPrinter.h"
+#include "plugin/passes/places/CopiesPass.h"
+#include "plugin/passes/places/NameCalleesPass.h"
+#include "plugin/passes/places/RolledLoops.h"
+#include "plugin/passes/places/SharedLinesPass.h"
 #include "plugin/passes/tuning/AlignPass.h"
 #include "plugin/passes/tuning/BindCallsPass.h"
 #include "plugin/passes/tuning/DispatchPass.h"
@@ -86,8 +90,10 @@ static bool isPreLink(Phase Now) {
   return Now == Phase::ThinLTOPreLink || Now == Phase::FullLTOPreLink;
 }
 
-void ModuleJob::addFirstPasses(Module &, ModulePassManager &MPM) {
+void ModuleJob::addFirstPasses(Module &M, ModulePassManager &MPM) {
+  LinkFollows = isPreLink(phaseOf(M));
   MPM.addPass(UniqueNamesPass());
+  MPM.addPass(SharedLinesPass());
   MPM.addPass(MarkODRPass());
 }
 
@@ -105,6 +111,10 @@ void ModuleJob::addProfilePasses(Module &M, ModulePassManager &MPM) {
     addSampledPasses(M, MPM);
   else if (TheStage != Stage::Compile && ProfilePath.empty())
     addUnsampledPasses(M, MPM);
+  HasMarks = !isPreLink(phaseOf(M)) && (TheStage == Stage::Compile ||
+                                        !Opts.leavesAlone(replacesLoader()));
+  if (HasMarks)
+    MPM.addPass(MarkPlacesPass());
 }
 
 void ModuleJob::addSampledPasses(Module &M, ModulePassManager &MPM) {
@@ -194,6 +204,10 @@ void ModuleJob::addUnsampledPasses(Module &M, ModulePassManager &MPM) {
 }
 
 void ModuleJob::addLastPasses(Module &M, ModulePassManager &MPM) {
+  // The machine code of a fat object is optimised after this.
+  LinkFollows = false;
+  if (HasMarks)
+    MPM.addPass(NumberCopiesPass());
   if (isPreLink(phaseOf(M)))
     MPM.addPass(StowSummaryPass());
   else
@@ -210,6 +224,9 @@ void ModuleJob::addLastPasses(Module &M, ModulePassManager &MPM) {
   }
   if (HasBodies)
     MPM.addPass(PinBodiesPass());
+  if (HasMarks)
+    MPM.addPass(
+        NameCalleesPass(TheStage == Stage::FullLink && Link::get().namesICF()));
   if (SamplesAdded && TheStage != Stage::Compile)
     stamp(M);
 }
@@ -376,6 +393,10 @@ bool ModuleJob::replacesPromotion(const Module &M) const {
   if (TheStage == Stage::Compile)
     return replacesLoader() || isPreLink(phaseOf(M));
   return TheStage != Stage::None;
+}
+
+bool ModuleJob::leavesToLink(StringRef Pass, const Any &IR) const {
+  return LinkFollows && isLeftToLink(Pass, IR);
 }
 
 SharedFindings &ModuleJob::findings() {

@@ -52,6 +52,8 @@ public:
   /// Only a link can make the promotion of indirect calls safe, and it does so
   /// in passes of its own.
   bool replacesPromotion(const llvm::Module &M) const;
+  /// Whether this is a compile that skips \p Pass, which its link will run.
+  bool leavesToLink(llvm::StringRef Pass, const llvm::Any &IR) const;
 
 private:
   /// Only a link can rank calls. A compile without LTO leaves them to LLVM.
@@ -104,6 +106,8 @@ private:
   bool SamplesAdded = false;
   bool HasCounts = false;
   bool HasBodies = false;
+  bool HasMarks = false;
+  bool LinkFollows = false;
   bool Audited = false;
   ExplainInliningPass::Notes Inlining;
   std::optional<ModuleProfile> Fitted;

@@ -41,6 +41,11 @@ struct Options {
 
   PropertyOptions Properties;
 
+  /// Whether a link is to be LLVM's own, down to its debug information.
+  bool leavesAlone(bool HasSamples) const {
+    return !HasSamples && WithoutProfile == Unprofiled::Nothing;
+  }
+
   static Options fromCommandLine();
 };
 

@@ -11,6 +11,7 @@
 #include "lto/Pipeline.h"
 #include "lto/ModuleJob.h"
 #include "plugin/Compat.h"
+#include "plugin/passes/places/VectorMarks.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/IPO/SampleProfile.h"
@@ -115,6 +116,7 @@ static void registerInstrumentation(PassInstrumentationCallbacks &PIC,
           Job->beforeOutput(const_cast<Module &>(**M));
       });
   Job->guard().watch(PIC);
+  markVectorLoops(PIC);
   PIC.registerShouldRunOptionalPassCallback(
       [Job](StringRef Pass, const Any &IR) {
         if (Pass == SampleProfileLoaderPass::name())
@@ -125,7 +127,7 @@ static void registerInstrumentation(PassInstrumentationCallbacks &PIC,
         // that is where LLD would move a hot jump table.
         if (Pass == CGProfilePass::name())
           return !any_cast<const Module *>(IR)->getModuleFlag("Cross-DSO CFI");
-        return true;
+        return !Job->leavesToLink(Pass, IR);
       });
 }
 

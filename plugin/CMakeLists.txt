@@ -37,6 +37,7 @@ target_link_libraries(LinktuneProfile PUBLIC LinktuneFlow)
 add_library(LinktuneAnalysis STATIC
   analysis/BlockCounts.cpp
   analysis/BranchOdds.cpp
+  analysis/CodePlaces.cpp
   analysis/ControlFlow.cpp
   analysis/Counts.cpp
   analysis/Hotness.cpp
@@ -106,6 +107,12 @@ add_library(LinktunePasses STATIC
   passes/inlining/PromotePass.cpp
   passes/inlining/PropertiesPrinter.cpp
   passes/inlining/StandIns.cpp
+  passes/places/CopiesPass.cpp
+  passes/places/NameCalleesPass.cpp
+  passes/places/Places.cpp
+  passes/places/RolledLoops.cpp
+  passes/places/SharedLinesPass.cpp
+  passes/places/VectorMarks.cpp
   passes/tuning/AlignPass.cpp
   passes/tuning/BindCallsPass.cpp
   passes/tuning/DispatchPass.cpp

@@ -37,6 +37,27 @@ Serializer makeSerializer(Stream &OS) {
 #endif
 }
 
+/// A DILabel, from the fields that it has in both versions.
+template <typename Label, typename... Fields>
+Label *getLabel(Fields &&...Each) {
+#if LLVM_VERSION_MAJOR >= 22
+  return Label::get(Each..., /*Column=*/0, /*IsArtificial=*/true,
+                    /*CoroSuspendIdx=*/{});
+#else
+  return Label::get(Each...);
+#endif
+}
+
+/// LLVM 19 can still be told to keep debug information in intrinsics.
+template <typename Block>
+bool holdsDebugRecords([[maybe_unused]] const Block &BB) {
+#if LLVM_VERSION_MAJOR >= 22
+  return true;
+#else
+  return BB.IsNewDbgInfoFormat;
+#endif
+}
+
 /// The flag of a profile that has counts of vtables, which LLVM 19 lacks.
 constexpr unsigned VTablesFlag = 1 << 5;
 constexpr bool ReadsVTables = LLVM_VERSION_MAJOR >= 22;

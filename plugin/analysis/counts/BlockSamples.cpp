@@ -2,6 +2,7 @@
 
 #include "plugin/analysis/counts/BlockSamples.h"
 #include "plugin/flow/Inference.h"
+#include "plugin/profile/Discriminators.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -22,28 +23,54 @@ static bool sharesWithPrologue(const DILocation &Loc) {
          Loc.getLine() == Loc.getScope()->getSubprogram()->getScopeLine();
 }
 
+/// Whether \p Node only steps a loop's counters after its test. Loop rotation
+/// moves such code above the test, where it ran once more for each exit.
+static bool onlySteps(const ControlFlow &CFG, unsigned Node) {
+  const Graph &G = CFG.graph();
+  const BasicBlock &BB = CFG.block(Node);
+  if (G.successors(Node).size() != 1 ||
+      !CFG.loops().isBackEdge(G.firstEdge(Node)) ||
+      any_of(BB, [](const Instruction &I) { return I.mayReadOrWriteMemory(); }))
+    return false;
+  const BasicBlock *Test = BB.getSinglePredecessor();
+  return Test && any_of(G.edges(CFG.node(Test)), [&](unsigned Edge) {
+           return CFG.loops().isExit(Edge);
+         });
+}
+
 Flow linktune::inferCounts(const ControlFlow &CFG, LineSamples &Samples) {
   const Graph &G = CFG.graph();
   std::vector<SharedCount> Lines;
+  std::vector<unsigned> Factors;
   std::vector<bool> HasSamples(G.numNodes());
   DenseMap<LineSamples::Identity, unsigned> Numbers;
   for (unsigned Node : CFG.loops().order()) {
+    if (onlySteps(CFG, Node))
+      continue;
     for (const Instruction &I : make_filter_range(CFG.block(Node), makesCode)) {
-      auto Line = Samples.at(CFG.function(), I.getDebugLoc());
-      if (!Line)
+      const DILocation *Loc = I.getDebugLoc();
+      auto Line = Samples.at(CFG.function(), Loc);
+      // The recorded program may have merged other code of the line as well.
+      if (!Line || Loc->getBaseDiscriminator() == MergedBase)
         continue;
       auto [It, IsNew] = Numbers.try_emplace(Line->Id, Lines.size());
       if (IsNew)
-        Lines.push_back(
-            {Line->Count, {sharesWithPrologue(*I.getDebugLoc()) ? 0 : Node}});
+        Lines.push_back({Line->Count, {sharesWithPrologue(*Loc) ? 0 : Node}});
+      Factors.resize(Lines.size(), 1);
+      Factors[It->second] =
+          std::max(Factors[It->second], Loc->getDuplicationFactor());
       if (Lines[It->second].Nodes.back() != Node)
         Lines[It->second].Nodes.push_back(Node);
     }
   }
 
-  for (const SharedCount &Line : Lines)
-    if (Line.Count > 0 && Line.Nodes.size() == 1)
-      HasSamples[Line.Nodes.front()] = true;
+  for (auto [Line, Factor] : zip(Lines, Factors)) {
+    if (Line.Count == 0 || Line.Nodes.size() != 1)
+      continue;
+    HasSamples[Line.Nodes.front()] = true;
+    // An unrolled loop runs its lines several times in one block.
+    Line.Count /= Factor;
+  }
 
   // A call that never returns would be a free way out for any surplus of flow.
   std::vector<bool> Unlikely(G.numEdges());

@@ -2,6 +2,7 @@
 
 #include "plugin/passes/explain/ExplainSamplesPass.h"
 #include "plugin/analysis/BlockCounts.h"
+#include "plugin/analysis/CodePlaces.h"
 #include "plugin/analysis/Counts.h"
 #include "plugin/analysis/SourcePlaces.h"
 #include "plugin/analysis/counts/LineSamples.h"
@@ -145,8 +146,7 @@ static void explainRecords(const Function &F, const BlockCounts &Counts,
   }
 }
 
-static void addLines(const Function &F, const BlockCounts &Counts,
-                     Sources &Sums) {
+static void addLines(Function &F, const BlockCounts &Counts, Sources &Sums) {
   // Each inlined copy has a call site of its own.
   MapVector<std::tuple<const DISubprogram *, const DILocation *, unsigned>,
             PlaceCount>
@@ -157,7 +157,20 @@ static void addLines(const Function &F, const BlockCounts &Counts,
       continue;
     PlaceCount &Line =
         Hottest[{functionOf(*Loc), Loc->getInlinedAt(), Loc->getLine()}];
-    Line = std::max(Counts.of(*I.getParent()), Line, isColder);
+    // An unrolled loop runs its lines several times in one block.
+    PlaceCount Here = Counts.of(*I.getParent());
+    Here.Count *= Loc->getDuplicationFactor();
+    Line = std::max(Here, Line, isColder);
+  }
+  // Loop rotation and jump threading copy whole statements.
+  for (const auto &[Place, Blocks] : findCopies(F)) {
+    auto Line = Hottest.find({Place.Source, Place.InlinedAt, Place.Line});
+    if (Line == Hottest.end() || !Blocks.AccessesMemory)
+      continue;
+    double Sum = 0;
+    for (const BasicBlock *BB : Blocks.Copies)
+      Sum += Counts.of(*BB).Count;
+    Line->second.Count = std::max(Line->second.Count, Sum);
   }
   for (const auto &[Where, Place] : Hottest) {
     const auto &[Source, Call, Number] = Where;

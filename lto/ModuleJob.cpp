@@ -115,6 +115,8 @@ void ModuleJob::addProfilePasses(Module &M, ModulePassManager &MPM) {
                                         !Opts.leavesAlone(replacesLoader()));
   if (HasMarks)
     MPM.addPass(MarkPlacesPass());
+  if (HasMarks && TheStage != Stage::Compile)
+    MPM.addPass(createModuleToFunctionPassAdaptor(ObeyPragmasPass()));
 }
 
 void ModuleJob::addSampledPasses(Module &M, ModulePassManager &MPM) {

@@ -4,6 +4,8 @@
 #include "plugin/passes/places/Places.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Scalar/LoopPassManager.h"
+#include "llvm/Transforms/Scalar/LoopUnrollPass.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -35,7 +37,27 @@ static bool unrollsToStraightCode(const Loop &L) {
          countsFromConstant(L.getLatchCmpInst(), L, Seen);
 }
 
+static bool awaitsUnrolling(const Function &F) {
+  return hasPlaces(F) && any_of(F, [](const BasicBlock &BB) {
+           MDNode *Hints =
+               BB.getTerminator()->getMetadata(LLVMContext::MD_loop);
+           return findOptionMDForLoopID(Hints, "llvm.loop.unroll.full") ||
+                  findOptionMDForLoopID(Hints, "llvm.loop.unroll.enable");
+         });
+}
+
+PreservedAnalyses ObeyPragmasPass::run(Function &F,
+                                       FunctionAnalysisManager &AM) {
+  if (!awaitsUnrolling(F))
+    return PreservedAnalyses::all();
+  return createFunctionToLoopPassAdaptor(
+             LoopFullUnrollPass(/*OptLevel=*/2, /*OnlyWhenForced=*/true))
+      .run(F, AM);
+}
+
 bool linktune::isLeftToLink(StringRef Pass, const Any &IR) {
+  if (Pass == "JumpThreadingPass")
+    return awaitsUnrolling(*any_cast<const Function *>(IR));
   if (Pass == "LoopFullUnrollPass") {
     const Loop &L = *any_cast<const Loop *>(IR);
     return hasPlaces(*L.getHeader()->getParent()) && !unrollsToStraightCode(L);

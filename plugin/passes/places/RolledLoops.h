@@ -10,18 +10,27 @@
 // with a true duplication factor, and its arrays can become registers before
 // calls are weighed for inlining.
 //
+// Jump threading can hide a loop's trip count, and a pragma to unroll it would
+// then fail. So the compile does not thread a function that has such a loop,
+// and the link unrolls the loop before it does anything else.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_PLUGIN_PASSES_PLACES_ROLLEDLOOPS_H
 #define LINKTUNE_PLUGIN_PASSES_PLACES_ROLLEDLOOPS_H
 
 #include "llvm/ADT/Any.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/IR/PassManager.h"
 
 namespace linktune {
 
 /// Whether a compile for LTO should skip \p Pass on \p IR.
 bool isLeftToLink(llvm::StringRef Pass, const llvm::Any &IR);
+
+struct ObeyPragmasPass : llvm::PassInfoMixin<ObeyPragmasPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &AM);
+};
 
 } // namespace linktune
 

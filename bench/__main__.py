@@ -52,7 +52,7 @@ def _prepare(args: argparse.Namespace) -> tuple[Store, Settings]:
     linktune = _linktune(args)
     settings = Settings(args.work, linktune, args.recorder or linktune,
                         Toolchain(args.llvm, args.lto), args.workload,
-                        not args.no_overlap, args.save, args.deny_perf)
+                        not args.no_overlap, args.save)
     debian.install_packages(package for name in args.programs
                             for package in PROGRAMS[name].needs)
     return Store(args.work / "store", args.keep, args.redo), settings
@@ -62,8 +62,6 @@ def _print(args: argparse.Namespace, store: Store, method: str,
            tables: list[str], figures: dict[str, object]) -> None:
     print(f"Clang {args.llvm}, -O2 -flto={args.lto}, {args.workload} "
           f"workloads, {method}.\n")
-    if args.deny_perf:
-        print("`linktune record` was denied perf events.\n")
     if store.kept:
         print("Kept from another build of Linktune: "
               f"{', '.join(sorted(store.kept))}.\n")
@@ -71,7 +69,7 @@ def _print(args: argparse.Namespace, store: Store, method: str,
     if args.json:
         args.json.write_text(json.dumps({
             "llvm": args.llvm, "lto": args.lto, "workload": args.workload,
-            "deny_perf": args.deny_perf, "kept": sorted(store.kept),
+            "kept": sorted(store.kept),
             **figures}, indent=1) + "\n")
 
 

@@ -81,8 +81,6 @@ def parse_arguments(description: str) -> argparse.Namespace:
         help="default: build/LLVM/bin/linktune")
     add("--recorder", type=_path, metavar="PATH",
         help="another linktune command, to record with")
-    add("--deny-perf", action="store_true",
-        help="run `linktune record` where perf_event_open fails with EACCES")
     add("--keep", type=_list_of(["objects", "profile"]), default=[],
         metavar="STEP,...", help="reuse the latest objects or profile, even "
                                  "if Linktune has changed since")
@@ -103,8 +101,6 @@ def parse_arguments(description: str) -> argparse.Namespace:
             args.variant or args.columns != parser.get_default("columns")):
         parser.error("--weights, --guard-cost and --plugin-share name their "
                      "own builds, and take no --columns or --variant")
-    if args.deny_perf and (args.service or args.service_overlap):
-        parser.error("--service and --service-overlap take no --deny-perf")
     if set(args.keep) & set(args.redo):
         parser.error("a step cannot be in both --keep and --redo")
     available = list(WORKLOADS[args.workload])

@@ -26,7 +26,6 @@ class Settings:
     workload: str = "mixed"
     overlap: bool = True
     save: str | None = None
-    deny_perf: bool = False
 
     def suffix(self) -> str:
         """Keeps the folders of builds with other settings apart."""
@@ -155,7 +154,7 @@ class Program:
             trainer = self._trainer_for(label, column)
             if column.profile == "recorded":
                 recording = trainer.record(label, settings.recorder,
-                                           column.record, settings.deny_perf)
+                                           column.record)
             else:
                 recording = trainer.import_perf(label, settings.recorder,
                                                 column.record)

@@ -12,8 +12,6 @@ from .store import file_digest
 from .toolchain import Builder
 from .trial import Trial, require_same
 
-_DENY_PERF = Path(__file__).with_name("deny-perf.c")
-
 
 @dataclass(frozen=True)
 class Recording:
@@ -89,27 +87,15 @@ class Trainer:
                                [file_digest(binary), self.trial.key],
                                make) / "profile"
 
-    def record(self, label: str, recorder: Path, options: Sequence[str],
-               deny_perf: bool = False) -> Recording:
-        launcher = [self._perf_denier()] if deny_perf else []
-
+    def record(self, label: str, recorder: Path,
+               options: Sequence[str]) -> Recording:
         def make(folder: Path) -> None:
             self._observe(label, folder,
-                          [recorder, "record", *_outputs(folder), *options],
-                          launcher)
+                          [recorder, "record", *_outputs(folder), *options])
 
-        folder = self._store.get(
-            "profile", label,
-            [self._key, options, *map(file_digest, launcher)], make,
-            tool=_tool_digests(recorder))
+        folder = self._store.get("profile", label, [self._key, options], make,
+                                 tool=_tool_digests(recorder))
         return replace(Recording.load(folder), blocks=_blocks(folder / "log"))
-
-    def _perf_denier(self) -> Path:
-        def make(folder: Path) -> None:
-            run([self._tool("clang"), _DENY_PERF, "-o", folder / "deny-perf"])
-
-        return self._store.get("launcher", "", file_digest(_DENY_PERF),
-                               make) / "deny-perf"
 
     def import_perf(self, label: str, importer: Path,
                     options: Sequence[str]) -> Recording:
@@ -134,17 +120,12 @@ class Trainer:
         return Recording.load(self._store.get(
             "profile", label, ["perf", self._key, options], make, tool=tool))
 
-    def _observe(self, label: str, folder: Path, observer: Command,
-                 launcher: Command = ()) -> None:
-        """Runs the training under `observer`, and saves what that cost.
-
-        `launcher` starts the run alone as well, so its own cost cancels.
-        """
+    def _observe(self, label: str, folder: Path, observer: Command) -> None:
+        """Runs the training under `observer`, and saves what that cost."""
         trial, command = self.trial, self.trial.command(self.plain)
-        expected, alone = measure([*launcher, *command], trial.folder,
-                                  trial.environment)
-        output, cost = measure([*launcher, *observer, "--", *command],
-                               trial.folder, trial.environment, folder / "log")
+        expected, alone = measure(command, trial.folder, trial.environment)
+        output, cost = measure([*observer, "--", *command], trial.folder,
+                               trial.environment, folder / "log")
         require_same(f"{label}, while recorded,", trial.result(output),
                      trial.result(expected))
         Recording(folder, alone.wall_seconds,

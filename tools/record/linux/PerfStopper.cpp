@@ -49,6 +49,7 @@ struct Watch {
   double Counted = 0;
   const double FirstClock = threadClock(Thread.Id);
   uint64_t EverBlocked = 0;
+  bool StandsForMissed = false;
   /// How many attempts in a row to stop it were refused.
   unsigned Refusals = 0;
   /// The event's count and the thread's clock at the last walk.
@@ -86,6 +87,10 @@ private:
   /// Guards the rest.
   std::mutex Lock;
   std::minstd_rand Random{std::random_device()()};
+  /// The time of threads that came and went between looks. A new thread that is
+  /// found running stands for the time since the last look. It may exit before
+  /// it can be stopped, and then the next such thread stands for both.
+  double Missed = 0;
   DenseMap<pid_t, std::shared_ptr<Watch>> ByThread;
   DenseMap<int, std::shared_ptr<Watch>> ByEvent;
 };
@@ -102,6 +107,14 @@ double PerfStopper::draw(double Low, double High) {
 //===----------------------------------------------------------------------===//
 
 void PerfStopper::watch(ThreadInfo T, double SinceLastLook) {
+  bool IsNewAndRunning = SinceLastLook > 0 && stateOf(T.Process, T.Id) == 'R';
+  if (IsNewAndRunning) {
+    // A burst should not stand for much more than any other.
+    constexpr double MaxPeriods = 16;
+    double Time = std::max(SinceLastLook - threadClock(T.Id), 0.0);
+    std::lock_guard<std::mutex> Guard(Lock);
+    Missed = std::min(Missed + Time, MaxPeriods * Threads.period());
+  }
   auto W = std::make_shared<Watch>(T, Server.get());
   if (!W->Event) {
     // A process is out of reach for a moment in the middle of an exec.
@@ -112,15 +125,15 @@ void PerfStopper::watch(ThreadInfo T, double SinceLastLook) {
       Threads.noteObstacle(toString(systemError(CannotTrace, Number)));
     return;
   }
-  // A new thread that is running also stands for those that came and went since
-  // the last look.
-  double Missed = 0;
-  if (SinceLastLook > 0 && stateOf(T.Process, T.Id) == 'R')
-    Missed = std::max(SinceLastLook - W->FirstClock, 0.0);
   W->Period = Threads.period();
-  double First = draw(0, W->Period) - std::min(Missed, W->Period);
+  double First = draw(0, W->Period);
 
   std::lock_guard<std::mutex> Guard(Lock);
+  // This tick is for the time that was missed, and not for the thread's own.
+  if (IsNewAndRunning && Missed > First) {
+    W->StandsForMissed = true;
+    First = 0;
+  }
   ByThread[T.Id] = ByEvent[W->Event.id()] = W;
   W->Event.arm(First);
 }
@@ -172,6 +185,7 @@ double PerfStopper::attend() {
 //===----------------------------------------------------------------------===//
 
 void PerfStopper::rearm(Watch &W) {
+  W.StandsForMissed = false;
   W.Period = Threads.period();
   W.Event.arm(W.Period * draw(0.5, 1.5));
 }
@@ -198,6 +212,10 @@ void PerfStopper::stop(Watch &W) {
   W.Refusals = 0;
   Threads.onStop(W.Thread, *State, [&] {
     double Weight = W.takeUserTime();
+    if (W.StandsForMissed) {
+      std::lock_guard<std::mutex> Guard(Lock);
+      Weight = std::max(std::exchange(Missed, 0), Weight / 2);
+    }
     rearm(W);
     (*Thread)->detach();
     Here.leave();
@@ -209,7 +227,7 @@ void PerfStopper::onTick(Watch &W) {
   double Count = W.Event.count();
   double Used = Count - std::exchange(W.Count, Count);
   W.UserTime += W.Period;
-  if (!Threads.onTick(W.Period, Used))
+  if (!Threads.onTick(W.Period, W.StandsForMissed ? W.Period : Used))
     return rearm(W);
   if (!Worker([&] { stop(W); })) {
     Threads.noteObstacle(CannotStartThread);

@@ -137,6 +137,9 @@ class Trial:
                     status or not run.stops()):
                 run.fault("the recorder", f"exit status {status}; "
                           f"messages {run.messages!r}")
+            # An agent that has retired would leave the later cases untried.
+            if self.mode != "pid" and "was not recorded" in run.messages:
+                run.fault("the agent", run.messages)
         return run.stops()
 
     def reach_stops(self, wanted):

@@ -172,7 +172,7 @@ enum { Answer = 4242 };
 static int listenForCalls(void) {
   struct sock_filter Filter[] = {
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_getppid, 0, 1),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_getuid, 0, 1),
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF),
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
   prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
@@ -190,7 +190,7 @@ static void *askSupervisor(void *Argument) {
   if (Listener >= 0) {
     nap();
     do
-      Result = syscall(SYS_getppid);
+      Result = syscall(SYS_getuid);
     while (Result < 0 && errno == EINTR);
   }
   return (void *)Result;

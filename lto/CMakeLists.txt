@@ -1,25 +1,32 @@
-# The command reads what the plugin writes.
-add_library(LinktuneStamp STATIC Stamp.cpp)
-target_link_libraries(LinktuneStamp PUBLIC LinktuneCommon)
+# The plan needs no host, and so has unit tests.
+add_library(LinktunePlan STATIC
+  plan/FindLinkage.cpp
+  plan/HotCallees.cpp
+  plan/ImportLists.cpp
+  plan/InputObjects.cpp
+  plan/LLVMDefaults.cpp
+  plan/LinkInputs.cpp
+  plan/LinkerCommand.cpp
+  plan/LinkerFiles.cpp
+  plan/LinkerScript.cpp
+  plan/Plan.cpp)
+target_link_libraries(LinktunePlan PUBLIC LinktuneAnalysis)
+target_precompile_headers(LinktunePlan REUSE_FROM LinktuneAnalysis)
+set_property(GLOBAL APPEND PROPERTY LINKTUNE_TESTED_LIBRARIES LinktunePlan)
 
 add_library(LinktunePlugin MODULE
-  CacheGuard.cpp
-  FindLinkage.cpp
-  HotCallees.cpp
-  ImportLists.cpp
-  LLVMDefaults.cpp
   Link.cpp
-  LinkInputs.cpp
-  LinkerCommand.cpp
-  LinkerFiles.cpp
-  LinkerScript.cpp
   ModuleJob.cpp
   Options.cpp
   Pipeline.cpp
-  PlainNames.cpp
   Plugin.cpp
-  Symvers.cpp
-  Warnings.cpp)
+  Warnings.cpp
+  host/CacheKey.cpp
+  host/Hooks.cpp
+  host/LLVMOptions.cpp
+  host/LinkFlags.cpp
+  host/Statistics.cpp
+  host/Version.cpp)
 set(stem Linktune-${LLVM_VERSION_MAJOR})
 set_target_properties(LinktunePlugin PROPERTIES
   PREFIX "" OUTPUT_NAME ${stem})
@@ -29,7 +36,7 @@ set_property(TARGET LinktunePlugin PROPERTY LINK_DEPENDS
 target_compile_definitions(LinktunePlugin PRIVATE
   LINKTUNE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(LinktunePlugin PRIVATE
-  LinktunePasses LinktuneStamp ${CMAKE_DL_LIBS})
+  LinktunePasses LinktunePlan ${CMAKE_DL_LIBS})
 target_precompile_headers(LinktunePlugin REUSE_FROM LinktuneAnalysis)
 target_link_options(LinktunePlugin PRIVATE LINKER:--build-id=sha1)
 

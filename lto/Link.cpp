@@ -1,17 +1,13 @@
 //===- Link.cpp - What all the back ends of a link share ------------------===//
 
 #include "lto/Link.h"
-#include "lto/FindLinkage.h"
-#include "lto/HotCallees.h"
-#include "lto/ImportLists.h"
-#include "lto/LLVMDefaults.h"
+#include "lto/Options.h"
 #include "lto/Warnings.h"
-#include "plugin/profile/Cycles.h"
-#include "plugin/profile/InlinePlan.h"
-#include "plugin/profile/Outline.h"
-#include "plugin/profile/SampleProfile.h"
+#include "lto/host/LLVMOptions.h"
+#include "lto/host/LinkFlags.h"
+#include "lto/host/Statistics.h"
+#include "lto/plan/FindLinkage.h"
 #include "llvm/Support/ManagedStatic.h"
-#include "llvm/Support/TargetSelect.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -26,106 +22,75 @@ Link &Link::get() {
   return *TheLink;
 }
 
-Link::Link() = default;
+Link::Link() { keepStatistics(); }
 
 Link::~Link() {
-  printWarnings(Found.take(), Profile.get(), Command ? &*Command : nullptr);
+  printStatistics();
+  if (ThePlan)
+    printWarnings(*ThePlan, Found.take(), samples(), command());
 }
 
-Error Link::begin(const LinkerCommand &Given) {
-  if (hasBegun())
+const SampleProfile *Link::samples() const {
+  return Profile ? &Profile->samples() : nullptr;
+}
+
+Error Link::readProfile(StringRef Path) {
+  if (Path.empty())
     return Error::success();
-  Command = Given;
-  // The symbols of another compiler's bitcode may have to be read from its
-  // assembly, and LLD has not set up its targets while it parses options.
-  InitializeAllTargetInfos();
-  InitializeAllTargetMCs();
-  InitializeAllAsmParsers();
-  if (Command->IndexOnly || Command->Distributes)
-    tellJobs(isOrdinary(linkage()));
-  if (Command->SampleProfile.empty())
-    return Error::success();
-  if (Error E = read(Command->SampleProfile))
-    return E;
-  planImports();
+  Expected<std::unique_ptr<SampleProfile>> Read = SampleProfile::read(Path);
+  if (!Read)
+    return Read.takeError();
+  Profile = std::make_unique<SharedProfile>(std::move(*Read));
   return Error::success();
 }
 
-const Linkage &Link::linkage() {
-  std::call_once(LinkageFound, [&] {
-    TheLinkage =
-        findLinkage(Command ? *Command : LinkerCommand::ofThisProcess());
-  });
-  return TheLinkage;
+Error Link::adopt(Plan Made) {
+  ThePlan = std::make_unique<Plan>(std::move(Made));
+  if (ThePlan->Opts.PrintPlan)
+    ThePlan->print(errs());
+  return joinErrors(setDefaults(ThePlan->EarlyDefaults),
+                    setImportLists(ThePlan->Imports));
 }
 
-void Link::assume(Linkage Assumed) {
-  std::call_once(LinkageFound, [&] { TheLinkage = std::move(Assumed); });
-}
-
-void Link::planImports() {
-  if (!Command || !Profile)
-    return;
-  Options Opts = Options::fromCommandLine();
-  setImportDefaults(Opts, *Command, [&] {
-    if (!Inputs)
-      Inputs = std::make_unique<LinkInputs>(LinkInputs::read(Command->Inputs));
-    HotCallees Hot(*Inputs, *Profile, planFor(Opts.InlineBudget), Opts.Rematch);
-    return makeImportLists(*Inputs, Hot);
-  });
-}
-
-const InlinePlan &Link::planFor(double Budget) {
-  if (Plan)
-    Plan->setBudget(Budget);
-  else
-    Plan = std::make_unique<InlinePlan>(*Profile, Budget);
-  return *Plan;
-}
-
-Error Link::read(StringRef Path) {
-  Error Failure = Error::success();
-  std::call_once(ProfileRead, [&] {
-    ErrorAsOutParameter Out(&Failure);
-    Failure = SampleProfile::read(Path).moveInto(Profile);
-    if (Profile)
-      setLoaderDefaults(*Profile);
-  });
-  return Failure;
-}
-
-Expected<const SampleProfile *> Link::profile(StringRef Path) {
-  if (Error E = read(Path))
+Error Link::start(LinkerCommand Given) {
+  std::lock_guard<std::mutex> Lock(Mutex);
+  Command = std::move(Given);
+  // A bad profile must stop even a link that the cache could serve: to LLD, an
+  // empty or missing one has the key of none.
+  if (Error E = readProfile(Command->SampleProfile))
     return E;
-  return Profile.get();
+  return adopt(planLink(parsedOptions(), samples(), *Command));
 }
 
-const ProfileOutline &Link::outline() {
-  std::call_once(Outlined,
-                 [&] { Outline = std::make_unique<ProfileOutline>(*Profile); });
-  return *Outline;
+Plan Link::planFor(Stage Running) const {
+  Options Opts = parsedOptions();
+  if (Running == Stage::Compile)
+    return planModule(Opts, samples(), Linkage());
+  if (Running == Stage::None) {
+    // Passes that opt runs by name take the module for an ordinary program's.
+    Linkage Assumed = assumeOrdinary();
+    Assumed.MayFold = false;
+    return planModule(Opts, samples(), std::move(Assumed));
+  }
+  if (Opts.OneJob == Options::JobsLink::None)
+    return planBackEnds(Opts, samples(), commandOfThisProcess());
+  return planBackEnds(Opts, samples(),
+                      Opts.OneJob == Options::JobsLink::Ordinary
+                          ? assumeOrdinary()
+                          : Linkage());
 }
 
-const ProfileCycles *Link::cycles() {
-  if (!Profile)
-    return nullptr;
-  std::call_once(CyclesFound,
-                 [&] { Cycles = std::make_unique<ProfileCycles>(*Profile); });
-  return Cycles.get();
+void Link::startIfNeeded(Stage Running, StringRef ProfilePath) {
+  std::lock_guard<std::mutex> Lock(Mutex);
+  if (ThePlan)
+    return;
+  ProfileError = toString(readProfile(ProfilePath));
+  stopOnError(adopt(planFor(Running)));
 }
 
-void Link::setPassDefaults(bool HasSamples) {
-  std::call_once(PassDefaultsSet, [&] {
-    // No option is left to parse.
-    Inputs.reset();
-    linktune::setPassDefaults(Options::fromCommandLine(), HasSamples);
-  });
-}
-
-double Link::inlineThreshold() {
-  std::call_once(InliningPlanned, [&] {
-    double Budget = Options::fromCommandLine().InlineBudget;
-    InlineThreshold = planFor(Budget).threshold();
-  });
-  return InlineThreshold;
+Error Link::takeProfileError() {
+  std::lock_guard<std::mutex> Lock(Mutex);
+  if (ProfileError.empty())
+    return Error::success();
+  return createStringError(std::exchange(ProfileError, ""));
 }

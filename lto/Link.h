@@ -1,27 +1,20 @@
 //===- Link.h - What all the back ends of a link share ----------*- C++ -*-===//
 //
 // LLD registers the plugin once for each module, on that module's thread. The
-// profile and the findings belong to the process. A compile, or a run of opt,
-// counts as a link of one module.
+// profile, the plan and the findings belong to the process. A compile, or a run
+// of opt, counts as a link of one module.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_LTO_LINK_H
 #define LINKTUNE_LTO_LINK_H
 
-#include "lto/LinkerCommand.h"
-#include "plugin/analysis/Linkage.h"
+#include "lto/Pipeline.h"
+#include "lto/plan/LinkerCommand.h"
+#include "lto/plan/Plan.h"
 #include "plugin/passes/Findings.h"
-#include "llvm/Support/Error.h"
-#include <optional>
 
 namespace linktune {
-
-class InlinePlan;
-struct LinkInputs;
-class ProfileCycles;
-class ProfileOutline;
-class SampleProfile;
 
 class Link {
 public:
@@ -32,57 +25,38 @@ public:
 
   static Link &get();
 
-  /// Tells the link its command line, if that is known, and reads the profile
-  /// that it names. If the flags are given twice, the second call does nothing.
-  llvm::Error begin(const LinkerCommand &Command);
-  bool hasBegun() const { return Command.has_value(); }
-  /// Whether the command line has any form of --icf.
-  bool namesICF() const { return Command && Command->Options.contains("icf"); }
+  /// Makes the plan for a link that has Linktune's flags.
+  llvm::Error start(LinkerCommand Given);
 
-  /// Works this out on the first call.
-  const Linkage &linkage();
-  /// For a process that cannot see its link, in place of what it would work
-  /// out.
-  void assume(Linkage Assumed);
+  /// Makes the plan for any other process, unless there is one. If the profile
+  /// is bad, the plan goes without it, and takeProfileError() says why.
+  void startIfNeeded(Stage Running, llvm::StringRef ProfilePath);
 
-  /// LLD parses options one by one and then runs the thin link, with no word to
-  /// a plugin in between. So each option that bears on imports calls this.
-  void planImports();
+  /// Gives each error once.
+  llvm::Error takeProfileError();
 
-  /// Reads the profile on the first call. If that fails, later calls return
-  /// null, so that the error is reported once.
-  llvm::Expected<const SampleProfile *> profile(llvm::StringRef Path);
+  /// Null unless the link has Linktune's flags.
+  const LinkerCommand *command() const { return Command ? &*Command : nullptr; }
 
-  /// There must be a profile, and it must be plain.
-  const ProfileOutline &outline();
-
-  /// Null if there is no profile.
-  const ProfileCycles *cycles();
-
-  /// Must come before any pipeline of a link is built.
-  void setPassDefaults(bool HasSamples);
-
-  /// The gain per byte at which all modules together keep to the budget. There
-  /// must be a profile.
-  double inlineThreshold();
+  /// The link must have been started.
+  const Plan &plan() const { return *ThePlan; }
+  /// Null if there is none.
+  const SharedProfile *profile() const { return Profile.get(); }
 
   SharedFindings &findings() { return Found; }
 
 private:
-  llvm::Error read(llvm::StringRef Path);
-  const InlinePlan &planFor(double Budget);
+  llvm::Error readProfile(llvm::StringRef Path);
+  const SampleProfile *samples() const;
+  Plan planFor(Stage Running) const;
+  llvm::Error adopt(Plan Made);
 
+  /// Guards the start, and ProfileError.
+  std::mutex Mutex;
   std::optional<LinkerCommand> Command;
-  std::once_flag ProfileRead, Outlined, PassDefaultsSet, InliningPlanned;
-  std::once_flag LinkageFound, CyclesFound;
-  Linkage TheLinkage;
-  double InlineThreshold = 0;
-  std::unique_ptr<SampleProfile> Profile;
-  std::unique_ptr<ProfileCycles> Cycles;
-  std::unique_ptr<ProfileOutline> Outline;
-  /// The costly parts of planImports(), which no option changes.
-  std::unique_ptr<LinkInputs> Inputs;
-  std::unique_ptr<InlinePlan> Plan;
+  std::unique_ptr<const SharedProfile> Profile;
+  std::string ProfileError;
+  std::unique_ptr<const Plan> ThePlan;
   SharedFindings Found;
 };
 

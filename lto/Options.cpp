@@ -1,9 +1,6 @@
 //===- Options.cpp - The plugin's command-line options --------------------===//
 
 #include "lto/Options.h"
-#include "lto/CacheGuard.h"
-#include "lto/FindLinkage.h"
-#include "lto/Link.h"
 #include "llvm/Support/CommandLine.h"
 #include <cmath>
 
@@ -33,7 +30,6 @@ static cl::opt<std::string>
 static cl::list<Part> DisableOpt(
     "linktune-disable", cl::cat(Category), cl::CommaSeparated,
     cl::desc("Parts to turn off"),
-    cl::callback([](const Part &) { Link::get().planImports(); }),
     cl::values(clEnumValN(Part::Summary, "summary",
                           "Keep the summary that a module was compiled with"),
                clEnumValN(Part::Rematch, "rematch",
@@ -57,11 +53,11 @@ static cl::opt<bool> AuditOpt(
     "linktune-audit-weights", cl::cat(Category),
     cl::desc("Say in remarks which passes dropped or broke branch weights"));
 
-static cl::opt<unsigned> BudgetOpt(
-    "linktune-inline-budget", cl::cat(Category), cl::value_desc("percent"),
-    cl::init(std::lround(Options().InlineBudget * 100)),
-    cl::desc("How much inlining hot calls may grow the program"),
-    cl::callback([](const unsigned &) { Link::get().planImports(); }));
+static cl::opt<unsigned>
+    BudgetOpt("linktune-inline-budget", cl::cat(Category),
+              cl::value_desc("percent"),
+              cl::init(std::lround(Options().InlineBudget * 100)),
+              cl::desc("How much inlining hot calls may grow the program"));
 
 static cl::opt<EstimateOptions::Model> ModelOpt(
     "linktune-estimate-model", cl::cat(Category),
@@ -106,40 +102,20 @@ static cl::opt<unsigned>
                      cl::init(PropertyOptions().ManyArgumentsLimit),
                      cl::desc("A call with more arguments has many"));
 
-namespace {
-/// A callback would be given only a copy of the value.
-struct BuildIDParser : cl::parser<std::string> {
-  using parser::parser;
-  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
-  bool parse(cl::Option &, StringRef, StringRef ID, std::string &) {
-    guardCache({const_cast<char *>(ID.data()), ID.size()});
-    return false;
-  }
-};
+static cl::opt<bool>
+    PrintPlanOpt("linktune-print-plan", cl::cat(Category),
+                 cl::desc("Print the decisions for the whole program"));
 
-enum class JobsLink { Unknown, Ordinary };
-} // namespace
-
-static cl::opt<std::string, false, BuildIDParser> BuildIDOpt(
-    "linktune-build-id", cl::cat(Category), cl::Hidden,
-    cl::desc(
-        "The plugin's build ID, which brings it into ThinLTO's cache key"));
-
-static cl::opt<JobsLink> OneJobOpt(
+static cl::opt<Options::JobsLink> OneJobOpt(
     "linktune-one-job", cl::cat(Category), cl::Hidden, cl::ValueOptional,
+    cl::init(Options::JobsLink::None),
     cl::desc("This process runs one back end of a link that is elsewhere"),
-    cl::values(clEnumValN(JobsLink::Unknown, "", "Nothing is known of it"),
-               clEnumValN(JobsLink::Ordinary, "ordinary",
-                          "It makes an ordinary program")),
-    cl::callback([](const JobsLink &Kind) {
-      Link::get().findings().update([](Findings &F) { F.OneJob = true; });
-      Link::get().assume(Kind == JobsLink::Ordinary ? assumeOrdinary()
-                                                    : Linkage());
-    }));
+    cl::values(clEnumValN(Options::JobsLink::Unknown, "",
+                          "Nothing is known of it"),
+               clEnumValN(Options::JobsLink::Ordinary, "ordinary",
+                          "It makes an ordinary program")));
 
-bool linktune::runsOneJob() { return OneJobOpt.getNumOccurrences() != 0; }
-
-Options Options::fromCommandLine() {
+Options linktune::parsedOptions() {
   Options O;
   O.ProfilePath = ProfileOpt;
   O.Summary = !is_contained(DisableOpt, Part::Summary);
@@ -152,6 +128,8 @@ Options Options::fromCommandLine() {
   O.Truncate = !is_contained(DisableOpt, Part::Truncate);
   O.Align = !is_contained(DisableOpt, Part::Align);
   O.AuditWeights = AuditOpt;
+  O.PrintPlan = PrintPlanOpt;
+  O.OneJob = OneJobOpt;
   O.InlineBudget = BudgetOpt / 100.0;
   O.Estimation.Kind = ModelOpt;
   O.Estimation.LoopWeight = LoopWeightOpt;

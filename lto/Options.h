@@ -1,56 +1,14 @@
 //===- Options.h - The plugin's command-line options ------------*- C++ -*-===//
-//
-// Options become a struct here, once. No pass reads a global, and no setting
-// comes from the environment, which the ThinLTO cache cannot see.
-//
-//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_LTO_OPTIONS_H
 #define LINKTUNE_LTO_OPTIONS_H
 
-#include "plugin/analysis/counts/FunctionEstimate.h"
-#include "plugin/analysis/inlining/FunctionProperties.h"
-#include <string>
+#include "lto/plan/Options.h"
 
 namespace linktune {
 
-struct Options {
-  /// The profile for passes that opt runs. A link or a compile has its own.
-  std::string ProfilePath;
-
-  /// The parts that -linktune-disable has left on.
-  bool Summary = true;
-  bool Rematch = true;
-  bool Estimate = true;
-  bool Inline = true;
-  bool Weights = true;
-  bool Library = true;
-  bool Dispatch = true;
-  bool Truncate = true;
-  bool Align = true;
-
-  bool AuditWeights = false;
-
-  /// The share by which inlining hot calls may grow the program.
-  double InlineBudget = 0.08;
-
-  EstimateOptions Estimation;
-  /// How much of the estimate a link with no profile acts on.
-  enum class Unprofiled { Nothing, Odds, Counts };
-  Unprofiled WithoutProfile = Unprofiled::Odds;
-
-  PropertyOptions Properties;
-
-  /// Whether a link is to be LLVM's own, down to its debug information.
-  bool leavesAlone(bool HasSamples) const {
-    return !HasSamples && WithoutProfile == Unprofiled::Nothing;
-  }
-
-  static Options fromCommandLine();
-};
-
-/// Whether this process runs one job of a distributed link.
-bool runsOneJob();
+/// The options as they have been parsed.
+Options parsedOptions();
 
 } // namespace linktune
 

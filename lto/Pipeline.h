@@ -1,17 +1,51 @@
-//===- Pipeline.h - Where Linktune's passes run -----------------*- C++ -*-===//
+//===- Pipeline.h - Which passes a module gets ------------------*- C++ -*-===//
 
 #ifndef LINKTUNE_LTO_PIPELINE_H
 #define LINKTUNE_LTO_PIPELINE_H
 
-namespace llvm {
-class PassBuilder;
-} // namespace llvm
+#include "lto/plan/Options.h"
+#include "plugin/passes/Passes.h"
 
 namespace linktune {
 
-/// Puts Linktune into the pipelines that \p PB builds, and teaches it the
-/// names of the passes.
-void registerWith(llvm::PassBuilder &PB);
+/// Which of LLVM's pipelines is running. A ThinLTO link at -O0 has no extension
+/// point, and counts as None, as does a pipeline spelled out for opt.
+enum class Stage { None, Compile, ThinLink, FullLink };
+
+/// All that the choice of passes depends on, apart from the options.
+struct Situation {
+  Stage Running = Stage::None;
+  bool Optimises = false;
+  /// This is a compile whose object a link will optimise.
+  bool IsForLTO = false;
+  /// Where counts may come from.
+  enum Source {
+    NoProfile,
+    Samples,
+    /// The module was compiled with an instrumented profile.
+    Instrumented,
+    /// It was compiled with another kind, or the profile is bad.
+    Unusable
+  } Counts = NoProfile;
+  /// The linker's arguments are known.
+  bool KnowsLink = false;
+  bool IsX8664 = false;
+
+  bool isLink() const {
+    return Running == Stage::ThinLink || Running == Stage::FullLink;
+  }
+};
+
+struct Pipeline {
+  /// At the start of a compile.
+  PassList First;
+  /// In place of LLVM's sample loader.
+  PassList Middle;
+  /// At the end of LLVM's optimiser.
+  PassList Last;
+};
+
+Pipeline choosePasses(const Situation &S, const Options &Opts);
 
 } // namespace linktune
 

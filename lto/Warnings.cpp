@@ -1,9 +1,9 @@
 //===- Warnings.cpp - What a link says about its profile ------------------===//
 
 #include "lto/Warnings.h"
-#include "lto/Stamp.h"
 #include "plugin/profile/Names.h"
 #include "plugin/profile/SampleProfile.h"
+#include "plugin/remarks/Stamp.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Object/ObjectFile.h"
@@ -156,7 +156,7 @@ static Error saveRemarks(const SavedRemarks &Saved, bool SawAll,
                           *Profile, *Matched);
 }
 
-void linktune::printWarnings(const Findings &Found,
+void linktune::printWarnings(const Plan &Planned, const Findings &Found,
                              const SampleProfile *Profile,
                              const LinkerCommand *Command) {
   if (Command && isProbe(*Command))
@@ -192,9 +192,17 @@ void linktune::printWarnings(const Findings &Found,
   std::string Name = "the profile '" + Profile->path().str() + "'";
   if (Found.Unoptimised)
     return warn(Name + " is not used at -O0; link with -O2");
+  if (Command)
+    for (const std::string &Input : Planned.Unread)
+      warn("cannot read " + Input +
+           "; so calls into it may not be inlined, and calls of the C library "
+           "are not tuned; give the link a regular file by its own name");
   if (Command && Command->Distributes)
     return warnOfRemoteCompiler(*Command, Name);
   if (Command && Command->IndexOnly)
+    return;
+  // The passes that would have found the samples may have been skipped.
+  if (Command && Command->Options.contains("opt-bisect-limit"))
     return;
   if (Command && !Found.NumModules && hasStampedObject(*Command))
     return;
@@ -211,7 +219,8 @@ void linktune::printWarnings(const Findings &Found,
          "optimise; compile with -O2");
   if (!Found.WithoutLineTables.empty())
     warnOfLineTables(Found.WithoutLineTables);
-  if (Found.OneJob)
+  // One job of a distributed link may have no hot code.
+  if (Planned.Opts.OneJob != Options::JobsLink::None)
     return;
   bool IsOurs =
       Matched ? isOfThisProgram(*Matched) : Found.NumSampledFunctions != 0;

@@ -3,7 +3,8 @@
 #ifndef LINKTUNE_LTO_WARNINGS_H
 #define LINKTUNE_LTO_WARNINGS_H
 
-#include "lto/LinkerCommand.h"
+#include "lto/plan/LinkerCommand.h"
+#include "lto/plan/Plan.h"
 #include "plugin/passes/Findings.h"
 
 namespace linktune {
@@ -12,8 +13,8 @@ class SampleProfile;
 
 /// Says, once for the whole link, why \p Profile did less than the user hoped.
 /// Either pointer may be null.
-void printWarnings(const Findings &Found, const SampleProfile *Profile,
-                   const LinkerCommand *Command);
+void printWarnings(const Plan &Planned, const Findings &Found,
+                   const SampleProfile *Profile, const LinkerCommand *Command);
 
 } // namespace linktune
 

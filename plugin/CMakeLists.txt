@@ -1,5 +1,5 @@
 # One library a top folder. Includes point one way:
-# flow <- profile <- analysis <- passes.
+# flow <- profile <- remarks <- analysis <- passes.
 
 add_library(LinktuneFlow STATIC
   flow/Alignment.cpp
@@ -20,7 +20,6 @@ add_library(LinktuneProfile STATIC
   profile/BinaryProfile.cpp
   profile/Cycles.cpp
   profile/InlinePlan.cpp
-  profile/LinkRemarks.cpp
   profile/Match.cpp
   profile/Names.cpp
   profile/Outline.cpp
@@ -34,6 +33,12 @@ add_library(LinktuneProfile STATIC
   profile/TextProfile.cpp)
 target_link_libraries(LinktuneProfile PUBLIC LinktuneFlow)
 
+add_library(LinktuneRemarks STATIC
+  remarks/LinkRemarks.cpp
+  remarks/Schema.cpp
+  remarks/Stamp.cpp)
+target_link_libraries(LinktuneRemarks PUBLIC LinktuneProfile)
+
 add_library(LinktuneAnalysis STATIC
   analysis/BlockCounts.cpp
   analysis/BranchOdds.cpp
@@ -41,7 +46,6 @@ add_library(LinktuneAnalysis STATIC
   analysis/ControlFlow.cpp
   analysis/Counts.cpp
   analysis/Hotness.cpp
-  analysis/ModuleSummary.cpp
   analysis/Remarks.cpp
   analysis/SourcePlaces.cpp
   analysis/counts/BlockSamples.cpp
@@ -76,7 +80,7 @@ add_library(LinktuneAnalysis STATIC
   analysis/weights/Rewrite.cpp
   analysis/weights/Snapshot.cpp
   analysis/weights/Worlds.cpp)
-target_link_libraries(LinktuneAnalysis PUBLIC LinktuneProfile)
+target_link_libraries(LinktuneAnalysis PUBLIC LinktuneRemarks)
 # Parsing these is most of the time that it takes to compile a file on IR.
 target_precompile_headers(LinktuneAnalysis PRIVATE
   <llvm/IR/DiagnosticInfo.h>
@@ -86,9 +90,13 @@ target_precompile_headers(LinktuneAnalysis PRIVATE
   <llvm/ProfileData/SampleProfReader.h>)
 
 add_library(LinktunePasses STATIC
+  passes/Passes.cpp
+  passes/WriteCounts.cpp
   passes/counts/DeferPass.cpp
   passes/counts/EstimatePass.cpp
-  passes/counts/ModuleProfile.cpp
+  passes/counts/ModuleSummary.cpp
+  passes/counts/PlainNamesPass.cpp
+  passes/counts/RematchPass.cpp
   passes/counts/SamplesPass.cpp
   passes/counts/SummaryPass.cpp
   passes/counts/UniqueNamesPass.cpp
@@ -98,6 +106,7 @@ add_library(LinktunePasses STATIC
   passes/explain/ExplainDefinitionsPass.cpp
   passes/explain/ExplainInliningPass.cpp
   passes/explain/ExplainSamplesPass.cpp
+  passes/explain/StampPass.cpp
   passes/inlining/Advisor.cpp
   passes/inlining/Bodies.cpp
   passes/inlining/FencePass.cpp
@@ -107,6 +116,8 @@ add_library(LinktunePasses STATIC
   passes/inlining/PromotePass.cpp
   passes/inlining/PropertiesPrinter.cpp
   passes/inlining/StandIns.cpp
+  passes/inlining/SymversPass.cpp
+  passes/inlining/WriteMarks.cpp
   passes/places/CopiesPass.cpp
   passes/places/NameCalleesPass.cpp
   passes/places/Places.cpp

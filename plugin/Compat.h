@@ -1,4 +1,4 @@
-//===- Compat.h - Every difference between LLVM versions --------*- C++ -*-===//
+//===- Compat.h - Interfaces that differ between versions -------*- C++ -*-===//
 //
 // Linktune builds against LLVM 22 and 19. No other file tests the version.
 //
@@ -61,22 +61,6 @@ bool holdsDebugRecords([[maybe_unused]] const Block &BB) {
 /// The flag of a profile that has counts of vtables, which LLVM 19 lacks.
 constexpr unsigned VTablesFlag = 1 << 5;
 constexpr bool ReadsVTables = LLVM_VERSION_MAJOR >= 22;
-
-/// Whether a ThinLTO back end has an extension point before its first pass, as
-/// it does with the series in llvm-patches/.
-template <typename Builder, typename = void>
-constexpr bool HasThinLinkEarlyEP = false;
-template <typename Builder>
-constexpr bool HasThinLinkEarlyEP<
-    Builder,
-    decltype(void(&Builder::registerThinLinkTimeOptimizationEarlyEPCallback))> =
-    true;
-
-template <typename Builder, typename Callback>
-void registerThinLinkEarlyEP(Builder &PB, const Callback &C) {
-  if constexpr (HasThinLinkEarlyEP<Builder>)
-    PB.registerThinLinkTimeOptimizationEarlyEPCallback(C);
-}
 
 } // namespace linktune::compat
 

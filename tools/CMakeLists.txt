@@ -8,7 +8,7 @@ target_compile_definitions(linktune PRIVATE
   LINKTUNE_LIBDIR="${LINKTUNE_LIBDIR}"
   LINKTUNE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(linktune PRIVATE
-  LinktuneCommon LinktuneProfile LinktuneStamp LLVM)
+  LinktuneCommon LinktuneRemarks LLVM)
 
 # The importer and the recorder both decode x86-64.
 find_path(ZYDIS_INCLUDE_DIR Zydis/Zydis.h REQUIRED)

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "lto/Stamp.h"
 #include "plugin/profile/SampleProfile.h"
+#include "plugin/remarks/Stamp.h"
 #include "tools/Command.h"
 #include "tools/report/Executable.h"
 #include "tools/report/Formats.h"

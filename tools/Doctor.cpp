@@ -7,7 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "lto/Stamp.h"
+#include "plugin/remarks/Stamp.h"
 #include "tools/Command.h"
 #include "tools/Installation.h"
 #include "tools/record/Readiness.h"

@@ -80,7 +80,8 @@ def check_plugin(work: Path, linker: Path, plugin: Path,
 
     # The first of LLVM's passes in a back end is devirtualisation.
     before, found, _ = log.read_text().partition("WholeProgramDevirtPass")
-    early = bool(re.search("Running pass: .*Linktune", before))
+    # Without the extension point, the summary is attached inside another pass.
+    early = bool(re.search("^Running pass: linktune::", before, re.MULTILINE))
     yield (bool(found) and early == knows_of_patches,
            f"{plugin.name} {'runs' if early else 'does not run'} at the new "
            "extension point")

@@ -25,6 +25,12 @@ class CallBase;
 
 namespace linktune {
 
+/// The kinds of metadata, and the attribute, that the functions below read.
+inline constexpr char FlowKind[] = "linktune.flow",
+                      EstimatedKind[] = "linktune.estimated",
+                      HintKind[] = "linktune.hint",
+                      ProfileAttribute[] = "linktune-profile";
+
 /// An invoke that unwinds less often than this is written as if it never did.
 constexpr double NegligibleUnwinding = 1e-6;
 
@@ -37,7 +43,6 @@ struct WeightScale {
 
 /// Nothing, unless Linktune wrote the weights of \p F.
 std::optional<WeightScale> weightScale(const llvm::Function &F);
-void clearWeightScale(llvm::Function &F);
 
 /// The real or synthetic entry count of \p F.
 std::optional<double> entryCount(const llvm::Function &F);
@@ -53,26 +58,14 @@ branchWeights(const llvm::Instruction &Terminator);
 bool isCountedCall(const llvm::Instruction &I);
 std::optional<double> callCount(const llvm::Instruction &I);
 
-/// Writes \p PerCall to the branches of a function. With an entry count, also
-/// writes that and the counts of calls; without, removes them.
-void writeCounts(const ControlFlow &CFG, const Flow &PerCall,
-                 std::optional<double> Entry);
-
-/// Writes \p Counts as they are, zeros too, as LLVM's sample loader does. A
-/// branch that has only zeros is left without weights.
-void writeSamples(const ControlFlow &CFG, const Flow &Counts);
-
 /// The digest of the profile that \p F was last optimised with, if any.
 llvm::StringRef appliedProfile(const llvm::Function &F);
-void setAppliedProfile(llvm::Function &F, llvm::StringRef Digest);
 
 bool isEstimated(const llvm::Instruction &I);
-void setEstimated(llvm::Instruction &I, bool Estimated);
 
 /// The weights that a branch had before samples were applied, as from
 /// __builtin_expect. They wait there to become the prior for those samples.
 llvm::MDNode *hint(const llvm::Instruction &Terminator);
-void setHint(llvm::Instruction &Terminator, llvm::MDNode *Weights);
 
 } // namespace linktune
 

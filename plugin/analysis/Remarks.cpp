@@ -7,6 +7,8 @@
 #include <cmath>
 
 using namespace llvm;
+using namespace linktune;
+using namespace linktune::schema;
 
 bool linktune::wantsRemarks(LLVMContext &Context, StringRef PassName) {
   remarks::RemarkStreamer *File = Context.getMainRemarkStreamer();
@@ -34,6 +36,6 @@ void linktune::emitRemark(DiagnosticInfoIROptimization &Remark,
   Remark << ore::setExtraArgs();
   for (const RemarkKey &Key : Unspoken)
     Remark << Key;
-  Remark << ore::NV("Counts", Place.Estimated ? "estimated" : "measured");
+  Remark << ore::NV(key::Counts, Place.Estimated ? Estimated : Measured);
   Context.diagnose(Remark);
 }

@@ -9,6 +9,7 @@
 #ifndef LINKTUNE_PLUGIN_ANALYSIS_REMARKS_H
 #define LINKTUNE_PLUGIN_ANALYSIS_REMARKS_H
 
+#include "plugin/remarks/Schema.h"
 #include "llvm/IR/DiagnosticInfo.h"
 
 namespace linktune {

@@ -8,6 +8,7 @@
 
 using namespace llvm;
 using namespace linktune;
+using namespace linktune::schema;
 
 StringRef linktune::profileName(const DISubprogram &Source) {
   StringRef Name = Source.getLinkageName();
@@ -23,7 +24,7 @@ StringRef linktune::profileName(const Function &F) {
 }
 
 RemarkKey linktune::sourceFunctionKey(const DISubprogram &Source) {
-  RemarkKey Key("SourceFunction", profileName(Source));
+  RemarkKey Key(key::SourceFunction, profileName(Source));
   Key.Loc = &Source;
   return Key;
 }

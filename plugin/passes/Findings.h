@@ -9,8 +9,8 @@
 #ifndef LINKTUNE_PLUGIN_PASSES_FINDINGS_H
 #define LINKTUNE_PLUGIN_PASSES_FINDINGS_H
 
-#include "plugin/profile/LinkRemarks.h"
 #include "plugin/profile/Match.h"
+#include "plugin/remarks/LinkRemarks.h"
 #include "llvm/ADT/FunctionExtras.h"
 #include <mutex>
 #include <set>
@@ -36,8 +36,6 @@ struct Findings {
   bool SummariesDiffer = false;
   /// The link has a profile, but runs no optimisation that could use it.
   bool Unoptimised = false;
-  /// This is one back end of a distributed link, and may have no hot code.
-  bool OneJob = false;
   /// Weights were audited, but nothing listens to the remarks.
   bool AuditUnheard = false;
   /// The code that the profile was applied to, if any module was surveyed.

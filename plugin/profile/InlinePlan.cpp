@@ -1,6 +1,7 @@
 //===- InlinePlan.cpp - Inlining, as the profile foresees it --------------===//
 
 #include "plugin/profile/InlinePlan.h"
+#include "plugin/flow/Budget.h"
 #include "plugin/profile/SampleProfile.h"
 #include "llvm/ProfileData/ProfileCommon.h"
 
@@ -32,7 +33,7 @@ InlinePlan::InlinePlan(const SampleProfile &Profile, double Budget) {
       ProfileSummary(Profile.summary()).getDetailedSummary());
 
   // A function is as large as all that is nested in its own record.
-  ProgramBytes = Profile.numSymbols() * BytesPerIdleFunction;
+  double ProgramBytes = Profile.numSymbols() * BytesPerIdleFunction;
   for (const SampleProfile::Instance &I : Profile.instances()) {
     unsigned Owner = NumberOf(I.Outermost->getFunction());
     unsigned Self = NumberOf(I.Samples->getFunction());
@@ -55,6 +56,7 @@ InlinePlan::InlinePlan(const SampleProfile &Profile, double Budget) {
   }
 
   // A callee with no record of its own is in a library, and has no body here.
+  std::vector<Purchase> Offers;
   for (const Function &F : Functions)
     for (const Call &C : F.HotCalls)
       if (double Bytes = Functions[C.Callee].Bytes;
@@ -62,10 +64,6 @@ InlinePlan::InlinePlan(const SampleProfile &Profile, double Budget) {
         Offers.push_back({C.Count * CyclesPerCall, Bytes});
   if (!Profile.numSymbols())
     ProgramBytes /= ShareThatRuns;
-  setBudget(Budget);
-}
-
-void InlinePlan::setBudget(double Budget) {
   Threshold = marginalGain(Offers, bytesToSpend(Budget, ProgramBytes));
 }
 

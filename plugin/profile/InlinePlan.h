@@ -11,7 +11,6 @@
 #ifndef LINKTUNE_PLUGIN_PROFILE_INLINEPLAN_H
 #define LINKTUNE_PLUGIN_PROFILE_INLINEPLAN_H
 
-#include "plugin/flow/Budget.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringRef.h"
@@ -30,7 +29,6 @@ class InlinePlan {
 public:
   /// \p Budget is the share by which inlining may grow the program.
   InlinePlan(const SampleProfile &Profile, double Budget);
-  void setBudget(double Budget);
 
   /// The gain per byte that a call must beat for the budget to hold.
   double threshold() const { return Threshold; }
@@ -59,8 +57,7 @@ private:
   /// Functions by the hash of their name.
   llvm::DenseMap<uint64_t, unsigned> Numbers;
   std::vector<Function> Functions;
-  std::vector<Purchase> Offers;
-  double ProgramBytes, Threshold;
+  double Threshold;
 };
 
 } // namespace linktune

@@ -56,6 +56,9 @@ add_fuzzer(remarks RemarksFuzzer.cpp
     tools/report/Wording.cpp
   LIBRARIES LinktuneReport)
 add_fuzzer(command CommandFuzzer.cpp
-  INSTRUMENT lto/LinkerCommand.cpp lto/LinkerFiles.cpp lto/LinkerScript.cpp)
+  INSTRUMENT
+    lto/plan/LinkerCommand.cpp
+    lto/plan/LinkerFiles.cpp
+    lto/plan/LinkerScript.cpp)
 add_fuzzer(perf-script PerfScriptFuzzer.cpp
   INSTRUMENT tools/import/PerfLine.cpp tools/import/PerfScript.cpp)

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "lto/LinkerCommand.h"
+#include "lto/plan/LinkerCommand.h"
 #include "test/fuzz/Fuzzer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/StringSaver.h"

@@ -4,10 +4,10 @@
 set(shared
   lto/Link.cpp
   lto/ModuleJob.cpp
-  lto/LLVMDefaults.cpp
+  lto/host/LLVMOptions.cpp
   plugin/analysis/counts/LineSamples.cpp
   plugin/passes/explain/ExplainDefinitionsPass.cpp
-  plugin/passes/counts/ModuleProfile.cpp
+  plugin/passes/counts/RematchPass.cpp
   plugin/passes/counts/SamplesPass.cpp
   plugin/passes/counts/SummaryPass.cpp
   plugin/profile/Match.cpp
@@ -24,7 +24,7 @@ target_compile_options(LinktuneTSan PRIVATE
   -fsanitize=thread -O0 -gline-tables-only)
 target_link_libraries(LinktuneTSan PRIVATE
   "$<FILTER:$<TARGET_OBJECTS:LinktunePlugin>,EXCLUDE,${replaced}>"
-  LinktunePasses LinktuneStamp)
+  LinktunePasses LinktunePlan)
 get_target_property(headers LinktuneAnalysis PRECOMPILE_HEADERS)
 target_precompile_headers(LinktuneTSan PRIVATE ${headers})
 add_dependencies(LinktuneTSan LinktunePlugin)

@@ -130,7 +130,7 @@ static std::vector<std::string> addPlugin(CommandLine &Compile,
 /// null if it is empty.
 static void describeLink(CommandLine &Compile,
                          const ModuleSummaryIndex *Index) {
-  // See tellJobs() in lto/LLVMDefaults.cpp.
+  // See CarefulJobsDefault in lto/plan/LLVMDefaults.h.
   bool IsOrdinary =
       Index && linkHadProfile(*Index) && !Index->withSupportsHotColdNew();
   Compile.Words.insert(Compile.Words.begin() + 2,

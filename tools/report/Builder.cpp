@@ -16,6 +16,7 @@
 
 using namespace llvm;
 using namespace linktune;
+using namespace linktune::schema;
 using namespace linktune::report;
 using remarks::Remark;
 
@@ -40,7 +41,7 @@ public:
     return Value;
   }
   uint64_t number(StringRef Key) { return parse(text(Key)); }
-  bool isEstimated() const { return text("Counts") == "estimated"; }
+  bool isEstimated() const { return text(key::Counts) == Estimated; }
 
   const Remark &R;
   bool Intact = true;
@@ -65,9 +66,9 @@ private:
   void addLineCounts(Keys &K);
   void addBranch(Keys &K);
   void addFunctionMatch(Keys &K);
-  void addSharedSymbols(Keys &K) { Calls.addSharedSymbols(K.text("Names")); }
+  void addSharedSymbols(Keys &K) { Calls.addSharedSymbols(K.text(key::Names)); }
   void addLink(Keys &K);
-  template <Damage How> void addDamage(Keys &K);
+  template <Fate How> void addDamage(Keys &K);
   void addCoverage(Keys &K);
   /// Where one intact remark of the audit is to go.
   WeightAudit &auditForRemark() {
@@ -105,22 +106,22 @@ static void addTo(uint64_t &Sum, uint64_t Count) {
 
 Builder::Handler Builder::handlerFor(StringRef Name) {
   return StringSwitch<Handler>(Name)
-      .Case("NotInlined", &Builder::addCall<Outcome::NotInlined>)
-      .Case("NotPromoted", &Builder::addCall<Outcome::NotPromoted>)
-      .Case("HotInline", &Builder::addCall<Outcome::Inlined>)
-      .Case("Inline", &Builder::addCall<Outcome::Inlined>)
-      .Case("PromotedCall", &Builder::addCall<Outcome::Promoted>)
-      .Case("Definition", &Builder::addDefinition)
-      .Case("LineCounts", &Builder::addLineCounts)
-      .Case("PopularDest", &Builder::addBranch)
-      .Case("FunctionMatch", &Builder::addFunctionMatch)
-      .Case("SharedSymbols", &Builder::addSharedSymbols)
-      .Case("Link", &Builder::addLink)
-      .Case("WeightsLost", &Builder::addDamage<Damage::Lost>)
-      .Case("WeightsBroken", &Builder::addDamage<Damage::Broken>)
-      .Case("WeightsRestored", &Builder::addDamage<Damage::Restored>)
-      .Case("WeightsCorrected", &Builder::addDamage<Damage::Corrected>)
-      .Case("WeightCoverage", &Builder::addCoverage)
+      .Case(name::NotInlined, &Builder::addCall<Outcome::NotInlined>)
+      .Case(name::NotPromoted, &Builder::addCall<Outcome::NotPromoted>)
+      .Case(name::HotInline, &Builder::addCall<Outcome::Inlined>)
+      .Case(name::Inline, &Builder::addCall<Outcome::Inlined>)
+      .Case(name::PromotedCall, &Builder::addCall<Outcome::Promoted>)
+      .Case(name::Definition, &Builder::addDefinition)
+      .Case(name::LineCounts, &Builder::addLineCounts)
+      .Case(name::PopularDest, &Builder::addBranch)
+      .Case(name::FunctionMatch, &Builder::addFunctionMatch)
+      .Case(name::SharedSymbols, &Builder::addSharedSymbols)
+      .Case(name::Link, &Builder::addLink)
+      .Case(name::WeightsLost, &Builder::addDamage<Fate::Lost>)
+      .Case(name::WeightsBroken, &Builder::addDamage<Fate::Broken>)
+      .Case(name::WeightsRestored, &Builder::addDamage<Fate::Restored>)
+      .Case(name::WeightsCorrected, &Builder::addDamage<Fate::Corrected>)
+      .Case(name::WeightCoverage, &Builder::addCoverage)
       .Default(nullptr);
 }
 
@@ -134,15 +135,16 @@ bool Builder::add(const Remark &R) {
 }
 
 template <Outcome End> void Builder::addCall(Keys &K) {
-  int64_t Bytes = End == Outcome::Inlined && K.find("BytesAdded")
-                      ? K.parse<int32_t>(K.text("BytesAdded"))
+  int64_t Bytes = End == Outcome::Inlined && K.find(key::BytesAdded)
+                      ? K.parse<int32_t>(K.text(key::BytesAdded))
                       : 0;
   (Bytes > 0 ? Out.BytesAdded : Out.BytesSaved) += std::abs(Bytes);
   K.Intact &= K.R.Hotness.has_value();
-  if (!K.Intact || K.R.RemarkName == "Inline")
+  if (!K.Intact || K.R.RemarkName == name::Inline)
     return;
 
-  StringRef Reason = K.text(End == Outcome::Inlined ? "InlinedBy" : "Reason");
+  StringRef Reason =
+      K.text(End == Outcome::Inlined ? key::InlinedBy : key::Reason);
   if (End == Outcome::Inlined && Reason.empty())
     Reason = "linktune";
   auto Loc = K.R.Loc.value_or(remarks::RemarkLocation());
@@ -151,11 +153,11 @@ template <Outcome End> void Builder::addCall(Keys &K) {
   C.File = saveFile(K.R);
   C.Line = Loc.SourceLine;
   C.Column = Loc.SourceColumn;
-  C.Callee = save(K.text("Callee"));
+  C.Callee = save(K.text(key::Callee));
   C.Reason = save(Reason);
-  C.Explanation = save(K.text("Explanation"));
-  C.SourceFunction = save(K.text("SourceFunction"));
-  C.LeadingTarget = save(K.text("LeadingTarget"));
+  C.Explanation = save(K.text(key::Explanation));
+  C.SourceFunction = save(K.text(key::SourceFunction));
+  C.LeadingTarget = save(K.text(key::LeadingTarget));
   C.Caller = save(K.R.FunctionName);
   C.Module = Module;
   C.Count = *K.R.Hotness;
@@ -165,28 +167,29 @@ template <Outcome End> void Builder::addCall(Keys &K) {
 }
 
 void Builder::addDefinition(Keys &K) {
-  Calls.addDefinition(K.text("Callee"),
-                      {Module, save(K.text("Reason")), K.number("Bytes"),
+  Calls.addDefinition(K.text(key::Callee),
+                      {Module, save(K.text(key::Reason)), K.number(key::Bytes),
                        K.R.Hotness.value_or(0)});
   ++SpareDefinitions;
 }
 
 void Builder::addLineCounts(Keys &K) {
-  uint64_t Samples = K.number("TotalSamples"), Taken = K.number("NumSamples");
-  uint64_t Placed = K.number("PlacedSamples");
-  unsigned FirstLine = K.number("FirstLine");
-  K.Intact &= !K.text("SourceFunction").empty();
+  uint64_t Samples = K.number(key::TotalSamples),
+           Taken = K.number(key::NumSamples);
+  uint64_t Placed = K.number(key::PlacedSamples);
+  unsigned FirstLine = K.number(key::FirstLine);
+  K.Intact &= !K.text(key::SourceFunction).empty();
   if (!K.Intact)
     return;
-  report::Function &F = Functions[K.text("SourceFunction")];
+  report::Function &F = Functions[K.text(key::SourceFunction)];
   F.File = saveFile(K.R);
-  F.Path = save(K.text("Path"));
-  F.MD5 = save(K.text("MD5"));
+  F.Path = save(K.text(key::Path));
+  F.MD5 = save(K.text(key::MD5));
   F.FirstLine = FirstLine;
   F.Samples = Samples;
   F.SamplesPlaced = std::max(F.SamplesPlaced, Placed);
   addTo(F.SamplesTaken, Taken);
-  for (StringRef Item : split(K.text("Lines"), ' ')) {
+  for (StringRef Item : split(K.text(key::Lines), ' ')) {
     if (Item.empty())
       continue;
     size_t Sign = Item.find_first_of("=~");
@@ -200,17 +203,17 @@ void Builder::addLineCounts(Keys &K) {
 }
 
 void Builder::addBranch(Keys &K) {
-  auto [FileAndLine, Column] = K.text("CondBranchesLoc").rsplit(':');
+  auto [FileAndLine, Column] = K.text(key::CondBranchesLoc).rsplit(':');
   unsigned Line =
       Column.empty() ? 0 : K.parse<unsigned>(FileAndLine.rsplit(':').second);
   if (!Line)
     return;
   Branch New = {K.parse<unsigned>(Column),
-                unsigned(K.number("DestinationLine")), K.number("Count"),
-                K.number("TotalCount"), K.isEstimated()};
+                unsigned(K.number(key::DestinationLine)), K.number(key::Count),
+                K.number(key::TotalCount), K.isEstimated()};
   if (!K.Intact || !New.Total)
     return;
-  auto &Branches = Functions[K.text("SourceFunction")].Lines[Line].Branches;
+  auto &Branches = Functions[K.text(key::SourceFunction)].Lines[Line].Branches;
   auto *Same = find_if(Branches, [&](const Branch &B) {
     return B.Column == New.Column && B.DestinationLine == New.DestinationLine;
   });
@@ -224,15 +227,15 @@ void Builder::addBranch(Keys &K) {
 /// Back ends that ran alone each give a list. One that has a function knows
 /// best.
 void Builder::addFunctionMatch(Keys &K) {
-  std::optional<Fit> How = parseFit(K.text("Fit"));
-  uint64_t Samples = K.number("NumSamples");
+  std::optional<Fit> How = parseFit(K.text(key::Fit));
+  uint64_t Samples = K.number(key::NumSamples);
   K.Intact &= How.has_value();
   if (!K.Intact)
     return;
   ++SpareMatches;
   FunctionMatch New = {K.R.FunctionName.str(), *How, Samples};
-  if (K.find("RecoveredSamples"))
-    New.Recovered = std::min(Samples, K.number("RecoveredSamples"));
+  if (K.find(key::RecoveredSamples))
+    New.Recovered = std::min(Samples, K.number(key::RecoveredSamples));
   FunctionMatch &Best = Matches.try_emplace(New.Name, New).first->second;
   if (std::tie(New.How, Best.Samples) < std::tie(Best.How, New.Samples))
     Best = New;
@@ -240,16 +243,16 @@ void Builder::addFunctionMatch(Keys &K) {
 
 void Builder::addLink(Keys &K) {
   Link New;
-  New.Output = save(K.text("Output"));
-  New.Profile = save(K.text("Profile"));
-  New.ProfileDigest = save(K.text("ProfileDigest"));
-  New.SawAllModules = K.text("SawAllModules") == "true";
-  New.CodeBytes = K.number("CodeBytes");
-  New.HotCount = K.number("HotCount");
-  New.ColdCount = K.number("ColdCount");
-  SpareDefinitions -= K.number("NumDefinitions");
-  SpareMatches -= K.number("NumFunctions");
-  for (StringRef Item : split(K.text("Histogram"), ' ')) {
+  New.Output = save(K.text(key::Output));
+  New.Profile = save(K.text(key::Profile));
+  New.ProfileDigest = save(K.text(key::ProfileDigest));
+  New.SawAllModules = K.text(key::SawAllModules) == "true";
+  New.CodeBytes = K.number(key::CodeBytes);
+  New.HotCount = K.number(key::HotCount);
+  New.ColdCount = K.number(key::ColdCount);
+  SpareDefinitions -= K.number(key::NumDefinitions);
+  SpareMatches -= K.number(key::NumFunctions);
+  for (StringRef Item : split(K.text(key::Histogram), ' ')) {
     auto [Least, Sums] = Item.split(':');
     New.Histogram.push_back({K.parse(Least), K.parse(Sums.split(':').first),
                              K.parse(Sums.split(':').second)});
@@ -271,22 +274,22 @@ void Builder::addLink(Keys &K) {
         Out.Whole->Output, Out.Whole->Profile, New.Output, New.Profile));
 }
 
-template <Damage How> void Builder::addDamage(Keys &K) {
-  K.Intact &= !K.text("ByPass").empty() && !K.text("Choice").empty();
+template <Fate How> void Builder::addDamage(Keys &K) {
+  K.Intact &= !K.text(key::ByPass).empty() && !K.text(key::Choice).empty();
   if (!K.Intact)
     return;
   auto Loc = K.R.Loc.value_or(remarks::RemarkLocation());
-  auditForRemark().add({How, K.R.Hotness.value_or(0), K.text("ByPass").str(),
-                        K.text("Choice").str(), K.R.FunctionName.str(),
+  auditForRemark().add({How, K.R.Hotness.value_or(0), K.text(key::ByPass).str(),
+                        K.text(key::Choice).str(), K.R.FunctionName.str(),
                         std::string(fileOf(K.R)), Loc.SourceLine,
                         Loc.SourceColumn});
 }
 
 void Builder::addCoverage(Keys &K) {
-  Coverage Selects = {K.number("Selects"), K.number("SelectsLost"),
-                      K.number("SelectsWithoutOrigin")};
-  Coverage Branches = {K.number("Branches"), K.number("BranchesLost"),
-                       K.number("BranchesWithoutOrigin")};
+  Coverage Selects = {K.number(key::Selects), K.number(key::SelectsLost),
+                      K.number(key::SelectsWithoutOrigin)};
+  Coverage Branches = {K.number(key::Branches), K.number(key::BranchesLost),
+                       K.number(key::BranchesWithoutOrigin)};
   if (!K.Intact)
     return;
   WeightAudit &Audit = auditForRemark();

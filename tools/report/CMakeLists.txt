@@ -13,7 +13,7 @@ add_library(LinktuneReport STATIC
   Sources.cpp Text.cpp Weights.cpp Wording.cpp)
 target_include_directories(LinktuneReport PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(LinktuneReport
-  PUBLIC LinktuneProfile LLVM PRIVATE LinktuneConvert)
+  PUBLIC LinktuneRemarks LLVM PRIVATE LinktuneConvert)
 
 target_sources(linktune PRIVATE ../Check.cpp ../Report.cpp)
 target_link_libraries(linktune PRIVATE LinktuneReport)

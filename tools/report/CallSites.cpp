@@ -2,6 +2,7 @@
 
 #include "tools/report/CallSites.h"
 #include "plugin/profile/Names.h"
+#include "plugin/remarks/Schema.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -38,7 +39,7 @@ void CallSites::discountBodies(uint64_t HotCount) {
     if (C.Module != Callee->Module)
       Into[Callee].InlinedElsewhere += C.Count;
     // A replay came before the entry count was taken.
-    else if (C.Reason != "replay")
+    else if (C.Reason != schema::ByReplay)
       Into[Callee].InlinedHere += C.Count;
   }
 
@@ -59,24 +60,26 @@ void CallSites::discountBodies(uint64_t HotCount) {
 
 void CallSites::correctReason(Call &C, Report &R,
                               bool HasAllDefinitions) const {
-  if (C.Reason != "not-imported" && C.Reason != "external")
+  if (C.Reason != nameOf(Obstacle::NotImported) &&
+      C.Reason != nameOf(Obstacle::External))
     return;
   const Definition *Callee = definitionOf(C.Callee);
   if (!Callee) {
-    bool IsInProgram = SharedSymbols ? !SharedSymbols->contains(C.Callee)
-                                     : C.Reason == "not-imported";
+    bool IsInProgram = SharedSymbols
+                           ? !SharedSymbols->contains(C.Callee)
+                           : C.Reason == nameOf(Obstacle::NotImported);
     if (IsInProgram && HasAllDefinitions) {
-      C.Reason = "not-bitcode";
+      C.Reason = nameOf(Obstacle::NotBitcode);
       C.Explanation = "its object was not compiled for link-time optimisation";
     }
   } else if (!Callee->Obstacle.empty()) {
     C.Reason = Callee->Obstacle;
-    C.Explanation = C.Reason == "noinline"
+    C.Explanation = C.Reason == nameOf(Obstacle::NoInline)
                         ? "it is marked noinline"
                         : "its definition, in another object, rules it out";
   } else {
     // In a shared library, even its own exported functions look external.
-    C.Reason = "not-imported";
+    C.Reason = nameOf(Obstacle::NotImported);
     C.Explanation =
         R.Strings.save("its body (about " + Twine(Callee->Bytes) +
                        (Callee->Bytes == 1 ? " byte" : " bytes") +

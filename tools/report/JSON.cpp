@@ -204,15 +204,15 @@ void Writer::writePass(const PassDamage &P) {
   attribute("pass", P.Pass);
   WriteSum(P.All);
   J.attribute("mended", P.Mended.Count);
-  for (Damage How : AllDamage)
-    J.attributeObject(nameOf(How), [&] { WriteSum(P.ByKind[size_t(How)]); });
+  for (Fate How : AllFates)
+    J.attributeObject(wordFor(How), [&] { WriteSum(P.ByKind[size_t(How)]); });
 }
 
 void Writer::writePlaces(StringRef Key, const HottestPlaces &List) {
   J.attributeObject(Key, [&] {
     J.attribute("places", List.Total);
     objects("hottest", List.Kept, [&](const DamagedPlace &P) {
-      attribute("outcome", nameOf(P.How));
+      attribute("outcome", wordFor(P.How));
       J.attribute("count", P.Count);
       attribute("pass", P.Pass);
       attribute("choice", P.Choice);

@@ -1,6 +1,7 @@
 //===- RemarkFiles.cpp - Finds and reads saved remarks --------------------===//
 
 #include "tools/report/RemarkFiles.h"
+#include "plugin/remarks/Schema.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Remarks/BitstreamRemarkContainer.h"
 #include "llvm/Remarks/RemarkParser.h"
@@ -18,10 +19,9 @@
 using namespace llvm;
 using namespace linktune;
 using remarks::Remark;
+using schema::PassPrefix;
 using NameFilter = function_ref<bool(StringRef)>;
 using Visitor = function_ref<bool(const Remark &)>;
-
-static constexpr StringLiteral PassPrefix = "linktune";
 
 bool report::looksLikeRemarks(StringRef Path) {
   // With no format named, the name of a back end's file ends with the dot.

@@ -171,7 +171,7 @@ static void printPlaces(StringRef Title, const HottestPlaces &List,
     if (P.Line)
       OS << formatv("  at {0}:{1}:{2}", printable(P.File), P.Line, P.Column);
     OS << '\n';
-    WithColor(OS.indent(15), raw_ostream::YELLOW) << nameOf(P.How);
+    WithColor(OS.indent(15), raw_ostream::YELLOW) << wordFor(P.How);
     OS << " after " << printable(P.Pass) << '\n';
   }
   if (List.Total > Limit)

@@ -8,7 +8,7 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::report;
 
-const char *report::nameOf(Damage How) {
+const char *report::wordFor(Fate How) {
   static constexpr const char *Names[] = {"lost", "broken", "restored",
                                           "corrected"};
   return Names[size_t(How)];
@@ -34,8 +34,7 @@ void Coverage::add(const Coverage &Other) {
 }
 
 void WeightAudit::add(DamagedPlace Place) {
-  bool IsMended =
-      Place.How == Damage::Restored || Place.How == Damage::Corrected;
+  bool IsMended = Place.How == Fate::Restored || Place.How == Fate::Corrected;
   PassDamage &Blamed = Passes[Place.Pass];
   Blamed.Pass = Place.Pass;
   Blamed.All.add(Place.Count);

@@ -8,6 +8,7 @@
 #ifndef LINKTUNE_TOOLS_REPORT_WEIGHTS_H
 #define LINKTUNE_TOOLS_REPORT_WEIGHTS_H
 
+#include "plugin/remarks/Schema.h"
 #include <array>
 #include <cstdint>
 #include <map>
@@ -17,15 +18,12 @@
 
 namespace linktune::report {
 
-/// Weights that a pass dropped or left wrong, and the same two once mended.
-enum class Damage { Lost, Broken, Restored, Corrected };
-constexpr std::array AllDamage = {Damage::Lost, Damage::Broken,
-                                  Damage::Restored, Damage::Corrected};
-const char *nameOf(Damage How);
+/// The word for \p How in a report.
+const char *wordFor(Fate How);
 
 /// One select, branch or switch. The hottest sorts first.
 struct DamagedPlace {
-  Damage How = Damage::Lost;
+  Fate How = Fate::Lost;
   uint64_t Count = 0;
   std::string Pass, Choice, Function, File;
   unsigned Line = 0, Column = 0;
@@ -49,7 +47,7 @@ struct PassDamage {
 
   std::string Pass;
   Sum All, Mended;
-  std::array<Sum, AllDamage.size()> ByKind;
+  std::array<Sum, AllFates.size()> ByKind;
 };
 
 /// How often selects, or branches, ran, and how often without weights.

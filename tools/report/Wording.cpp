@@ -2,6 +2,7 @@
 
 #include "tools/report/Wording.h"
 #include "plugin/profile/Names.h"
+#include "plugin/remarks/Schema.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/JSON.h"
@@ -52,53 +53,54 @@ std::string report::shortName(StringRef Symbol) {
 
 report::Advice report::adviceFor(StringRef Reason) {
   static constexpr struct {
-    StringLiteral Reason, Title, Remedy;
+    Obstacle Reason;
+    StringLiteral Title, Remedy;
   } Table[] = {
-      {"noinline", "noinline",
+      {Obstacle::NoInline, "noinline",
        "Remove the attribute, or split the callee's common case off."},
-      {"external", "in a shared library",
+      {Obstacle::External, "in a shared library",
        "Call it less often, or link the library statically, compiled with "
        "-flto."},
-      {"not-bitcode", "not compiled for LTO",
+      {Obstacle::NotBitcode, "not compiled for LTO",
        "Compile the callee's source with -flto=thin or -flto."},
-      {"not-imported", "not imported",
+      {Obstacle::NotImported, "not imported",
        "Raise -linktune-inline-budget, link with -flto, or move the callee "
        "beside its caller."},
-      {"over-budget", "over budget",
+      {Obstacle::OverBudget, "over budget",
        "Raise -linktune-inline-budget, or split the callee's cold part off."},
-      {"too-large", "too large",
+      {Obstacle::TooLarge, "too large",
        "Split the callee's common case off into a small function."},
-      {"recursive", "recursive",
+      {Obstacle::Recursive, "recursive",
        "Handle the base case before the call, or turn the recursion into a "
        "loop."},
-      {"stack-frame", "large stack frame",
+      {Obstacle::StackFrame, "large stack frame",
        "Move the large or variable-sized local into a function of its own."},
-      {"interposable", "interposable",
+      {Obstacle::Interposable, "interposable",
        "Make the callee hidden or static, and not weak."},
-      {"target-features", "needs other CPU features",
+      {Obstacle::TargetFeatures, "needs other CPU features",
        "Give the caller the same target attribute or -march as the callee."},
-      {"incompatible", "cannot be inlined",
+      {Obstacle::Incompatible, "cannot be inlined",
        "Move what prevents it, such as va_start, setjmp or a computed goto, "
        "out of the callee's common case."},
-      {"optnone", "caller not optimised",
+      {Obstacle::OptNone, "caller not optimised",
        "Compile the caller with -O2, and without optnone."},
-      {"minsize", "caller built for size",
+      {Obstacle::MinSize, "caller built for size",
        "Compile the caller with -O2 rather than -Oz."},
-      {"indirect", "indirect, no known target",
+      {Obstacle::Indirect, "indirect, no known target",
        "Record again, with the targets' code unstripped."},
-      {"no-leading-target", "indirect, no leading target",
+      {Obstacle::NoLeadingTarget, "indirect, no leading target",
        "Group the work by target, or test for the common ones and call them "
        "directly."},
-      {"target-unavailable", "indirect, target out of reach",
+      {Obstacle::TargetUnavailable, "indirect, target out of reach",
        "Define the target beside the call, with the type that the call has, or "
        "link with -flto."},
-      {"disabled", "Linktune's inliner is off",
+      {Obstacle::Disabled, "Linktune's inliner is off",
        "Take inline out of -linktune-disable."},
-      {"late", "became direct too late",
+      {Obstacle::Late, "became direct too late",
        "Call the function by name, or mark it always_inline."},
   };
   for (const auto &Row : Table)
-    if (Row.Reason == Reason)
+    if (nameOf(Row.Reason) == Reason)
       return {Row.Title, Row.Remedy};
   return {Reason, "Report with the Linktune that made these remarks."};
 }

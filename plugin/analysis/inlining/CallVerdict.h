@@ -19,32 +19,6 @@ class CallBase;
 
 namespace linktune {
 
-/// The pass names in remarks on calls, whichever pass makes them.
-inline constexpr char InlinePassName[] = "linktune-inline";
-inline constexpr char PromotePassName[] = "linktune-promote";
-
-/// The names are promised to users, as the "Reason" of a remark.
-enum class Obstacle {
-  None,
-  NoInline,
-  OptNone,
-  MinSize,
-  Interposable,
-  TargetFeatures,
-  Incompatible,
-  Recursive,
-  StackFrame,
-  External,
-  NotImported,
-  OverBudget,
-  TooLarge,
-  Indirect,
-  NoLeadingTarget,
-  TargetUnavailable,
-  Disabled,
-  Late,
-};
-
 struct CallVerdict {
   Obstacle Why = Obstacle::None;
   /// LLVM's words for an Incompatible call, or the target of an indirect one.
@@ -59,7 +33,7 @@ struct CallVerdict {
 /// The verdict as the keys of a remark.
 llvm::SmallVector<RemarkKey, 5> keysOf(const CallVerdict &Verdict);
 
-void leaveVerdict(llvm::CallBase &Call, const CallVerdict &Verdict);
+inline constexpr char VerdictKind[] = "linktune.verdict";
 std::optional<CallVerdict> verdictOn(const llvm::CallBase &Call);
 
 } // namespace linktune

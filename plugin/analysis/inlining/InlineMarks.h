@@ -48,12 +48,17 @@ inline constexpr char HotImportMark[] = "linktune-hot-import";
 /// On a local function: with no profile, it would have had several uses.
 inline constexpr char SharedMark[] = "linktune-shared";
 
+/// On a function: the members of its Recursion.
+inline constexpr char CycleMark[] = "linktune-cycle",
+                      OpenMark[] = "linktune-cycle-open",
+                      PossibleMark[] = "linktune-cycle-possible";
+/// On a function that may recurse: the members of its StackUse before inlining.
+inline constexpr char LocalsMark[] = "linktune-stack-locals",
+                      SavedMark[] = "linktune-stack-saved";
+
 /// Whether \p Call itself has \p Mark, whatever its callee has.
 inline bool hasMark(const llvm::CallBase &Call, llvm::StringRef Mark) {
   return Call.getAttributes().hasFnAttr(Mark);
-}
-inline void setMark(llvm::CallBase &Call, llvm::StringRef Mark) {
-  Call.addFnAttr(llvm::Attribute::get(Call.getContext(), Mark));
 }
 
 /// Whether \p Call may reach another body than that of its callee.

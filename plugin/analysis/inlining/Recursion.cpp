@@ -1,6 +1,7 @@
 //===- Recursion.cpp - Which functions may call themselves ----------------===//
 
 #include "plugin/analysis/inlining/Recursion.h"
+#include "plugin/analysis/inlining/InlineMarks.h"
 #include "plugin/flow/CallFlow.h"
 #include "plugin/profile/Cycles.h"
 #include "llvm/ADT/MapVector.h"
@@ -12,10 +13,6 @@
 
 using namespace llvm;
 using namespace linktune;
-
-static constexpr char CycleMark[] = "linktune-cycle",
-                      OpenMark[] = "linktune-cycle-open",
-                      PossibleMark[] = "linktune-cycle-possible";
 
 /// Whether \p Call, whose callee has no body here, may lead back to the program
 /// and on into a recursion. The C and C++ libraries are taken not to.
@@ -138,17 +135,6 @@ linktune::findRecursion(Module &M, const ProfileCycles *Seen,
   for (auto [F, Way] : zip(Calls.Functions, Ways))
     Found[F] = F->doesNotRecurse() && !Way.Cycle ? Recursion() : Way;
   return Found;
-}
-
-void linktune::markRecursion(Function &F, Recursion Ways) {
-  for (StringRef Mark : {CycleMark, OpenMark, PossibleMark})
-    F.removeFnAttr(Mark);
-  if (Ways.Cycle)
-    F.addFnAttr(CycleMark, std::to_string(Ways.Cycle));
-  if (Ways.IsOpen)
-    F.addFnAttr(OpenMark);
-  if (Ways.IsPossible)
-    F.addFnAttr(PossibleMark);
 }
 
 Recursion linktune::recursionOf(const Function &F) {

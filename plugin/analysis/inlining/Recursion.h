@@ -44,8 +44,7 @@ llvm::DenseMap<llvm::Function *, Recursion>
 findRecursion(llvm::Module &M, const ProfileCycles *Seen,
               llvm::FunctionAnalysisManager &FAM);
 
-/// Notes on \p F what was found, for the passes that follow.
-void markRecursion(llvm::Function &F, Recursion Ways);
+/// What was found for \p F, as the marks of InlineMarks.h keep it.
 Recursion recursionOf(const llvm::Function &F);
 
 } // namespace linktune

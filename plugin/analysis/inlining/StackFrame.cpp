@@ -1,6 +1,7 @@
 //===- StackFrame.cpp - The stack that a function will need ---------------===//
 
 #include "plugin/analysis/inlining/StackFrame.h"
+#include "plugin/analysis/inlining/InlineMarks.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -59,15 +60,6 @@ bool StackRoom::shrinkTo(StackRoom Other) {
   Total = std::min(Total, Other.Total);
   Locals = std::min(Locals, Other.Locals);
   return Shrinks;
-}
-
-static constexpr char LocalsMark[] = "linktune-stack-locals",
-                      SavedMark[] = "linktune-stack-saved";
-
-void linktune::noteStack(Function &F) {
-  StackUse Used = StackFrame(F).Peak;
-  F.addFnAttr(LocalsMark, std::to_string(Used.Locals));
-  F.addFnAttr(SavedMark, std::to_string(Used.Saved));
 }
 
 StackUse linktune::notedStackOf(const Function &F) {

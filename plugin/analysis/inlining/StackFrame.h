@@ -88,8 +88,7 @@ private:
   int64_t Total, Locals;
 };
 
-/// Notes on \p F what it uses now, for when inlining has changed that.
-void noteStack(llvm::Function &F);
+/// What \p F used before any inlining, as MarkPass noted it.
 StackUse notedStackOf(const llvm::Function &F);
 
 /// Whether \p Call can become a jump, so that its caller's frame is gone.

@@ -46,15 +46,13 @@ public:
   }
 
   llvm::SmallVector<uint32_t, 2> values() const;
+  double total() const;
+  /// Whether they come from __builtin_expect or the like.
+  bool areHints() const;
   /// Empty if there are no weights, or if all are zero.
   Chances odds() const;
   /// Whether these are \p Other's, as they are or in reverse.
   bool areCopyOf(const Weights &Other) const;
-
-  /// Gives \p Choice weights with these odds, in the unit of the weights that
-  /// they were found from if that is exact.
-  static void set(llvm::Instruction &Choice, const Chances &Odds,
-                  llvm::ArrayRef<Weights> Sources);
 
 private:
   /// Metadata is uniqued, and lives as long as the context.

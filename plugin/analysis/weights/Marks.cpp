@@ -6,12 +6,6 @@
 using namespace llvm;
 using namespace linktune;
 
-static constexpr StringLiteral MarkKind = "linktune.weights";
-static constexpr StringLiteral Names[] = {
-    "WeightsLost", "WeightsBroken", "WeightsRestored", "WeightsCorrected"};
-
-StringRef linktune::nameOf(Fate What) { return Names[unsigned(What)]; }
-
 MDNode *linktune::makeMark(LLVMContext &Context, Mark M) {
   return MDNode::get(Context, {MDString::get(Context, nameOf(M.What)),
                                MDString::get(Context, M.Pass)});
@@ -21,16 +15,12 @@ std::optional<Mark> linktune::readMark(const MDNode *Node) {
   if (!Node || Node->getNumOperands() != 2)
     return std::nullopt;
   auto *Pass = dyn_cast_or_null<MDString>(Node->getOperand(1));
-  for (auto [Index, Name] : enumerate(Names))
-    if (Pass && Node->getOperand(0).equalsStr(Name))
-      return Mark{Fate(Index), Pass->getString()};
+  for (Fate What : AllFates)
+    if (Pass && Node->getOperand(0).equalsStr(nameOf(What)))
+      return Mark{What, Pass->getString()};
   return std::nullopt;
 }
 
 MDNode *linktune::markOn(const Instruction &Choice) {
   return Choice.getMetadata(MarkKind);
-}
-
-void linktune::setMark(Instruction &Choice, MDNode *Node) {
-  Choice.setMetadata(MarkKind, Node);
 }

@@ -11,25 +11,21 @@
 #ifndef LINKTUNE_PLUGIN_ANALYSIS_WEIGHTS_MARKS_H
 #define LINKTUNE_PLUGIN_ANALYSIS_WEIGHTS_MARKS_H
 
+#include "plugin/remarks/Schema.h"
 #include "llvm/IR/Instruction.h"
 
 namespace linktune {
-
-enum class Fate { Lost, Broken, Restored, Corrected };
 
 struct Mark {
   Fate What;
   llvm::StringRef Pass;
 };
 
-/// The name of the remark for \p What.
-llvm::StringRef nameOf(Fate What);
-
 llvm::MDNode *makeMark(llvm::LLVMContext &Context, Mark M);
 std::optional<Mark> readMark(const llvm::MDNode *Node);
 
+inline constexpr char MarkKind[] = "linktune.weights";
 llvm::MDNode *markOn(const llvm::Instruction &Choice);
-void setMark(llvm::Instruction &Choice, llvm::MDNode *Node);
 
 } // namespace linktune
 

@@ -1,7 +1,7 @@
 //===- DeferPass.cpp - Leaves a compile's profile to the link -------------===//
 
 #include "plugin/passes/counts/DeferPass.h"
-#include "plugin/analysis/Counts.h"
+#include "plugin/passes/WriteCounts.h"
 #include "plugin/profile/SampleProfile.h"
 #include "llvm/IR/Module.h"
 

@@ -22,7 +22,6 @@ public:
   explicit DeferPass(const SampleProfile &Profile) : Profile(Profile) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-  static bool isRequired() { return true; }
 
 private:
   const SampleProfile &Profile;

@@ -1,9 +1,10 @@
 //===- EstimatePass.cpp - A conserved flow for every function -------------===//
 
 #include "plugin/passes/counts/EstimatePass.h"
-#include "plugin/analysis/Counts.h"
-#include "plugin/analysis/ModuleSummary.h"
 #include "plugin/analysis/counts/ModuleEstimate.h"
+#include "plugin/passes/WriteCounts.h"
+#include "plugin/passes/counts/ModuleSummary.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -11,6 +12,10 @@
 
 using namespace llvm;
 using namespace linktune;
+
+#define DEBUG_TYPE "linktune-estimate"
+
+ALWAYS_ENABLED_STATISTIC(NumEstimated, "Number of functions estimated");
 
 static void markEstimated(const FunctionEstimate &E, bool HasCounts) {
   for (unsigned Node : E.CFG.graph().nodes()) {
@@ -24,6 +29,7 @@ static void markEstimated(const FunctionEstimate &E, bool HasCounts) {
 
 PreservedAnalyses EstimatePass::run(Module &M, ModuleAnalysisManager &AM) {
   std::vector<FunctionEstimate> Estimates = estimateModule(M, Opts);
+  NumEstimated += Estimates.size();
   bool Counts = What == Output::Counts;
   for (const FunctionEstimate &E : Estimates) {
     writeCounts(E.CFG, E.PerCall, Counts ? E.Entry : std::nullopt);

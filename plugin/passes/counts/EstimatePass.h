@@ -25,7 +25,6 @@ public:
   EstimatePass(EstimateOptions Opts, Output What) : Opts(Opts), What(What) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
-  static bool isRequired() { return true; }
 
 private:
   EstimateOptions Opts;

@@ -1,10 +1,11 @@
 //===- SamplesPass.cpp - Puts a profile's samples on the IR ---------------===//
 
 #include "plugin/passes/counts/SamplesPass.h"
-#include "plugin/analysis/Counts.h"
-#include "plugin/analysis/ModuleSummary.h"
 #include "plugin/analysis/counts/BlockSamples.h"
-#include "plugin/profile/SampleProfile.h"
+#include "plugin/passes/WriteCounts.h"
+#include "plugin/passes/counts/ModuleSummary.h"
+#include "plugin/passes/counts/RematchPass.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -14,6 +15,12 @@
 using namespace llvm;
 using namespace linktune;
 using sampleprof::FunctionSamples;
+
+#define DEBUG_TYPE "linktune-samples"
+
+ALWAYS_ENABLED_STATISTIC(NumFunctions, "Number of functions that took samples");
+ALWAYS_ENABLED_STATISTIC(NumTooLarge,
+                         "Number of functions too large to recount");
 
 /// Minimum-cost flow is superlinear. A larger function keeps the loader's
 /// counts.
@@ -55,8 +62,10 @@ static void setWeightsAside(Function &F) {
 
 /// Replaces the loader's counts for \p F with ones that fit the samples better.
 static void recount(Function &F, LineSamples &Samples) {
-  if (F.size() > MaxBlocksToRecount)
+  if (F.size() > MaxBlocksToRecount) {
+    ++NumTooLarge;
     return;
+  }
   ControlFlow CFG(F);
   Flow Counts = inferCounts(CFG, Samples);
   if (Counts.Node[0] > 0)
@@ -73,7 +82,8 @@ static void restoreWeights(Function &F) {
 }
 
 /// Opens every function to the loader, and notes what the user should know.
-void SamplesPass::prepare(Module &M) const {
+static void prepare(Module &M, const SampleProfile &Profile,
+                    SharedFindings &Found) {
   unsigned NumSampled = 0;
   bool OtherProfile = false, AllOptNone = true;
   SmallVector<StringRef> WithoutLineTables;
@@ -101,6 +111,7 @@ void SamplesPass::prepare(Module &M) const {
         WithoutLineTables.push_back(F.getName());
     } else if (Profile.hasSamples(FunctionSamples::getCanonicalFnName(F))) {
       ++NumSampled;
+      ++NumFunctions;
       AllOptNone &= F.hasOptNone();
     }
   }
@@ -115,10 +126,8 @@ void SamplesPass::prepare(Module &M) const {
   });
 }
 
-std::unique_ptr<MemoryBuffer> SamplesPass::samplesFor(const Module &M) const {
-  // Only the loader knows which records a remapping gives to this module.
-  if (!RemappingFile.empty())
-    return Profile.whole();
+static std::unique_ptr<MemoryBuffer> sliceFor(const Module &M,
+                                              const SampleProfile &Profile) {
   SampleProfile::Definitions Defined;
   for (const Function &F : M)
     if (!F.isDeclaration() && F.getSubprogram())
@@ -132,7 +141,9 @@ PreservedAnalyses SamplesPass::run(Module &M, ModuleAnalysisManager &AM) {
   if (all_of(M, [](const Function &F) { return F.isDeclaration(); }))
     return PreservedAnalyses::all();
 
-  prepare(M);
+  const SampleProfile &Profile = Fitted.get();
+  const std::string &RemappingFile = Fitted.RemappingFile;
+  prepare(M, Profile, Found);
   // Or the loader would attach the summary of the slice.
   if (!M.getProfileSummary(/*IsCS=*/false)) {
     replaceSummary(M, toMetadata(Profile.summary(), M.getContext()));
@@ -144,7 +155,10 @@ PreservedAnalyses SamplesPass::run(Module &M, ModuleAnalysisManager &AM) {
   auto Files =
       makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
   Files->pushOverlay(Memory);
-  Memory->addFile(Profile.path(), /*ModificationTime=*/0, samplesFor(M));
+  // Only the loader knows which records a remapping gives to this module.
+  Memory->addFile(Profile.path(), /*ModificationTime=*/0,
+                  RemappingFile.empty() ? sliceFor(M, Profile)
+                                        : Profile.whole());
   SampleProfileLoaderPass(Profile.path().str(), RemappingFile, Phase, Files)
       .run(M, AM);
 

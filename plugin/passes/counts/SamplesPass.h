@@ -22,24 +22,18 @@
 
 namespace linktune {
 
-class SampleProfile;
+class ModuleProfile;
 
 class SamplesPass : public llvm::PassInfoMixin<SamplesPass> {
 public:
-  SamplesPass(const SampleProfile &Profile, llvm::StringRef RemappingFile,
-              llvm::ThinOrFullLTOPhase Phase, SharedFindings &Found)
-      : Profile(Profile), RemappingFile(RemappingFile), Phase(Phase),
-        Found(Found) {}
+  SamplesPass(const ModuleProfile &Fitted, llvm::ThinOrFullLTOPhase Phase,
+              SharedFindings &Found)
+      : Fitted(Fitted), Phase(Phase), Found(Found) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
-  static bool isRequired() { return true; }
 
 private:
-  void prepare(llvm::Module &M) const;
-  std::unique_ptr<llvm::MemoryBuffer> samplesFor(const llvm::Module &M) const;
-
-  const SampleProfile &Profile;
-  std::string RemappingFile;
+  const ModuleProfile &Fitted;
   llvm::ThinOrFullLTOPhase Phase;
   SharedFindings &Found;
 };

@@ -2,14 +2,19 @@
 
 #include "plugin/passes/counts/SummaryPass.h"
 #include "plugin/analysis/Diagnostic.h"
-#include "plugin/analysis/ModuleSummary.h"
-#include "plugin/profile/SampleProfile.h"
+#include "plugin/passes/counts/ModuleSummary.h"
 #include "plugin/profile/Summary.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace linktune;
+
+#define DEBUG_TYPE "linktune-summary"
+
+ALWAYS_ENABLED_STATISTIC(NumReplaced,
+                         "Number of modules whose summary was replaced");
 
 /// Reads each summary that \p M was compiled with, and reports the malformed.
 static std::vector<ProfileSummary> readSummaries(Module &M,
@@ -30,19 +35,20 @@ static std::vector<ProfileSummary> readSummaries(Module &M,
 void SummaryPass::attach(Module &M) const {
   // Metadata is uniqued, so equal summaries are one node.
   SmallVector<Metadata *, 1> Compiled;
-  for (ProfileSummary &Old : readSummaries(M, Profile ? DS_Warning : DS_Error))
+  for (ProfileSummary &Old : readSummaries(M, Summary ? DS_Warning : DS_Error))
     Compiled.push_back(Old.getMD(M.getContext()));
 
   Metadata *Chosen = nullptr;
-  if (Profile)
-    Chosen = toMetadata(Profile->summary(), M.getContext());
+  if (Summary)
+    Chosen = toMetadata(*Summary, M.getContext());
   else if (!Compiled.empty())
     Chosen = Compiled.front();
+  NumReplaced += Chosen != M.getProfileSummary(/*IsCS=*/false);
   replaceSummary(M, Chosen);
 
   if (any_of(Compiled, [&](Metadata *Old) { return Old != Chosen; }))
     Found.update([&](Findings &F) {
-      (Profile ? F.CompiledWithOtherProfile : F.SummariesDiffer) = true;
+      (Summary ? F.CompiledWithOtherProfile : F.SummariesDiffer) = true;
     });
 }
 

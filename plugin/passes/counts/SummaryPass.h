@@ -12,26 +12,24 @@
 
 #include "plugin/passes/Findings.h"
 #include "llvm/IR/PassManager.h"
+#include "llvm/IR/ProfileSummary.h"
 
 namespace linktune {
 
-class SampleProfile;
-
-/// Attaches the summary of the profile. With no profile, it checks the summary
+/// Attaches the summary of the profile. Given none, it checks the summary
 /// that the module was compiled with, and brings it to today's layout.
 class SummaryPass : public llvm::PassInfoMixin<SummaryPass> {
 public:
-  SummaryPass(const SampleProfile *Profile, SharedFindings &Found)
-      : Profile(Profile), Found(Found) {}
+  SummaryPass(const llvm::ProfileSummary *Summary, SharedFindings &Found)
+      : Summary(Summary), Found(Found) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
-  static bool isRequired() { return true; }
 
   /// Does the job on a module for which no analysis has run yet.
   void attach(llvm::Module &M) const;
 
 private:
-  const SampleProfile *Profile;
+  const llvm::ProfileSummary *Summary;
   SharedFindings &Found;
 };
 

@@ -2,6 +2,7 @@
 
 #include "plugin/passes/counts/UniqueNamesPass.h"
 #include "plugin/profile/Names.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -18,6 +19,10 @@
 
 using namespace llvm;
 using namespace linktune;
+
+#define DEBUG_TYPE "linktune-unique-names"
+
+ALWAYS_ENABLED_STATISTIC(NumTagged, "Number of static functions tagged");
 
 /// The arguments of this process, or none if the system does not show them.
 static SmallVector<const char *> compilerArguments(BumpPtrAllocator &Memory) {
@@ -184,6 +189,7 @@ PreservedAnalyses UniqueNamesPass::run(Module &M, ModuleAnalysisManager &AM) {
   if (Statics.empty())
     return PreservedAnalyses::all();
 
+  NumTagged += Statics.size();
   std::string Tag =
       getUniqueInternalLinkagePostfix(pathToHash(M, **Units.begin()));
   NamedInAssembly Assembly(M);

@@ -25,7 +25,6 @@ namespace linktune {
 
 struct UniqueNamesPass : llvm::PassInfoMixin<UniqueNamesPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-  static bool isRequired() { return true; }
 };
 
 } // namespace linktune

@@ -2,6 +2,7 @@
 
 #include "plugin/passes/counts/UnseenLoopsPass.h"
 #include "plugin/analysis/Counts.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -10,6 +11,10 @@
 
 using namespace llvm;
 using namespace linktune;
+
+#define DEBUG_TYPE "linktune-unseen-loops"
+
+ALWAYS_ENABLED_STATISTIC(NumLoops, "Number of loops left with no trip count");
 
 /// The branch that is the exit at the latch of \p L, or will be once the loop
 /// is rotated.
@@ -40,6 +45,7 @@ PreservedAnalyses UnseenLoopsPass::run(Module &M, ModuleAnalysisManager &AM) {
       if (Instruction *Exit = L->isInnermost() ? findCountingExit(*L) : nullptr;
           Exit && !hasBranchWeightOrigin(*Exit) && !WasSeen(*Exit))
         Exits.push_back(Exit);
+    NumLoops += Exits.size();
     for (Instruction *Exit : Exits)
       Exit->setMetadata(LLVMContext::MD_prof, nullptr);
   }

@@ -18,7 +18,6 @@ namespace linktune {
 
 struct UnseenLoopsPass : llvm::PassInfoMixin<UnseenLoopsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
-  static bool isRequired() { return true; }
 };
 
 } // namespace linktune

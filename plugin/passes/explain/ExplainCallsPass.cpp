@@ -15,6 +15,7 @@
 
 using namespace llvm;
 using namespace linktune;
+using namespace linktune::schema;
 
 static std::string explain(const CallVerdict &V, double Count) {
   switch (V.Why) {
@@ -38,6 +39,7 @@ static std::string explain(const CallVerdict &V, double Count) {
                    V.Bytes);
   case Obstacle::External:
     return "it is in a shared library";
+  case Obstacle::NotBitcode:
   case Obstacle::NotImported:
     return "its body is in another object, and was not imported";
   case Obstacle::OverBudget:
@@ -82,17 +84,17 @@ static void explainCall(CallBase &Call, double Count, InlineJudge &Judge,
     Verdict.Why = Obstacle::Disabled;
 
   bool Indirect = Call.isIndirectCall();
-  OptimizationRemarkMissed Remark(Indirect ? PromotePassName : InlinePassName,
-                                  Indirect ? "NotPromoted" : "NotInlined",
-                                  &Call);
+  OptimizationRemarkMissed Remark(
+      Indirect ? pass::Promote : pass::Inline,
+      Indirect ? name::NotPromoted : name::NotInlined, &Call);
   if (Indirect)
     Remark << "hot indirect call not promoted in '";
   else
     Remark << "hot callee '"
-           << ore::NV("Callee", Call.getCalledOperand()->stripPointerCasts())
+           << ore::NV(key::Callee, Call.getCalledOperand()->stripPointerCasts())
            << "' not inlined into '";
-  Remark << ore::NV("Caller", Call.getCaller())
-         << "': " << ore::NV("Explanation", explain(Verdict, Count));
+  Remark << ore::NV(key::Caller, Call.getCaller())
+         << "': " << ore::NV(key::Explanation, explain(Verdict, Count));
   auto Keys = keysOf(Verdict);
   if (const DILocation *Loc = Call.getDebugLoc())
     Keys.push_back(sourceFunctionKey(*functionOf(*Loc)));
@@ -123,8 +125,8 @@ static auto findHotCalls(Function &F, const ProfileSummaryInfo &PSI) {
 }
 
 PreservedAnalyses ExplainCallsPass::run(Module &M, ModuleAnalysisManager &AM) {
-  if (!wantsRemarks(M.getContext(), InlinePassName) &&
-      !wantsRemarks(M.getContext(), PromotePassName))
+  if (!wantsRemarks(M.getContext(), pass::Inline) &&
+      !wantsRemarks(M.getContext(), pass::Promote))
     return PreservedAnalyses::all();
 
   ProfileSummaryInfo PSI(M);

@@ -8,6 +8,7 @@
 
 using namespace llvm;
 using namespace linktune;
+using namespace linktune::schema;
 
 /// What would stop any caller from inlining \p F, which is known as \p Symbol.
 static Obstacle obstacleIn(const GlobalValue &Symbol, Function &F) {
@@ -20,7 +21,7 @@ static Obstacle obstacleIn(const GlobalValue &Symbol, Function &F) {
 
 PreservedAnalyses ExplainDefinitionsPass::run(Module &M,
                                               ModuleAnalysisManager &AM) {
-  if (!wantsRemarks(M.getContext(), InlinePassName))
+  if (!wantsRemarks(M.getContext(), pass::Inline))
     return PreservedAnalyses::all();
 
   InlineJudge Judge(
@@ -35,12 +36,12 @@ PreservedAnalyses ExplainDefinitionsPass::run(Module &M,
     if (Symbol.hasLocalLinkage())
       continue;
     ++NumDefinitions;
-    emitRemark(OptimizationRemarkAnalysis(InlinePassName, "Definition",
+    emitRemark(OptimizationRemarkAnalysis(pass::Inline, name::Definition,
                                           F->getSubprogram(),
                                           &F->getEntryBlock())
-                   << "'" << ore::NV("Callee", &Symbol)
-                   << "' is defined here, in about " << ore::NV("Bytes", Bytes)
-                   << " bytes",
+                   << "'" << ore::NV(key::Callee, &Symbol)
+                   << "' is defined here, in about "
+                   << ore::NV(key::Bytes, Bytes) << " bytes",
                {entryCount(*F).value_or(0),
                 isEstimated(*F->getEntryBlock().getTerminator())},
                keysOf({obstacleIn(Symbol, *F)}));

@@ -11,17 +11,18 @@
 
 using namespace llvm;
 using namespace linktune;
+using namespace linktune::schema;
 using Notes = ExplainInliningPass::Notes;
 
 static void explain(const DILocation &Site, const DISubprogram &Callee,
                     const Instruction &First, PlaceCount Place, StringRef By) {
   RemarkKey CalleeKey = sourceFunctionKey(Callee);
-  CalleeKey.Key = "Callee";
-  emitRemark(OptimizationRemark(InlinePassName, "HotInline", DebugLoc(&Site),
+  CalleeKey.Key = key::Callee;
+  emitRemark(OptimizationRemark(pass::Inline, name::HotInline, DebugLoc(&Site),
                                 First.getParent())
                  << "inlined hot callee '" << CalleeKey << "' into '"
-                 << ore::NV("Caller", First.getFunction()) << "'",
-             Place, RemarkKey("InlinedBy", By));
+                 << ore::NV(key::Caller, First.getFunction()) << "'",
+             Place, RemarkKey(key::InlinedBy, By));
 }
 
 static void noteInlined(const Function &F, Notes &Kept) {
@@ -40,7 +41,7 @@ static void explainReplay(Function &F, const ProfileSummaryInfo &PSI,
     PlaceCount Place = Counts.of(*First.getParent());
     if (PSI.isHotCount(Place.Count) &&
         !Kept.AlreadyInlined.contains(sourceCall(Site, Callee)))
-      explain(Site, Callee, First, Place, "replay");
+      explain(Site, Callee, First, Place, ByReplay);
   });
 }
 
@@ -80,12 +81,12 @@ static void explainLLVM(const Function &F, const ProfileSummaryInfo &PSI,
     auto It = Kept.HotCalls.find(sourceCall(Site, Callee));
     if (It != Kept.HotCalls.end() && It->second.Count > 0 &&
         PSI.isHotCount(It->second.Count))
-      explain(Site, Callee, First, std::exchange(It->second, {}), "llvm");
+      explain(Site, Callee, First, std::exchange(It->second, {}), ByLLVM);
   });
 }
 
 PreservedAnalyses ExplainInliningPass::run(Module &M, ModuleAnalysisManager &) {
-  if (!wantsRemarks(M.getContext(), InlinePassName))
+  if (!wantsRemarks(M.getContext(), pass::Inline))
     return PreservedAnalyses::all();
 
   ProfileSummaryInfo PSI(M);

@@ -6,6 +6,7 @@
 #include "plugin/analysis/Counts.h"
 #include "plugin/analysis/SourcePlaces.h"
 #include "plugin/analysis/counts/LineSamples.h"
+#include "plugin/passes/counts/RematchPass.h"
 #include "plugin/profile/SampleProfile.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,10 +20,9 @@
 
 using namespace llvm;
 using namespace linktune;
+using namespace linktune::schema;
 using sampleprof::FunctionSamples;
 using sampleprof::LineLocation;
-
-static constexpr char PassName[] = "linktune-samples";
 
 static bool isColder(PlaceCount A, PlaceCount B) { return A.Count < B.Count; }
 
@@ -63,18 +63,20 @@ static void explainBranch(const BasicBlock &BB, const BlockCounts &Counts) {
   auto [Dest, Count] = *max_element(Ways, less_second());
 
   const DILocation *From = Branch.getDebugLoc(), *To = firstLine(*Dest);
-  SmallVector<RemarkKey> Keys = {{"Count", uint64_t(std::llround(Count))},
-                                 {"TotalCount", uint64_t(std::llround(Total))}};
+  SmallVector<RemarkKey> Keys = {
+      {key::Count, uint64_t(std::llround(Count))},
+      {key::TotalCount, uint64_t(std::llround(Total))}};
   if (From) {
     Keys.push_back(sourceFunctionKey(*functionOf(*From)));
-    Keys.emplace_back("DestinationLine", lineSeenFrom(*From, To));
+    Keys.emplace_back(key::DestinationLine, lineSeenFrom(*From, To));
   }
-  emitRemark(OptimizationRemark(PassName, "PopularDest", DebugLoc(To), Dest)
-                 << "most popular destination for conditional branches at "
-                 << ore::NV("CondBranchesLoc", Branch.getDebugLoc()),
-             {Counts.of(*Dest).Count,
-              Counts.of(*Dest).Estimated || Counts.of(BB).Estimated},
-             Keys);
+  emitRemark(
+      OptimizationRemark(pass::Samples, name::PopularDest, DebugLoc(To), Dest)
+          << "most popular destination for conditional branches at "
+          << ore::NV(key::CondBranchesLoc, Branch.getDebugLoc()),
+      {Counts.of(*Dest).Count,
+       Counts.of(*Dest).Estimated || Counts.of(BB).Estimated},
+      Keys);
 }
 
 namespace {
@@ -135,12 +137,13 @@ static void explainRecords(const Function &F, const BlockCounts &Counts,
     Sum.Samples += U.Samples;
     Sum.Places.insert(Place);
 
-    OptimizationRemarkAnalysis Remark(PassName, "AppliedSamples", U.First);
-    Remark << "Applied " << ore::NV("NumSamples", std::llround(U.Samples))
+    OptimizationRemarkAnalysis Remark(pass::Samples, name::AppliedSamples,
+                                      U.First);
+    Remark << "Applied " << ore::NV(key::NumSamples, std::llround(U.Samples))
            << " samples from profile (offset: "
-           << ore::NV("LineOffset", Place.LineOffset);
+           << ore::NV(key::LineOffset, Place.LineOffset);
     if (Place.Discriminator)
-      Remark << "." << ore::NV("Discriminator", Place.Discriminator);
+      Remark << "." << ore::NV(key::Discriminator, Place.Discriminator);
     Remark << ")";
     emitRemark(std::move(Remark), U.Hottest);
   }
@@ -201,26 +204,28 @@ void SourceCounts::explain(const SampleProfile &Profile) const {
   }
 
   SmallVector<RemarkKey> Keys = {
-      {"PlacedSamples", Placed},
-      {"Path", DiagnosticLocation(Source).getAbsolutePath()},
-      {"FirstLine", Source->getLine()},
-      {"Lines", List}};
+      {key::PlacedSamples, Placed},
+      {key::Path, DiagnosticLocation(Source).getAbsolutePath()},
+      {key::FirstLine, Source->getLine()},
+      {key::Lines, List}};
   if (auto Sum = Source->getFile()->getChecksum();
       Sum && Sum->Kind == DIFile::CSK_MD5)
-    Keys.emplace_back("MD5", Sum->Value);
-  emitRemark(OptimizationRemarkAnalysis(PassName, "LineCounts", Source,
+    Keys.emplace_back(key::MD5, Sum->Value);
+  emitRemark(OptimizationRemarkAnalysis(pass::Samples, name::LineCounts, Source,
                                         &FirstHost->getEntryBlock())
                  << "the copies of '" << sourceFunctionKey(*Source)
                  << "' in this module took "
-                 << ore::NV("NumSamples", std::llround(Samples)) << " of its "
-                 << ore::NV("TotalSamples", Total) << " samples",
+                 << ore::NV(key::NumSamples, std::llround(Samples))
+                 << " of its " << ore::NV(key::TotalSamples, Total)
+                 << " samples",
              Hottest, Keys);
 }
 
 PreservedAnalyses ExplainSamplesPass::run(Module &M, ModuleAnalysisManager &) {
-  if (!wantsRemarks(M.getContext(), PassName))
+  if (!wantsRemarks(M.getContext(), pass::Samples))
     return PreservedAnalyses::all();
 
+  const SampleProfile &Profile = Fitted.get();
   LineSamples Samples(Profile, M);
   Sources Sums;
   for (Function &F : M) {

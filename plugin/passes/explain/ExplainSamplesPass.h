@@ -13,18 +13,17 @@
 
 namespace linktune {
 
-class SampleProfile;
+class ModuleProfile;
 
 class ExplainSamplesPass : public llvm::PassInfoMixin<ExplainSamplesPass> {
 public:
-  explicit ExplainSamplesPass(const SampleProfile &Profile)
-      : Profile(Profile) {}
+  explicit ExplainSamplesPass(const ModuleProfile &Fitted) : Fitted(Fitted) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
   static bool isRequired() { return true; }
 
 private:
-  const SampleProfile &Profile;
+  const ModuleProfile &Fitted;
 };
 
 } // namespace linktune

@@ -2,7 +2,8 @@
 
 #include "plugin/passes/inlining/Bodies.h"
 #include "plugin/analysis/Counts.h"
-#include "plugin/analysis/inlining/InlineMarks.h"
+#include "plugin/passes/inlining/WriteMarks.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
@@ -12,6 +13,11 @@
 
 using namespace llvm;
 using namespace linktune;
+
+#define DEBUG_TYPE "linktune-bodies"
+
+ALWAYS_ENABLED_STATISTIC(NumAliases, "Number of aliases defined for bodies");
+ALWAYS_ENABLED_STATISTIC(NumPinned, "Number of functions kept from folding");
 
 /// On a comparison that no promotion made.
 static constexpr char SourceKind[] = "linktune.source";
@@ -145,6 +151,7 @@ PreservedAnalyses DefineBodiesPass::run(Module &M, ModuleAnalysisManager &AM) {
     if (!Declared && !MayBeTested)
       continue;
 
+    ++NumAliases;
     auto *Body =
         GlobalAlias::create(GlobalValue::WeakAnyLinkage, bodyNameOf(*F), F);
     Body->setVisibility(GlobalValue::HiddenVisibility);
@@ -161,6 +168,7 @@ PreservedAnalyses DefineBodiesPass::run(Module &M, ModuleAnalysisManager &AM) {
 /// Linkers fold only sections with equal relocations, and this one adds no
 /// code.
 static void pin(Function &F) {
+  ++NumPinned;
   uint64_t Unique =
       xxh3_64bits((F.getParent()->getModuleIdentifier() + F.getName()).str());
   IRBuilder<> Builder(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());

@@ -2,15 +2,20 @@
 
 #include "plugin/passes/inlining/FencePass.h"
 #include "plugin/analysis/inlining/InlineJudge.h"
-#include "plugin/analysis/inlining/InlineMarks.h"
 #include "plugin/analysis/inlining/Recursion.h"
 #include "plugin/analysis/inlining/StackFrame.h"
+#include "plugin/passes/inlining/WriteMarks.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace linktune;
+
+#define DEBUG_TYPE "linktune-fence"
+
+ALWAYS_ENABLED_STATISTIC(NumFenced, "Number of calls kept from the loader");
 
 /// On a function or a call that is noinline only for the loader.
 static constexpr char FencedMark[] = "linktune-fenced";
@@ -68,6 +73,7 @@ void Fence::limit(Visit V) {
     StackRoom Room = V.Room.after(frameOf(*V.F).During.lookup(Call));
     if (!Callee || Callee->getInstructionCount() > MaxCalleeInstructions ||
         !Room.holds(frameOf(*Callee))) {
+      ++NumFenced;
       Call->setIsNoInline();
       setMark(*Call, FencedMark);
       continue;

@@ -2,9 +2,10 @@
 
 #include "plugin/passes/inlining/GuardCallsPass.h"
 #include "plugin/analysis/Counts.h"
-#include "plugin/analysis/inlining/InlineMarks.h"
 #include "plugin/passes/inlining/Advisor.h"
 #include "plugin/passes/inlining/Bodies.h"
+#include "plugin/passes/inlining/WriteMarks.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -16,6 +17,10 @@
 
 using namespace llvm;
 using namespace linktune;
+
+#define DEBUG_TYPE "linktune-guard-calls"
+
+ALWAYS_ENABLED_STATISTIC(NumGuarded, "Number of preemptible calls guarded");
 
 static void guard(CallBase &Call, uint32_t Count, const Linkage &Link) {
   Function &Callee = *Call.getCalledFunction();
@@ -46,6 +51,7 @@ PreservedAnalyses GuardCallsPass::run(Module &M, ModuleAnalysisManager &AM) {
         Calls.emplace_back(Call, Count);
     }
   }
+  NumGuarded += Calls.size();
   for (auto [Call, Count] : Calls)
     guard(*Call, std::min<uint64_t>(Count, UINT32_MAX), Link);
   return Calls.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();

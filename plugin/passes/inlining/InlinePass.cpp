@@ -2,13 +2,14 @@
 
 #include "plugin/passes/inlining/InlinePass.h"
 #include "plugin/analysis/BranchOdds.h"
-#include "plugin/analysis/Counts.h"
 #include "plugin/analysis/Remarks.h"
 #include "plugin/analysis/inlining/InlineJudge.h"
-#include "plugin/analysis/inlining/InlineMarks.h"
 #include "plugin/flow/Budget.h"
+#include "plugin/passes/WriteCounts.h"
 #include "plugin/passes/inlining/StandIns.h"
+#include "plugin/passes/inlining/WriteMarks.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -23,6 +24,14 @@
 
 using namespace llvm;
 using namespace linktune;
+using namespace linktune::schema;
+
+#define DEBUG_TYPE "linktune-inline"
+
+ALWAYS_ENABLED_STATISTIC(NumInlined, "Number of calls inlined");
+ALWAYS_ENABLED_STATISTIC(NumDeclined, "Number of hot calls not inlined");
+ALWAYS_ENABLED_STATISTIC(NumDeleted,
+                         "Number of functions deleted after inlining");
 
 namespace {
 
@@ -138,8 +147,10 @@ void Inliner::consider(unsigned Number, bool HasTurn) {
     if (Verdict.Why == Obstacle::None)
       return inlineCall(*Call, Sites[Number].From, Verdict, Growth);
   }
-  if (Hot)
+  if (Hot) {
+    ++NumDeclined;
     leaveVerdict(*Call, Verdict);
+  }
 }
 
 /// Takes the price of \p Call out of the budget, or says why not.
@@ -166,11 +177,11 @@ Obstacle Inliner::afford(CallBase &Call, CallVerdict &Verdict, double Growth,
 }
 
 static OptimizationRemark describe(CallBase &Call, Function &Callee, bool Hot) {
-  OptimizationRemark Remark(InlinePassName, Hot ? "HotInline" : "Inline",
+  OptimizationRemark Remark(pass::Inline, Hot ? name::HotInline : name::Inline,
                             &Call);
   Remark << (Hot ? "inlined hot callee '" : "inlined '")
-         << ore::NV("Callee", &Callee) << "' into '"
-         << ore::NV("Caller", Call.getCaller()) << "'";
+         << ore::NV(key::Callee, &Callee) << "' into '"
+         << ore::NV(key::Caller, Call.getCaller()) << "'";
   return Remark;
 }
 
@@ -180,7 +191,7 @@ void Inliner::inlineCall(CallBase &Call, const Origin *From,
   PlaceCount Place = {callCount(Call).value_or(0), isEstimated(Call)};
   bool Hot = isHot(Call);
   std::optional<OptimizationRemark> Remark;
-  if (wantsRemarks(M.getContext(), InlinePassName))
+  if (wantsRemarks(M.getContext(), pass::Inline))
     Remark.emplace(describe(Call, Recursions.originalOf(Callee), Hot));
 
   auto GetAssumptions = [&](Function &F) -> AssumptionCache & {
@@ -198,6 +209,7 @@ void Inliner::inlineCall(CallBase &Call, const Origin *From,
     return leaveVerdict(Call,
                         {Obstacle::Incompatible, Result.getFailureReason()});
   }
+  ++NumInlined;
   if (Remark)
     emitRemark(std::move(*Remark), Place,
                keysOf({Obstacle::None, "", Verdict.Cycles, Growth}));
@@ -280,6 +292,7 @@ void Inliner::run() {
                 entryCount(*F) ? std::optional(exactEntryCount(*F))
                                : std::nullopt);
   }
+  NumDeleted += Dead.size();
   for (Function *F : Dead)
     F->eraseFromParent();
 }

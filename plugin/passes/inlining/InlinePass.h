@@ -35,7 +35,6 @@ public:
   explicit InlinePass(InlineLimits Limits) : Limits(Limits) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
-  static bool isRequired() { return true; }
 
 private:
   InlineLimits Limits;

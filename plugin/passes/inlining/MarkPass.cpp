@@ -2,12 +2,13 @@
 
 #include "plugin/passes/inlining/MarkPass.h"
 #include "plugin/analysis/Counts.h"
-#include "plugin/analysis/inlining/InlineMarks.h"
 #include "plugin/analysis/inlining/Recursion.h"
 #include "plugin/analysis/inlining/StackFrame.h"
 #include "plugin/flow/PlainImports.h"
+#include "plugin/passes/inlining/WriteMarks.h"
 #include "plugin/profile/Names.h"
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/AttributeMask.h"
@@ -20,6 +21,12 @@
 
 using namespace llvm;
 using namespace linktune;
+
+#define DEBUG_TYPE "linktune-mark"
+
+ALWAYS_ENABLED_STATISTIC(NumPreemptible, "Number of preemptible functions");
+ALWAYS_ENABLED_STATISTIC(NumHotImports,
+                         "Number of functions imported for being hot");
 
 static bool isODR(const Function &F) {
   return F.hasLinkOnceODRLinkage() || F.hasWeakODRLinkage();
@@ -191,14 +198,17 @@ PreservedAnalyses MarkPass::run(Module &M, ModuleAnalysisManager &AM) {
     if (!Link.MayPreempt || !isPreemptible(F) ||
         !Exported.contains(plainName(F.getName()).ltrim('\1')))
       continue;
+    ++NumPreemptible;
     F.addFnAttr(PreemptibleMark);
     // With no profile, callers here would have had only its declaration.
     if (F.hasFnAttribute(HotImportMark))
       forgetBody(F);
   }
   for (Function &F : M)
-    if (F.hasFnAttribute(HotImportMark))
+    if (F.hasFnAttribute(HotImportMark)) {
+      ++NumHotImports;
       markForeignCalls(F);
+    }
 
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (auto [F, Ways] : findRecursion(M, Seen, FAM)) {

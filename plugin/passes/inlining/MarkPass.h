@@ -36,7 +36,6 @@ struct MarkPass : llvm::PassInfoMixin<MarkPass> {
 /// After the estimate, every call has some count.
 struct MarkSeenPass : llvm::PassInfoMixin<MarkSeenPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
-  static bool isRequired() { return true; }
 };
 
 } // namespace linktune

@@ -4,7 +4,9 @@
 #include "plugin/analysis/Remarks.h"
 #include "plugin/analysis/inlining/CallVerdict.h"
 #include "plugin/passes/inlining/Bodies.h"
+#include "plugin/passes/inlining/WriteMarks.h"
 #include "plugin/profile/InlinePlan.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/IndirectCallVisitor.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -18,6 +20,12 @@
 
 using namespace llvm;
 using namespace linktune;
+using namespace linktune::schema;
+
+#define DEBUG_TYPE "linktune-promote"
+
+ALWAYS_ENABLED_STATISTIC(NumPromoted,
+                         "Number of targets of indirect calls promoted");
 
 static constexpr unsigned MaxTargets = 3;
 
@@ -41,15 +49,16 @@ static TargetTable findTargets(Module &M) {
 
 static void promote(CallBase &Call, Function &Target, uint64_t Count,
                     uint64_t Reaching, uint64_t Total, const Linkage &Link) {
-  if (wantsRemarks(Call.getContext(), PromotePassName))
-    emitRemark(OptimizationRemark(PromotePassName, "PromotedCall", &Call)
+  if (wantsRemarks(Call.getContext(), pass::Promote))
+    emitRemark(OptimizationRemark(pass::Promote, name::PromotedCall, &Call)
                    << "promoted hot indirect call in '"
-                   << ore::NV("Caller", Call.getCaller()) << "' to '"
-                   << ore::NV("Callee", &Target) << "', which takes "
-                   << ore::NV("Count", Count) << " of "
-                   << ore::NV("TotalCount", Total) << " calls",
+                   << ore::NV(key::Caller, Call.getCaller()) << "' to '"
+                   << ore::NV(key::Callee, &Target) << "', which takes "
+                   << ore::NV(key::Count, Count) << " of "
+                   << ore::NV(key::TotalCount, Total) << " calls",
                {double(Count)});
 
+  ++NumPromoted;
   uint64_t Scale = Reaching / UINT32_MAX + 1;
   CallBase &Direct = promoteCallWithIfThenElse(
       Call, &Target,

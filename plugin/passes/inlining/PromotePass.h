@@ -20,7 +20,6 @@ namespace linktune {
 struct PromotePass : llvm::PassInfoMixin<PromotePass> {
   explicit PromotePass(const Linkage &Link) : Link(Link) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
-  static bool isRequired() { return true; }
 
   const Linkage &Link;
 };

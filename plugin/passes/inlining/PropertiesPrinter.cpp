@@ -4,7 +4,7 @@
 #include "plugin/analysis/BranchOdds.h"
 #include "plugin/analysis/Counts.h"
 #include "plugin/analysis/Diagnostic.h"
-#include "plugin/analysis/ModuleSummary.h"
+#include "plugin/passes/counts/ModuleSummary.h"
 #include "plugin/profile/Summary.h"
 #include "llvm/IR/Module.h"
 #include "llvm/ProfileData/ProfileCommon.h"

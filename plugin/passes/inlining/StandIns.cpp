@@ -2,11 +2,11 @@
 
 #include "plugin/passes/inlining/StandIns.h"
 #include "plugin/analysis/BranchOdds.h"
-#include "plugin/analysis/Counts.h"
 #include "plugin/analysis/inlining/InlineJudge.h"
-#include "plugin/analysis/inlining/InlineMarks.h"
 #include "plugin/analysis/inlining/Recursion.h"
+#include "plugin/passes/WriteCounts.h"
 #include "plugin/passes/inlining/Bodies.h"
+#include "plugin/passes/inlining/WriteMarks.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"

@@ -5,6 +5,7 @@
 #include "plugin/profile/Discriminators.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/Dominators.h"
@@ -13,6 +14,11 @@
 
 using namespace llvm;
 using namespace linktune;
+
+#define DEBUG_TYPE "linktune-places"
+
+ALWAYS_ENABLED_STATISTIC(NumMarked,
+                         "Number of functions whose places were marked");
 
 static void markPlaces(Function &F) {
   // Of a loop that a compile unrolled into several blocks, LLVM's factor is all
@@ -27,8 +33,10 @@ static void markPlaces(Function &F) {
 }
 
 PreservedAnalyses MarkPlacesPass::run(Module &M, ModuleAnalysisManager &) {
-  for (Function &F : make_filter_range(M, hasPlaces))
+  for (Function &F : make_filter_range(M, hasPlaces)) {
+    ++NumMarked;
     markPlaces(F);
+  }
   return PreservedAnalyses::all();
 }
 

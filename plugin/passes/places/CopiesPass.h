@@ -30,7 +30,6 @@ namespace linktune {
 
 struct MarkPlacesPass : llvm::PassInfoMixin<MarkPlacesPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-  static bool isRequired() { return true; }
 };
 
 /// Also removes the marks.

@@ -23,7 +23,6 @@ public:
   explicit NameCalleesPass(bool WritesNotes) : WritesNotes(WritesNotes) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-  static bool isRequired() { return true; }
 
 private:
   bool WritesNotes;

@@ -23,7 +23,6 @@ namespace linktune {
 
 struct SharedLinesPass : llvm::PassInfoMixin<SharedLinesPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-  static bool isRequired() { return true; }
 };
 
 } // namespace linktune

@@ -1,6 +1,7 @@
 //===- VectorMarks.cpp - Marks the places of vector loops -----------------===//
 
 #include "plugin/passes/places/VectorMarks.h"
+#include "plugin/passes/Interlude.h"
 #include "plugin/passes/places/Places.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -167,13 +168,14 @@ void linktune::markVectorLoops(PassInstrumentationCallbacks &PIC) {
         if (Function *F = vectorised(Pass, IR))
           *Scalars = findScalarLoops(*F);
       });
-  PIC.registerAfterPassCallback(
-      [Scalars](StringRef Pass, const Any &IR, const PreservedAnalyses &Kept) {
-        Function *F = vectorised(Pass, IR);
-        if (!F)
-          return;
-        if (!Kept.areAllPreserved())
-          markVectorCode(*F, *Scalars);
-        Scalars->clear();
-      });
+  PIC.registerAfterPassCallback([Scalars, &PIC](StringRef Pass, const Any &IR,
+                                                const PreservedAnalyses &Kept) {
+    Function *F = vectorised(Pass, IR);
+    if (!F)
+      return;
+    if (Interlude<MarkVectorsPass, Function> Marking(PIC, *F);
+        !Kept.areAllPreserved() && Marking.begin())
+      markVectorCode(*F, *Scalars);
+    Scalars->clear();
+  });
 }

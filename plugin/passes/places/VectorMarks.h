@@ -17,8 +17,12 @@
 #define LINKTUNE_PLUGIN_PASSES_PLACES_VECTORMARKS_H
 
 #include "llvm/IR/PassInstrumentation.h"
+#include "llvm/IR/PassManager.h"
 
 namespace linktune {
+
+/// What those changes go by, as an Interlude.
+struct MarkVectorsPass : llvm::PassInfoMixin<MarkVectorsPass> {};
 
 void markVectorLoops(llvm::PassInstrumentationCallbacks &PIC);
 

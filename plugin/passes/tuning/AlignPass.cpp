@@ -2,11 +2,16 @@
 
 #include "plugin/passes/tuning/AlignPass.h"
 #include "plugin/analysis/Hotness.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace linktune;
+
+#define DEBUG_TYPE "linktune-align"
+
+ALWAYS_ENABLED_STATISTIC(NumAligned, "Number of functions aligned");
 
 static constexpr unsigned CacheLine = 64;
 /// The padding before a loop may be executed, so a loop must be hotter.
@@ -22,6 +27,7 @@ PreservedAnalyses AlignPass::run(Function &F, FunctionAnalysisManager &AM) {
   if (!Heat || F.hasSection() || none_of(F, IsHot))
     return PreservedAnalyses::all();
 
+  ++NumAligned;
   F.setAlignment(std::max(F.getAlign().valueOrOne(), Align(CacheLine)));
   for (Loop *L : AM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (L->isInnermost() && Heat->isInTop(LoopPercent, *L->getHeader()) &&

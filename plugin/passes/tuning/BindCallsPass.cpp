@@ -2,6 +2,7 @@
 
 #include "plugin/passes/tuning/BindCallsPass.h"
 #include "plugin/analysis/Hotness.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IRBuilder.h"
@@ -11,6 +12,10 @@
 
 using namespace llvm;
 using namespace linktune;
+
+#define DEBUG_TYPE "linktune-bind-calls"
+
+ALWAYS_ENABLED_STATISTIC(NumBound, "Number of hot calls bound through the GOT");
 
 /// Every call of a bound function is a byte longer, the cold ones too.
 static constexpr unsigned HotPercent = 99;
@@ -88,6 +93,7 @@ PreservedAnalyses BindCallsPass::run(Module &M, ModuleAnalysisManager &AM) {
         continue;
       Call = &spellOut(*Memory, Name);
     }
+    ++NumBound;
     if (auto *Callee = dyn_cast<Function>(Call->getCalledOperand()))
       Callee->addFnAttr(Attribute::NonLazyBind);
   }

@@ -4,6 +4,7 @@
 #include "plugin/analysis/Counts.h"
 #include "plugin/analysis/Hotness.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IRBuilder.h"
@@ -12,8 +13,12 @@
 
 using namespace llvm;
 using namespace linktune;
+using namespace linktune::schema;
 
-static constexpr char PassName[] = "linktune-dispatch";
+#define DEBUG_TYPE "linktune-dispatch"
+
+ALWAYS_ENABLED_STATISTIC(NumThreaded, "Number of switches made computed gotos");
+
 static constexpr unsigned HotPercent = 80, MinCases = 8, MaxSpan = 512;
 
 namespace {
@@ -156,17 +161,18 @@ PreservedAnalyses DispatchPass::run(Function &F, FunctionAnalysisManager &AM) {
     if (!Plan)
       continue;
     Plans.push_back(std::move(*Plan));
-    if (wantsRemarks(F.getContext(), PassName))
-      emitRemark(OptimizationRemark(PassName, "ThreadedSwitch", Switch)
-                     << "made a computed goto of a hot switch with "
-                     << RemarkKey("NumCases", Switch->getNumCases())
-                     << " cases",
-                 Heat->of(BB));
+    if (wantsRemarks(F.getContext(), pass::Dispatch))
+      emitRemark(
+          OptimizationRemark(pass::Dispatch, name::ThreadedSwitch, Switch)
+              << "made a computed goto of a hot switch with "
+              << RemarkKey(key::NumCases, Switch->getNumCases()) << " cases",
+          Heat->of(BB));
   }
   // Addresses save an addition, but need relocating. The system's loader does
   // that before any code runs. Without it, this may be the code that does.
   bool Relative = !Link.isLoadedFirst("memcpy") ||
                   !AM.getResult<TargetLibraryAnalysis>(F).has(LibFunc_memcpy);
+  NumThreaded += Plans.size();
   for (const Dispatch &Plan : Plans)
     threadDispatch(Plan, Relative);
   return Plans.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();

@@ -1,8 +1,9 @@
 //===- FastPathsPass.cpp - Spares short library calls ---------------------===//
 
 #include "plugin/passes/tuning/FastPathsPass.h"
-#include "plugin/analysis/Counts.h"
 #include "plugin/analysis/Hotness.h"
+#include "plugin/passes/WriteCounts.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IRBuilder.h"
@@ -13,8 +14,12 @@
 
 using namespace llvm;
 using namespace linktune;
+using namespace linktune::schema;
 
-static constexpr char PassName[] = "linktune-library";
+#define DEBUG_TYPE "linktune-library"
+
+ALWAYS_ENABLED_STATISTIC(NumFastPaths, "Number of calls given a fast path");
+
 static constexpr unsigned HotPercent = 95;
 
 namespace {
@@ -183,14 +188,15 @@ PreservedAnalyses FastPathsPass::run(Function &F, FunctionAnalysisManager &AM) {
       if (!Link.isStandard(Name))
         continue;
       Calls.push_back(Call);
-      if (wantsRemarks(F.getContext(), PassName))
-        emitRemark(OptimizationRemark(PassName, "FastPath", Call)
-                       << "gave hot call of '" << RemarkKey("Callee", Name)
+      if (wantsRemarks(F.getContext(), pass::Library))
+        emitRemark(OptimizationRemark(pass::Library, name::FastPath, Call)
+                       << "gave hot call of '" << RemarkKey(key::Callee, Name)
                        << "' a fast path",
                    Heat->of(BB));
     }
   }
 
+  NumFastPaths += Calls.size();
   for (CallInst *Call : Calls) {
     // How often the call is still made is only a guess.
     Call->addFnAttr(Attribute::Hot);

@@ -2,11 +2,16 @@
 
 #include "plugin/passes/tuning/NamedSectionsPass.h"
 #include "plugin/profile/Names.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/GlobPattern.h"
 
 using namespace llvm;
 using namespace linktune;
+
+#define DEBUG_TYPE "linktune-named-sections"
+
+ALWAYS_ENABLED_STATISTIC(NumPlaced, "Number of functions placed for a script");
 
 /// The section of \p F with no profile and no tag.
 static std::string plainSectionOf(const Function &F) {
@@ -32,8 +37,10 @@ PreservedAnalyses NamedSectionsPass::run(Module &M, ModuleAnalysisManager &) {
       continue;
     std::string Section = plainSectionOf(F);
     if (any_of(Patterns,
-               [&](const GlobPattern &P) { return P.match(Section); }))
+               [&](const GlobPattern &P) { return P.match(Section); })) {
+      ++NumPlaced;
       F.setSection(Section);
+    }
   }
   return PreservedAnalyses::all();
 }

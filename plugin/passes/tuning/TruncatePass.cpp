@@ -2,6 +2,7 @@
 
 #include "plugin/passes/tuning/TruncatePass.h"
 #include "plugin/analysis/Hotness.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
@@ -9,8 +10,12 @@
 
 using namespace llvm;
 using namespace linktune;
+using namespace linktune::schema;
 
-static constexpr char PassName[] = "linktune-truncate";
+#define DEBUG_TYPE "linktune-truncate"
+
+ALWAYS_ENABLED_STATISTIC(NumConversions, "Number of conversions rewritten");
+
 static constexpr unsigned HotPercent = 99;
 
 /// The top 17 bits of a long double's magnitude are its exponent, and the
@@ -75,12 +80,13 @@ PreservedAnalyses TruncatePass::run(Function &F, FunctionAnalysisManager &AM) {
         !Heat->isInTop(HotPercent, *I.getParent()))
       continue;
     Conversions.push_back(&I);
-    if (wantsRemarks(F.getContext(), PassName))
-      emitRemark(OptimizationRemark(PassName, "Truncated", &I)
+    if (wantsRemarks(F.getContext(), pass::Truncate))
+      emitRemark(OptimizationRemark(pass::Truncate, name::Truncated, &I)
                      << "made hot conversion of a long double keep the "
                         "rounding mode",
                  Heat->of(*I.getParent()));
   }
+  NumConversions += Conversions.size();
   for (Instruction *Conversion : Conversions)
     truncateInAnyMode(*Conversion);
   return Conversions.empty() ? PreservedAnalyses::all()

@@ -14,6 +14,7 @@
 
 using namespace llvm;
 using namespace linktune;
+using namespace linktune::schema;
 
 namespace {
 struct Finding {
@@ -35,13 +36,13 @@ static void reportCoverage(const Function &F, const Coverage &Selects,
   auto Key = [](StringRef Name, double Count) {
     return RemarkKey(Name, uint64_t(std::llround(std::min(Count, 1e18))));
   };
-  OptimizationRemarkAnalysis R(WeightAuditName, "WeightCoverage", &F);
-  R << "of " << Key("Selects", Selects.Total) << " executed selects, "
-    << Key("SelectsLost", Selects.Lost) << " lost their weights and "
-    << Key("SelectsWithoutOrigin", Selects.WithoutOrigin)
-    << " never had any; of " << Key("Branches", Branches.Total)
-    << " executed branches, " << Key("BranchesLost", Branches.Lost) << " and "
-    << Key("BranchesWithoutOrigin", Branches.WithoutOrigin);
+  OptimizationRemarkAnalysis R(pass::Weights, name::WeightCoverage, &F);
+  R << "of " << Key(key::Selects, Selects.Total) << " executed selects, "
+    << Key(key::SelectsLost, Selects.Lost) << " lost their weights and "
+    << Key(key::SelectsWithoutOrigin, Selects.WithoutOrigin)
+    << " never had any; of " << Key(key::Branches, Branches.Total)
+    << " executed branches, " << Key(key::BranchesLost, Branches.Lost)
+    << " and " << Key(key::BranchesWithoutOrigin, Branches.WithoutOrigin);
   emitRemark(R, {Selects.Total + Branches.Total,
                  isEstimated(*F.getEntryBlock().getTerminator())});
 }
@@ -63,7 +64,7 @@ static void examine(Function &F, std::vector<Finding> &Findings) {
                         isEstimated(*BB.getTerminator())};
     for (Instruction &I : BB) {
       std::optional<Mark> Noted = readMark(markOn(I));
-      setMark(I, nullptr);
+      I.setMetadata(MarkKind, nullptr);
       if (!isChoice(I))
         continue;
       // A profile that was applied later has made a loss good.
@@ -83,10 +84,11 @@ static void examine(Function &F, std::vector<Finding> &Findings) {
 template <typename Remark>
 static void report(const Finding &Found, StringRef Deed, StringRef Sequel) {
   const Instruction *I = Found.Choice;
-  emitRemark(Remark(WeightAuditName, nameOf(Found.Noted.What), I)
-                 << RemarkKey("ByPass", Found.Noted.Pass) << Deed
-                 << RemarkKey("Choice", isa<BranchInst>(I) ? "branch"
-                                                           : I->getOpcodeName())
+  emitRemark(Remark(pass::Weights, nameOf(Found.Noted.What), I)
+                 << RemarkKey(key::ByPass, Found.Noted.Pass) << Deed
+                 << RemarkKey(key::Choice, isa<BranchInst>(I)
+                                               ? "branch"
+                                               : I->getOpcodeName())
                  << Sequel,
              Found.Place);
 }
@@ -106,7 +108,9 @@ static void report(const Finding &Found) {
   }
 }
 
-void linktune::reportWeights(Module &M) {
+void AuditWeightsPass::audit(Module &M) const {
+  if (!wantsRemarks(M.getContext(), pass::Weights))
+    Listener.update([](linktune::Findings &F) { F.AuditUnheard = true; });
   std::vector<Finding> Findings;
   for (Function &F : M)
     if (!F.isDeclaration())

@@ -8,18 +8,28 @@
 #ifndef LINKTUNE_PLUGIN_PASSES_WEIGHTS_WEIGHTAUDIT_H
 #define LINKTUNE_PLUGIN_PASSES_WEIGHTS_WEIGHTAUDIT_H
 
-namespace llvm {
-class Module;
-} // namespace llvm
+#include "plugin/passes/Findings.h"
+#include "llvm/IR/PassManager.h"
 
 namespace linktune {
 
-/// The pass name in the audit's remarks.
-constexpr const char *WeightAuditName = "linktune-weights";
-
 /// Turns the guard's marks into remarks, heaviest first, and removes them. It
 /// comes last, so that each has the count of its place in the final code.
-void reportWeights(llvm::Module &M);
+class AuditWeightsPass : public llvm::PassInfoMixin<AuditWeightsPass> {
+public:
+  explicit AuditWeightsPass(SharedFindings &Found) : Listener(Found) {}
+
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &) {
+    audit(M);
+    return llvm::PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+
+  void audit(llvm::Module &M) const;
+
+private:
+  SharedFindings &Listener;
+};
 
 } // namespace linktune
 

@@ -11,14 +11,22 @@
 #include "plugin/analysis/weights/OddsByCondition.h"
 #include "plugin/analysis/weights/OddsByDestination.h"
 #include "plugin/analysis/weights/OddsByPlace.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/LazyCallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PassInstrumentation.h"
+#include "llvm/IR/ProfDataUtils.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace linktune;
+
+#define DEBUG_TYPE "linktune-weights"
+
+ALWAYS_ENABLED_STATISTIC(NumMended,
+                         "Number of choices whose weights were mended");
 
 /// Weights are wrong if they make an outcome this much likelier or rarer than
 /// it is, give or take a chance that is too small to matter.
@@ -30,11 +38,16 @@ WeightGuard::~WeightGuard() = default;
 void WeightGuard::watch(PassInstrumentationCallbacks &PIC) {
   if (!Does.Mend && !Does.Audit)
     return;
+  Callbacks = &PIC;
   PIC.registerBeforeNonSkippedPassCallback(
-      [this](StringRef, const Any &IR) { beforePass(IR); });
+      [this](StringRef Pass, const Any &IR) {
+        if (Pass != MendWeightsPass::name())
+          beforePass(IR);
+      });
   PIC.registerAfterPassCallback(
       [this](StringRef Pass, const Any &IR, const PreservedAnalyses &PA) {
-        afterPass(Pass, &IR, !PA.areAllPreserved());
+        if (Pass != MendWeightsPass::name())
+          afterPass(Pass, &IR, !PA.areAllPreserved());
       });
   PIC.registerAfterPassInvalidatedCallback(
       [this](StringRef Pass, const PreservedAnalyses &) {
@@ -107,15 +120,17 @@ void WeightGuard::review(std::unique_ptr<Snapshot> &Last, StringRef Pass,
   auto Next =
       std::make_unique<Snapshot>(*Last->function(), Does.Audit, Last.get());
   Rewrite Changes(*Last, *Next);
+  Mending Mends(*Callbacks, *Last->function());
   for (Site *Now : Changes.touched()) {
     StringRef Suspect = Suspects.lookup(Now->instruction());
-    review(Changes, *Now, Suspect.empty() ? Pass : Suspect, IsFunctionPass);
+    review(Changes, *Now, Suspect.empty() ? Pass : Suspect, IsFunctionPass,
+           Mends);
   }
   // Passes drop metadata that they do not know from what they move.
   if (Does.Audit)
     for (auto [Now, Was] : Next->changes())
       if (Was && !Now->Mark)
-        setMark(*Now->instruction(), Now->Mark = Was->Mark);
+        Now->instruction()->setMetadata(MarkKind, Now->Mark = Was->Mark);
   Last = std::move(Next);
 }
 
@@ -157,8 +172,34 @@ static std::optional<FoundOdds> judge(Rewrite &Changes, const Site &Now) {
   return std::nullopt;
 }
 
+/// The sum of weights whose odds fit no unit at hand.
+static constexpr double FineTotal = 1 << 24;
+
+static bool isExact(const Chances &Odds, double Total) {
+  return Total > 0 && all_of(Odds, [&](double Chance) {
+           double Weight = Chance * Total;
+           return Weight <= UINT32_MAX &&
+                  std::abs(Weight - std::round(Weight)) < 1e-6 + Total * 1e-11;
+         });
+}
+
+/// Gives \p Choice weights with these odds, in the unit of the weights that
+/// they were found from if that is exact.
+static void setWeights(Instruction &Choice, const Chances &Odds,
+                       ArrayRef<Weights> Sources) {
+  const Weights *Unit = find_if(Sources, [&](const Weights &Source) {
+    return isExact(Odds, Source.total());
+  });
+  double Total = Unit == Sources.end() ? FineTotal : Unit->total();
+  SmallVector<uint32_t, 2> Values;
+  for (double Chance : Odds)
+    Values.push_back(std::llround(Chance * Total));
+  bool Expected = all_of(Sources, std::mem_fn(&Weights::areHints));
+  setBranchWeights(Choice, Values, Expected);
+}
+
 void WeightGuard::review(Rewrite &Changes, Site &Now, StringRef Pass,
-                         bool IsFunctionPass) const {
+                         bool IsFunctionPass, Mending &Mends) const {
   Instruction &Choice = *Now.instruction();
   if (isa<Constant>(conditionOf(Choice)))
     return;
@@ -170,11 +211,13 @@ void WeightGuard::review(Rewrite &Changes, Site &Now, StringRef Pass,
   if (Does.Audit)
     Origin = IsFunctionPass ? Changes.origin(Now) : Changes.predecessor(Now);
 
-  if (Better && Does.Mend) {
+  bool IsMended = Better && Does.Mend && Mends.begin();
+  if (IsMended) {
+    ++NumMended;
     if (Better->Odds.empty())
       Choice.setMetadata(LLVMContext::MD_prof, nullptr);
     else
-      Weights::set(Choice, Better->Odds, Better->Sources);
+      setWeights(Choice, Better->Odds, Better->Sources);
     Now.Weight = Weights(Choice);
   }
   if (!Does.Audit)
@@ -182,14 +225,12 @@ void WeightGuard::review(Rewrite &Changes, Site &Now, StringRef Pass,
 
   std::optional<Fate> What;
   if (HadWeights && Better)
-    What = !Does.Mend   ? Fate::Broken
-           : Now.Weight ? Fate::Corrected
-                        : Fate::Lost;
+    What = !IsMended ? Fate::Broken : Now.Weight ? Fate::Corrected : Fate::Lost;
   else if (!HadWeights && Origin && Origin->Weight)
     What = Now.Weight ? Fate::Restored : Fate::Lost;
   if (What)
     Now.Mark = makeMark(Choice.getContext(), {*What, Pass});
   else if (!Now.Mark && Origin)
     Now.Mark = Origin->Mark;
-  setMark(Choice, Now.Mark);
+  Choice.setMetadata(MarkKind, Now.Mark);
 }

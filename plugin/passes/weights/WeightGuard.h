@@ -1,9 +1,9 @@
 //===- WeightGuard.h - Keeps weights true through every pass ----*- C++ -*-===//
 //
-// Not a pass, but something that watches them. It takes a snapshot of a
-// function's choices, and after each pass that changes the function it gives
-// those that were touched the odds that follow from the snapshot. It changes
-// only metadata. See docs/weights.md.
+// Watches every function pass, through pass instrumentation. It takes a
+// snapshot of a function's choices, and after each pass that changes the
+// function it gives those that were touched the odds that follow from the
+// snapshot. It changes only metadata. See docs/weights.md.
 //
 //   opt -load-pass-plugin=... -passes=instcombine
 //
@@ -12,6 +12,7 @@
 #ifndef LINKTUNE_PLUGIN_PASSES_WEIGHTS_WEIGHTGUARD_H
 #define LINKTUNE_PLUGIN_PASSES_WEIGHTS_WEIGHTGUARD_H
 
+#include "plugin/passes/Interlude.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringRef.h"
 #include <memory>
@@ -21,7 +22,6 @@ namespace llvm {
 class Any;
 class Function;
 class Instruction;
-class PassInstrumentationCallbacks;
 } // namespace llvm
 
 namespace linktune {
@@ -29,6 +29,9 @@ namespace linktune {
 class Rewrite;
 class Snapshot;
 struct Site;
+
+/// What the guard's changes go by, as an Interlude.
+struct MendWeightsPass : llvm::PassInfoMixin<MendWeightsPass> {};
 
 class WeightGuard {
 public:
@@ -53,11 +56,13 @@ private:
   std::unique_ptr<Snapshot> take(llvm::Function &F) const;
   void review(std::unique_ptr<Snapshot> &Last, llvm::StringRef Pass,
               bool IsFunctionPass);
+  using Mending = Interlude<MendWeightsPass, llvm::Function>;
   void review(Rewrite &Changes, Site &Now, llvm::StringRef Pass,
-              bool IsFunctionPass) const;
+              bool IsFunctionPass, Mending &Mends) const;
   void noteSuspects(llvm::StringRef LoopPass);
 
   const Duties Does;
+  llvm::PassInstrumentationCallbacks *Callbacks = nullptr;
   /// The functions that the running pass can change.
   std::vector<std::unique_ptr<Snapshot>> Watched;
   /// Whether a pass has begun since the last review. A pass manager ends right

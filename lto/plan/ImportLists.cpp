@@ -1,0 +1,110 @@
+//===- ImportLists.cpp - What each ThinLTO module should import -----------===//
+
+#include "lto/plan/ImportLists.h"
+#include "lto/plan/HotCallees.h"
+#include "plugin/flow/PlainImports.h"
+#include <map>
+
+using namespace llvm;
+using namespace linktune;
+
+namespace {
+
+class ImportWalk {
+public:
+  ImportWalk(const LinkInputs &Inputs, const LinkInputs::Module &Module)
+      : Inputs(Inputs), Module(Module) {}
+
+  /// With a plan, adds the hot callees to the small ones.
+  std::vector<StringRef> run(const HotCallees *Plan) &&;
+
+private:
+  void visit(StringRef Name, double Limit, const HotCallees *Plan);
+  void import(StringRef Name, double LimitOfCallees);
+
+  const LinkInputs &Inputs;
+  const LinkInputs::Module &Module;
+  /// Each import, with the highest limit that its own callees have been given.
+  std::map<StringRef, double> Imports;
+  std::vector<std::pair<StringRef, double>> Work;
+};
+
+} // namespace
+
+void ImportWalk::import(StringRef Name, double LimitOfCallees) {
+  if (Module.Defined.contains(Name) || !Inputs.Functions.contains(Name))
+    return;
+  double &Best = Imports[Name];
+  if (LimitOfCallees > Best)
+    Work.emplace_back(Name, Best = LimitOfCallees);
+}
+
+void ImportWalk::visit(StringRef Name, double Limit, const HotCallees *Plan) {
+  const LinkInputs::Function &F = Inputs.Functions.at(Name);
+  InlinePlan::Needs Hot = Plan ? Plan->of(F) : InlinePlan::Needs();
+  for (StringRef Callee : F.Callees) {
+    auto It = Inputs.Functions.find(Callee);
+    if (It == Inputs.Functions.end()) {
+      // It may be in an input that was not found, so let LLVM look for it.
+      Imports.try_emplace(Callee);
+    } else if (Hot.Callees.contains(It->second.Base) ||
+               Hot.Inlinees.contains(It->second.Base)) {
+      import(Callee, PlainImportLimit);
+    } else if (It->second.Instructions <= Limit || It->second.AlwaysInline) {
+      import(Callee, Limit * PlainImportDecay);
+    }
+  }
+
+  // No summary shows the targets of indirect calls.
+  for (StringRef Callee : Hot.Callees)
+    import(Callee, PlainImportLimit);
+  // Nor those of the calls that the thin link is yet to devirtualise.
+  if (Inputs.MayDevirtualise)
+    for (StringRef Callee : Hot.Inlinees)
+      import(Callee, PlainImportLimit);
+}
+
+std::vector<StringRef> ImportWalk::run(const HotCallees *Plan) && {
+  for (StringRef Name : Module.Defined.keys())
+    Work.emplace_back(Name, PlainImportLimit);
+  while (!Work.empty()) {
+    auto [Name, Limit] = Work.back();
+    Work.pop_back();
+    visit(Name, Limit, Plan);
+  }
+  auto Names = make_first_range(Imports);
+  return {Names.begin(), Names.end()};
+}
+
+static std::vector<std::string> symbolsOf(ArrayRef<StringRef> Names,
+                                          const LinkInputs &Inputs) {
+  std::vector<std::string> Symbols;
+  for (StringRef Name : Names) {
+    Symbols.emplace_back(Name);
+    append_range(Symbols, Inputs.Renamed.lookup(Name));
+  }
+  return Symbols;
+}
+
+std::vector<ImportList> linktune::makeImportLists(const LinkInputs &Inputs,
+                                                  const HotCallees &Plan) {
+  std::vector<ImportList> Lists;
+  for (const LinkInputs::Module &Module : Inputs.Modules) {
+    // A module has one version of each symbol that it calls, so an import from
+    // or into one that chooses could change what the code calls.
+    if (Module.Landmark.empty() || Module.ChoosesVersions)
+      continue;
+    std::vector<StringRef> Needed = ImportWalk(Inputs, Module).run(&Plan);
+    std::vector<StringRef> Plain = ImportWalk(Inputs, Module).run(nullptr);
+    erase_if(Needed, [&](StringRef Name) {
+      auto F = Inputs.Functions.find(Name);
+      return F != Inputs.Functions.end() &&
+             Inputs.Modules[F->second.Home].ChoosesVersions &&
+             !binary_search(Plain, Name);
+    });
+    if (Needed != Plain)
+      Lists.push_back(
+          {Module.Name, Module.Landmark, symbolsOf(Needed, Inputs)});
+  }
+  return Lists;
+}

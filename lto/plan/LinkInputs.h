@@ -1,0 +1,55 @@
+//===- LinkInputs.h - The functions in a link's ThinLTO objects -*- C++ -*-===//
+//
+// A plugin is never shown the combined index, so this reads the summaries of
+// the link's inputs. It may find more than the link will use, such as idle
+// members of archives. Nothing but the choice of imports rests on it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_LTO_PLAN_LINKINPUTS_H
+#define LINKTUNE_LTO_PLAN_LINKINPUTS_H
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace linktune {
+
+struct InputObject;
+
+/// Functions go by their plain names, as in a profile.
+struct LinkInputs {
+  struct Function {
+    unsigned Instructions;
+    bool AlwaysInline, IsLocal;
+    /// The function that an alias stands for, or its own name.
+    std::string Base;
+    std::vector<std::string> Callees;
+    /// The number of its module.
+    unsigned Home;
+  };
+  struct Module {
+    std::string Name;
+    llvm::StringSet<> Defined;
+    /// The symbol of a function that no other module defines, if there is one.
+    std::string Landmark;
+    /// It uses .symver to choose the version of a symbol that it calls.
+    bool ChoosesVersions = false;
+  };
+
+  llvm::StringMap<Function> Functions;
+  std::vector<Module> Modules;
+  /// The symbols of the static functions that split LTO units export.
+  llvm::StringMap<std::vector<std::string>> Renamed;
+  /// Some virtual call is open to whole-program devirtualisation.
+  bool MayDevirtualise = false;
+
+  /// Adds the ThinLTO modules of \p Input, if it has any.
+  llvm::Error add(const InputObject &Input);
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_LTO_PLAN_LINKINPUTS_H

@@ -1,0 +1,62 @@
+//===- Passes.h - Makes the passes of Passes.def ----------------*- C++ -*-===//
+
+#ifndef LINKTUNE_PLUGIN_PASSES_PASSES_H
+#define LINKTUNE_PLUGIN_PASSES_PASSES_H
+
+#include "plugin/analysis/Linkage.h"
+#include "plugin/analysis/counts/FunctionEstimate.h"
+#include "plugin/analysis/inlining/FunctionProperties.h"
+#include "plugin/passes/counts/PlainNamesPass.h"
+#include "plugin/passes/counts/RematchPass.h"
+#include "plugin/passes/explain/ExplainInliningPass.h"
+#include "plugin/passes/inlining/InlinePass.h"
+#include "llvm/IR/PassInstrumentation.h"
+#include "llvm/Pass.h"
+
+namespace linktune {
+
+enum class PassID {
+#define MODULE_PASS(ID, NAME, CREATE) ID,
+#include "plugin/passes/Passes.def"
+};
+using PassList = std::vector<PassID>;
+
+/// All that the passes of one module know, apart from the module.
+struct PassContext {
+  PassContext(const Linkage &Link, SharedFindings &Found)
+      : Link(Link), Found(Found) {}
+
+  const Linkage &Link;
+  SharedFindings &Found;
+  /// Null leaves the module the summary that it was compiled with.
+  const llvm::ProfileSummary *Summary = nullptr;
+  llvm::ThinOrFullLTOPhase Phase = llvm::ThinOrFullLTOPhase::None;
+  bool IsCompile = false, Rematches = true, Inlines = true;
+  /// Calls must name their callees in notes. See NameCalleesPass.h.
+  bool NotesCallees = false;
+  InlineLimits Limits = {};
+  EstimateOptions Estimation;
+  PropertyOptions Properties;
+
+  // What one pass leaves for another.
+  std::optional<ModuleProfile> Profile;
+  RenamedFunctions Renamed;
+  ExplainInliningPass::Notes Inlining;
+};
+
+llvm::StringRef nameOf(PassID ID);
+
+/// The passes that \p Name stands for in a pipeline, or none.
+PassList passesNamed(llvm::StringRef Name);
+
+bool needsProfile(PassID ID);
+
+/// \p C must outlive \p MPM.
+void addPass(llvm::ModulePassManager &MPM, PassID ID, PassContext &C);
+
+/// Teaches -print-after and its like the names of the passes.
+void registerPassNames(llvm::PassInstrumentationCallbacks &PIC);
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PASSES_PASSES_H

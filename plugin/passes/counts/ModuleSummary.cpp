@@ -1,0 +1,52 @@
+//===- ModuleSummary.cpp - Where a module keeps its summary ---------------===//
+
+#include "plugin/passes/counts/ModuleSummary.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+static constexpr StringLiteral StowedName = "linktune.summary";
+
+SmallVector<Metadata *, 1> linktune::compiledSummaries(const Module &M) {
+  SmallSetVector<Metadata *, 1> Found;
+  if (Metadata *Flag = M.getProfileSummary(/*IsCS=*/false))
+    Found.insert(Flag);
+  if (const NamedMDNode *Stowed = M.getNamedMetadata(StowedName))
+    for (const MDNode *Summary : Stowed->operands())
+      Found.insert(const_cast<MDNode *>(Summary));
+  return Found.takeVector();
+}
+
+void linktune::replaceSummary(Module &M, Metadata *Summary) {
+  if (NamedMDNode *Stowed = M.getNamedMetadata(StowedName))
+    M.eraseNamedMetadata(Stowed);
+
+  if (NamedMDNode *Flags = M.getModuleFlagsMetadata()) {
+    SmallVector<MDNode *> Others;
+    for (MDNode *Flag : Flags->operands())
+      if (cast<MDString>(Flag->getOperand(1))->getString() != "ProfileSummary")
+        Others.push_back(Flag);
+    Flags->clearOperands();
+    for (MDNode *Flag : Others)
+      Flags->addOperand(Flag);
+  }
+  if (Summary)
+    M.addModuleFlag(Module::Error, "ProfileSummary", Summary);
+}
+
+void linktune::stowSummary(Module &M) {
+  auto *Summary = dyn_cast_or_null<MDNode>(M.getProfileSummary(/*IsCS=*/false));
+  if (!Summary)
+    return;
+  replaceSummary(M, nullptr);
+  M.getOrInsertNamedMetadata(StowedName)->addOperand(Summary);
+}
+
+void linktune::refreshSummaryInfo(Module &M, ModuleAnalysisManager &AM) {
+  // Once it holds a summary it ignores both refresh() and invalidation.
+  if (AM.getCachedResult<ProfileSummaryAnalysis>(M))
+    AM.clear(M, M.getName());
+  AM.getResult<ProfileSummaryAnalysis>(M);
+}

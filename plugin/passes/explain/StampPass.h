@@ -1,0 +1,20 @@
+//===- StampPass.h - Says that a profile was applied ------------*- C++ -*-===//
+//
+// Leaves the line that remarks/Stamp.h looks for.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PASSES_EXPLAIN_STAMPPASS_H
+#define LINKTUNE_PLUGIN_PASSES_EXPLAIN_STAMPPASS_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace linktune {
+
+struct StampPass : llvm::PassInfoMixin<StampPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PASSES_EXPLAIN_STAMPPASS_H

@@ -1,0 +1,49 @@
+//===- SharedProfile.h - A profile and its indexes --------------*- C++ -*-===//
+//
+// Each index is made when a back end first asks for it, and then serves all.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PROFILE_SHAREDPROFILE_H
+#define LINKTUNE_PLUGIN_PROFILE_SHAREDPROFILE_H
+
+#include "plugin/profile/Cycles.h"
+#include "plugin/profile/Outline.h"
+#include "plugin/profile/SampleProfile.h"
+#include <mutex>
+
+namespace linktune {
+
+/// It may be used from any thread.
+class SharedProfile {
+public:
+  explicit SharedProfile(std::unique_ptr<SampleProfile> Samples)
+      : Samples(std::move(Samples)) {}
+
+  const SampleProfile &samples() const { return *Samples; }
+
+  /// The profile must be plain.
+  const ProfileOutline &outline() const { return Outline.of(*Samples); }
+  const ProfileCycles &cycles() const { return Cycles.of(*Samples); }
+
+private:
+  template <typename Index> class Lazy {
+  public:
+    const Index &of(const SampleProfile &Profile) {
+      std::call_once(Made, [&] { Value = std::make_unique<Index>(Profile); });
+      return *Value;
+    }
+
+  private:
+    std::once_flag Made;
+    std::unique_ptr<Index> Value;
+  };
+
+  std::unique_ptr<SampleProfile> Samples;
+  mutable Lazy<ProfileOutline> Outline;
+  mutable Lazy<ProfileCycles> Cycles;
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PROFILE_SHAREDPROFILE_H

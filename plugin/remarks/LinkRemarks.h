@@ -1,0 +1,46 @@
+//===- LinkRemarks.h - Remarks about a whole link ---------------*- C++ -*-===//
+//
+// Each back end writes the remarks of its own module, and none of them can say
+// how well the profile fits the program. So the link adds one file to theirs,
+// once they have all finished.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_REMARKS_LINKREMARKS_H
+#define LINKTUNE_PLUGIN_REMARKS_LINKREMARKS_H
+
+#include "llvm/Support/Error.h"
+#include <set>
+#include <string>
+
+namespace linktune {
+
+class SampleProfile;
+struct Match;
+
+/// What the back ends that saved remarks add up to.
+struct SavedRemarks {
+  std::set<std::string> Files;
+  /// How many Definition remarks there were, before any threshold.
+  uint64_t NumDefinitions = 0;
+  /// The estimated size of the code before Linktune's inliner ran.
+  uint64_t CodeBytes = 0;
+
+  /// The name that the linker was given, from which all the others are made.
+  /// There must be a file.
+  llvm::StringRef stem() const;
+  std::string linkFile() const { return (stem() + ".link.yaml").str(); }
+};
+
+/// Removes the files that an earlier link, with other modules or another
+/// profile, left under the same stem.
+llvm::Error removeEarlierRemarks(const SavedRemarks &Saved);
+
+/// \p SawAll says that no module came from a cache.
+llvm::Error writeLinkRemarks(const SavedRemarks &Saved, llvm::StringRef Output,
+                             bool SawAll, const SampleProfile &Profile,
+                             const Match &Matched);
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_REMARKS_LINKREMARKS_H

@@ -65,8 +65,10 @@ Burst::Burst(const Path &P, size_t Wanted, double Usual, double Weight)
   bool EndsAtPlace = Ends != Ending::Limit && Ends != Ending::Time;
   double Reach = std::clamp(Usual / Wanted, Length, 1.0);
   double Skewed = EndsAtPlace ? 0.98 * (1 - std::pow(Reach, 3)) : 0;
-  // One that is far shorter than its neighbours would only add noise.
-  double Trust = EndsAtPlace ? std::min(1.0, 8 * Blocks / Usual) : 1;
+  // One that is far shorter than its neighbours would only add noise. But where
+  // all end early, the short ones are what shows the code before a call.
+  double FarShorter = Usual * std::clamp(Usual / Wanted, 1.0 / 8, 1.0) / 4;
+  double Trust = EndsAtPlace ? std::min(1.0, Blocks / FarShorter) : 1;
 
   // Each window starts where the path does, and spreads its share evenly. A
   // path of a few blocks has not room for all its share, or they would pass for

@@ -56,7 +56,7 @@ void Sampler::updatePeriod() {
 size_t Sampler::burstLength() const {
   if (!Options.MayStretch)
     return Options.BurstBlocks;
-  constexpr double BlocksPerPage = 800, BurstsPerStep = 12;
+  constexpr double BlocksPerPage = 1300, BurstsPerStep = 12;
   double Worthwhile = std::min(BlocksPerPage * MeanPageWork,
                                Options.BurstBlocks * (Bursts / BurstsPerStep));
   return std::min<double>(std::max(Options.BurstBlocks * Stretch, Worthwhile),

@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "plugin/profile/SampleProfile.h"
+#include "llvm/ProfileData/ProfileCommon.h"
 #include "llvm/ProfileData/SampleProfWriter.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 
@@ -59,6 +60,28 @@ std::unique_ptr<MemoryBuffer> SampleProfile::whole() const {
   return write(Reader ? Reader->getProfiles() : Derived, Symbols.get(), Path);
 }
 
+/// The loader repeats the inlining of every call in a block if just one of them
+/// has a total that is not cold. A function that makes a few thousand calls
+/// once each, as a table of clean-ups does, then takes in all their bodies. So
+/// the loader is not shown a call that is cold, unless its body is hot.
+static void dropColdCalls(FunctionSamples &Record, uint64_t Cold,
+                          uint64_t Hot) {
+  // LLVM 19 has no accessor that may change them.
+  auto &Sites = const_cast<CallsiteSampleMap &>(Record.getCallsiteSamples());
+  for (FunctionSamplesMap &Callees : make_second_range(Sites)) {
+    for (auto It = Callees.begin(); It != Callees.end();) {
+      FunctionSamples &Callee = It->second;
+      if (Callee.getHeadSamplesEstimate() <= Cold &&
+          Callee.getTotalSamples() < Hot) {
+        It = Callees.erase(It);
+      } else {
+        dropColdCalls(Callee, Cold, Hot);
+        ++It;
+      }
+    }
+  }
+}
+
 SampleProfileMap SampleProfile::recordsFor(const Definitions &Module) const {
   // The loader deals with whatever is nested in a record of the module's own.
   DenseSet<const Instance *> Own;
@@ -83,6 +106,14 @@ SampleProfileMap SampleProfile::recordsFor(const Definitions &Module) const {
       if (I->Caller)
         Record.addHeadSamples(I->Samples->getHeadSamplesEstimate());
     }
+  }
+  // Only these get their counts from the whole profile afterwards.
+  if (isPlain()) {
+    const SummaryEntryVector &Rows = Summary->getDetailedSummary();
+    uint64_t Cold = ProfileSummaryBuilder::getColdCountThreshold(Rows);
+    uint64_t Hot = ProfileSummaryBuilder::getHotCountThreshold(Rows);
+    for (FunctionSamples &Record : make_second_range(Records))
+      dropColdCalls(Record, Cold, Hot);
   }
   // A file with no record cannot say that it has probes.
   Records.create(SampleContext(Placeholder));

@@ -101,6 +101,7 @@ ModuleJob::ModuleJob(const Module &M, const HostRequest &Request)
   Context.NotesCallees = Facts.Running == Stage::FullLink && Facts.KnowsLink &&
                          TheLink.command()->Options.contains("icf");
   Context.Limits = limitsOf(Facts, Planned);
+  Context.Imports = Planned.Opts.Imports;
   Context.Estimation = Planned.Opts.Estimation;
   Context.Properties = Planned.Opts.Properties;
 }

@@ -1,6 +1,8 @@
 //===- Options.cpp - The plugin's command-line options --------------------===//
 
 #include "lto/Options.h"
+#include "lto/host/LLVMOptions.h"
+#include "lto/host/LinkFlags.h"
 #include "llvm/Support/CommandLine.h"
 #include <cmath>
 
@@ -131,6 +133,7 @@ Options linktune::parsedOptions() {
   O.PrintPlan = PrintPlanOpt;
   O.OneJob = OneJobOpt;
   O.InlineBudget = BudgetOpt / 100.0;
+  stopOnError(readImportRule().moveInto(O.Imports));
   O.Estimation.Kind = ModelOpt;
   O.Estimation.LoopWeight = LoopWeightOpt;
   O.WithoutProfile = UnprofiledOpt;

@@ -62,6 +62,9 @@ bool holdsDebugRecords([[maybe_unused]] const Block &BB) {
 constexpr unsigned VTablesFlag = 1 << 5;
 constexpr bool ReadsVTables = LLVM_VERSION_MAJOR >= 22;
 
+/// Whether ext-TSP block placement can be kept from large functions.
+constexpr bool LimitsExtTSP = LLVM_VERSION_MAJOR >= 22;
+
 } // namespace linktune::compat
 
 #endif // LINKTUNE_PLUGIN_COMPAT_H

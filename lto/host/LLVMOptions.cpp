@@ -9,12 +9,29 @@
 using namespace llvm;
 using namespace linktune;
 
+static constexpr StringLiteral ImportLimit = "import-instr-limit",
+                               ImportDecay = "import-instr-evolution-factor";
 /// LLVM's own options that a plan depends on.
-static constexpr StringLiteral ReadByPlan[] = {"profile-summary-cutoff-hot",
+static constexpr StringLiteral ReadByPlan[] = {ImportLimit, ImportDecay,
+                                               "profile-summary-cutoff-hot",
                                                "profile-summary-hot-count"};
 
 static cl::Option *findOption(StringRef Name) {
   return cl::getRegisteredOptions().lookup(Name);
+}
+
+static Error lacks(const Twine &Option) {
+  return createStringError(
+      "this LLVM does not take -" + Option +
+      ", which Linktune relies on; use the LLVM that it was built for");
+}
+
+Expected<PlainImportRule> linktune::readImportRule() {
+  auto *Limit = static_cast<cl::opt<unsigned> *>(findOption(ImportLimit));
+  auto *Decay = static_cast<cl::opt<float> *>(findOption(ImportDecay));
+  if (!Limit || !Decay)
+    return lacks(Limit ? ImportDecay : ImportLimit);
+  return PlainImportRule{*Limit, *Decay};
 }
 
 Error linktune::setDefaults(ArrayRef<LLVMDefault> Defaults) {
@@ -22,9 +39,7 @@ Error linktune::setDefaults(ArrayRef<LLVMDefault> Defaults) {
     cl::Option *Option = findOption(Name);
     if (!Option || (!Option->getNumOccurrences() &&
                     Option->addOccurrence(/*pos=*/0, Name, Value)))
-      return createStringError(
-          "this LLVM does not take -" + Name + "=" + Value +
-          ", which Linktune relies on; use the LLVM that it was built for");
+      return lacks(Name + "=" + Value);
   }
   return Error::success();
 }

@@ -18,6 +18,9 @@ namespace linktune {
 /// Sets each option that the user has not set.
 llvm::Error setDefaults(llvm::ArrayRef<LLVMDefault> Defaults);
 
+/// The rule by which the thin link would choose imports.
+llvm::Expected<PlainImportRule> readImportRule();
+
 /// Has the thin link follow \p Lists.
 llvm::Error setImportLists(llvm::ArrayRef<ImportList> Lists);
 

@@ -19,8 +19,9 @@ static constexpr StringLiteral CommonFunctions[] = {
 
 static bool isSystemRuntime(StringRef Path) {
   static const Regex Library(
-      "^lib(c|c_nonshared|m|m-[0-9.]+|pthread|gcc|gcc_eh|gcc_s|unwind|"
-      "stdc\\+\\+|supc\\+\\+|c\\+\\+|c\\+\\+abi)\\.(a|so[0-9.]*)$");
+      "^(lib(c|c_nonshared|m|m-[0-9.]+|pthread|gcc|gcc_eh|gcc_s|unwind|"
+      "stdc\\+\\+|supc\\+\\+|c\\+\\+|c\\+\\+abi)|ld-linux[-a-z0-9]*)"
+      "\\.(a|so[0-9.]*)$");
   return Library.match(sys::path::filename(Path));
 }
 
@@ -37,8 +38,10 @@ void RuntimeSurvey::define(StringRef Symbol, Provider By, StringRef Path) {
   if (By != Provider::Program) {
     Runtime.try_emplace(Name, By);
     // The program's own archive may be called libc.a too, and come first.
+    // GCC's always lie apart from their shared twins.
     StringRef Folder = sys::path::parent_path(Path);
-    if (By == Provider::StaticRuntime)
+    if (By == Provider::StaticRuntime &&
+        !sys::path::filename(Path).starts_with("libgcc"))
       ArchiveOf.try_emplace(Name, Folder);
     auto First = ArchiveOf.find(Name);
     if (First == ArchiveOf.end() || First->second == Folder)

@@ -2,7 +2,6 @@
 
 #include "lto/plan/ImportLists.h"
 #include "lto/plan/HotCallees.h"
-#include "plugin/flow/PlainImports.h"
 #include <map>
 
 using namespace llvm;
@@ -12,34 +11,46 @@ namespace {
 
 class ImportWalk {
 public:
-  ImportWalk(const LinkInputs &Inputs, const LinkInputs::Module &Module)
-      : Inputs(Inputs), Module(Module) {}
+  ImportWalk(const LinkInputs &Inputs, const LinkInputs::Module &Module,
+             PlainImportRule Rule)
+      : Inputs(Inputs), Module(Module), Rule(Rule) {}
 
   /// With a plan, adds the hot callees to the small ones.
   std::vector<StringRef> run(const HotCallees *Plan) &&;
 
 private:
-  void visit(StringRef Name, double Limit, const HotCallees *Plan);
-  void import(StringRef Name, double LimitOfCallees);
+  void visit(StringRef Name, unsigned Limit, const HotCallees *Plan);
+  void import(StringRef Name, unsigned LimitOfCallees);
+  void importHot(StringRef Name);
 
   const LinkInputs &Inputs;
   const LinkInputs::Module &Module;
+  const PlainImportRule Rule;
   /// Each import, with the highest limit that its own callees have been given.
-  std::map<StringRef, double> Imports;
-  std::vector<std::pair<StringRef, double>> Work;
+  std::map<StringRef, unsigned> Imports;
+  std::vector<std::pair<StringRef, unsigned>> Work;
 };
 
 } // namespace
 
-void ImportWalk::import(StringRef Name, double LimitOfCallees) {
+void ImportWalk::import(StringRef Name, unsigned LimitOfCallees) {
   if (Module.Defined.contains(Name) || !Inputs.Functions.contains(Name))
     return;
-  double &Best = Imports[Name];
+  unsigned &Best = Imports[Name];
   if (LimitOfCallees > Best)
     Work.emplace_back(Name, Best = LimitOfCallees);
 }
 
-void ImportWalk::visit(StringRef Name, double Limit, const HotCallees *Plan) {
+void ImportWalk::importHot(StringRef Name) {
+  // LLVM allows this much for the hottest calls that a compile has seen.
+  constexpr uint64_t CriticalMultiplier = 100;
+  if (auto F = Inputs.Functions.find(Name);
+      F != Inputs.Functions.end() &&
+      F->second.Instructions <= Rule.Limit * CriticalMultiplier)
+    import(Name, Rule.Limit);
+}
+
+void ImportWalk::visit(StringRef Name, unsigned Limit, const HotCallees *Plan) {
   const LinkInputs::Function &F = Inputs.Functions.at(Name);
   InlinePlan::Needs Hot = Plan ? Plan->of(F) : InlinePlan::Needs();
   for (StringRef Callee : F.Callees) {
@@ -47,26 +58,27 @@ void ImportWalk::visit(StringRef Name, double Limit, const HotCallees *Plan) {
     if (It == Inputs.Functions.end()) {
       // It may be in an input that was not found, so let LLVM look for it.
       Imports.try_emplace(Callee);
-    } else if (Hot.Callees.contains(It->second.Base) ||
-               Hot.Inlinees.contains(It->second.Base)) {
-      import(Callee, PlainImportLimit);
-    } else if (It->second.Instructions <= Limit || It->second.AlwaysInline) {
-      import(Callee, Limit * PlainImportDecay);
+      continue;
     }
+    const LinkInputs::Function &Found = It->second;
+    if (Hot.Callees.contains(Found.Base) || Hot.Inlinees.contains(Found.Base))
+      importHot(Callee);
+    if (!Found.NoInline && (Found.Instructions <= Limit || Found.AlwaysInline))
+      import(Callee, Rule.after(Limit));
   }
 
   // No summary shows the targets of indirect calls.
   for (StringRef Callee : Hot.Callees)
-    import(Callee, PlainImportLimit);
+    importHot(Callee);
   // Nor those of the calls that the thin link is yet to devirtualise.
   if (Inputs.MayDevirtualise)
     for (StringRef Callee : Hot.Inlinees)
-      import(Callee, PlainImportLimit);
+      importHot(Callee);
 }
 
 std::vector<StringRef> ImportWalk::run(const HotCallees *Plan) && {
   for (StringRef Name : Module.Defined.keys())
-    Work.emplace_back(Name, PlainImportLimit);
+    Work.emplace_back(Name, Rule.Limit);
   while (!Work.empty()) {
     auto [Name, Limit] = Work.back();
     Work.pop_back();
@@ -87,15 +99,18 @@ static std::vector<std::string> symbolsOf(ArrayRef<StringRef> Names,
 }
 
 std::vector<ImportList> linktune::makeImportLists(const LinkInputs &Inputs,
-                                                  const HotCallees &Plan) {
+                                                  const HotCallees &Plan,
+                                                  PlainImportRule Rule) {
   std::vector<ImportList> Lists;
   for (const LinkInputs::Module &Module : Inputs.Modules) {
+    StringRef Landmark = Inputs.landmarkOf(Module);
     // A module has one version of each symbol that it calls, so an import from
     // or into one that chooses could change what the code calls.
-    if (Module.Landmark.empty() || Module.ChoosesVersions)
+    if (Landmark.empty() || Module.ChoosesVersions)
       continue;
-    std::vector<StringRef> Needed = ImportWalk(Inputs, Module).run(&Plan);
-    std::vector<StringRef> Plain = ImportWalk(Inputs, Module).run(nullptr);
+    std::vector<StringRef> Needed = ImportWalk(Inputs, Module, Rule).run(&Plan);
+    std::vector<StringRef> Plain =
+        ImportWalk(Inputs, Module, Rule).run(nullptr);
     erase_if(Needed, [&](StringRef Name) {
       auto F = Inputs.Functions.find(Name);
       return F != Inputs.Functions.end() &&
@@ -103,8 +118,7 @@ std::vector<ImportList> linktune::makeImportLists(const LinkInputs &Inputs,
              !binary_search(Plain, Name);
     });
     if (Needed != Plain)
-      Lists.push_back(
-          {Module.Name, Module.Landmark, symbolsOf(Needed, Inputs)});
+      Lists.push_back({Module.Name, Landmark.str(), symbolsOf(Needed, Inputs)});
   }
   return Lists;
 }

@@ -11,6 +11,7 @@
 #ifndef LINKTUNE_LTO_PLAN_IMPORTLISTS_H
 #define LINKTUNE_LTO_PLAN_IMPORTLISTS_H
 
+#include "plugin/flow/PlainImports.h"
 #include <string>
 #include <vector>
 
@@ -28,7 +29,8 @@ struct ImportList {
 
 /// Lists for just those modules that need more than LLVM would give them.
 std::vector<ImportList> makeImportLists(const LinkInputs &Inputs,
-                                        const HotCallees &Plan);
+                                        const HotCallees &Plan,
+                                        PlainImportRule Rule);
 
 } // namespace linktune
 

@@ -1,6 +1,7 @@
 //===- LLVMDefaults.cpp - Other defaults for LLVM's options ---------------===//
 
 #include "lto/plan/LLVMDefaults.h"
+#include "plugin/Compat.h"
 #include "plugin/profile/SampleProfile.h"
 
 using namespace llvm;
@@ -37,6 +38,9 @@ LLVMDefaults linktune::passDefaults(const Options &Opts, bool HasSamples) {
   // This layout is the better one once every branch has weights.
   if (Opts.Estimate)
     Defaults.push_back({"enable-ext-tsp-block-placement", "true"});
+  // Its cost is quadratic.
+  if (Opts.Estimate && compat::LimitsExtTSP)
+    Defaults.push_back({"ext-tsp-block-placement-max-blocks", "10000"});
   // LLVM's inliner runs after the budget is spent, so a hot call or callee gets
   // its ordinary threshold there, and not one of up to 3000.
   if (Opts.Inline) {

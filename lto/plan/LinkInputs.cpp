@@ -32,15 +32,11 @@ static void addModule(const ModuleSummaryIndex &Index, LinkInputs &Inputs) {
     Module.Defined.insert(Name);
     if (Symbol != Name)
       Inputs.Renamed[Name].emplace_back(Symbol);
-    bool IsUnique = GlobalValue::isExternalLinkage(Own.linkage()) ||
-                    !fileTagOf(Symbol).empty();
-    if (IsUnique && (Module.Landmark.empty() || Symbol < Module.Landmark))
-      Module.Landmark = Symbol;
-
     const auto *Alias = dyn_cast<AliasSummary>(&Own);
     LinkInputs::Function F = {
         Body->instCount(),
         bool(Body->fflags().AlwaysInline),
+        bool(Body->fflags().NoInline),
         GlobalValue::isLocalLinkage(Own.linkage()),
         plainName((Alias ? Alias->getAliaseeVI() : Value).name()).str(),
         {},
@@ -50,6 +46,42 @@ static void addModule(const ModuleSummaryIndex &Index, LinkInputs &Inputs) {
     Inputs.Functions.try_emplace(Name, std::move(F));
     Inputs.MayDevirtualise |= hasVirtualCalls(*Body);
   }
+}
+
+/// Returns the symbols that \p Index defines.
+static std::vector<StringRef> addSymbols(const ModuleSummaryIndex &Index,
+                                         LinkInputs &Inputs) {
+  std::vector<StringRef> Defined;
+  for (const auto &Entry : Index) {
+    ValueInfo Value = Index.getValueInfo(Entry);
+    auto &[Name, Seen] =
+        *Inputs.Symbols
+             .try_emplace(Value.name(), LinkInputs::Symbol{Value.getGUID()})
+             .first;
+    Seen.IsAmbiguous |= Seen.GUID != Value.getGUID();
+    for (const auto &Summary : Value.getSummaryList()) {
+      ++Seen.Definitions;
+      Seen.StrongDefinitions +=
+          GlobalValue::isExternalLinkage(Summary->linkage());
+      Defined.push_back(Name);
+    }
+  }
+  return Defined;
+}
+
+StringRef LinkInputs::landmarkOf(const Module &M) const {
+  StringRef Shared;
+  for (StringRef Name : M.Symbols) {
+    const Symbol &Seen = Symbols.at(Name);
+    if (Name.empty() || Seen.IsAmbiguous)
+      continue;
+    if (Seen.Definitions == 1)
+      return Name;
+    // Of several strong definitions, as in archives, the link takes only one.
+    if (Seen.Definitions == Seen.StrongDefinitions)
+      Shared = Name;
+  }
+  return Shared;
 }
 
 static bool choosesVersions(const object::IRSymtabFile &File) {
@@ -65,12 +97,16 @@ Error LinkInputs::add(const InputObject &Input) {
     Expected<BitcodeLTOInfo> Info = Part.getLTOInfo();
     if (!Info)
       return Info.takeError();
-    if (!Info->IsThinLTO)
+    if (!Info->HasSummary)
       continue;
     Expected<std::unique_ptr<ModuleSummaryIndex>> Index = Part.getSummary();
     if (!Index)
       return Index.takeError();
+    std::vector<StringRef> Defined = addSymbols(**Index, *this);
+    if (!Info->IsThinLTO)
+      continue;
     addModule(**Index, *this);
+    Modules.back().Symbols = std::move(Defined);
     Modules.back().Name = Input.Name;
     Modules.back().ChoosesVersions = choosesVersions(*Input.Bitcode);
   }

@@ -23,7 +23,7 @@ struct InputObject;
 struct LinkInputs {
   struct Function {
     unsigned Instructions;
-    bool AlwaysInline, IsLocal;
+    bool AlwaysInline, NoInline, IsLocal;
     /// The function that an alias stands for, or its own name.
     std::string Base;
     std::vector<std::string> Callees;
@@ -33,8 +33,8 @@ struct LinkInputs {
   struct Module {
     std::string Name;
     llvm::StringSet<> Defined;
-    /// The symbol of a function that no other module defines, if there is one.
-    std::string Landmark;
+    /// All that it defines, variables too.
+    std::vector<llvm::StringRef> Symbols;
     /// It uses .symver to choose the version of a symbol that it calls.
     bool ChoosesVersions = false;
   };
@@ -45,6 +45,19 @@ struct LinkInputs {
   llvm::StringMap<std::vector<std::string>> Renamed;
   /// Some virtual call is open to whole-program devirtualisation.
   bool MayDevirtualise = false;
+
+  /// How a symbol appears in the summaries of all modules.
+  struct Symbol {
+    uint64_t GUID;
+    /// Statics of several files, or a static and a global, have this name.
+    bool IsAmbiguous = false;
+    unsigned Definitions = 0, StrongDefinitions = 0;
+  };
+  llvm::StringMap<Symbol> Symbols;
+
+  /// A symbol of \p M that will have only one summary in the link, or nothing.
+  /// A weak default or an inline definition elsewhere gives a symbol a second.
+  llvm::StringRef landmarkOf(const Module &M) const;
 
   /// Adds the ThinLTO modules of \p Input, if it has any.
   llvm::Error add(const InputObject &Input);

@@ -10,6 +10,7 @@
 
 #include "plugin/analysis/counts/FunctionEstimate.h"
 #include "plugin/analysis/inlining/FunctionProperties.h"
+#include "plugin/flow/PlainImports.h"
 #include <string>
 
 namespace linktune {
@@ -38,6 +39,8 @@ struct Options {
 
   /// The share by which inlining hot calls may grow the program.
   double InlineBudget = 0.08;
+
+  PlainImportRule Imports;
 
   EstimateOptions Estimation;
   /// How much of the estimate a link with no profile acts on.

@@ -35,7 +35,8 @@ static Plan planInlining(const Options &Opts, const SampleProfile *Profile,
   P.InlineThreshold = Inlining.threshold();
   if (Summaries)
     P.Imports = makeImportLists(
-        *Summaries, HotCallees(*Summaries, *Profile, Inlining, Opts.Rematch));
+        *Summaries, HotCallees(*Summaries, *Profile, Inlining, Opts.Rematch),
+        Opts.Imports);
   return P;
 }
 

@@ -5,9 +5,17 @@
 
 namespace linktune {
 
-/// LLVM's own rule: the most instructions that an import may have, and how that
-/// falls with each import on the way there.
-constexpr double PlainImportLimit = 100, PlainImportDecay = 0.7;
+/// LLVM's own rule, with the defaults of its options.
+struct PlainImportRule {
+  /// The most instructions that an import may have: -import-instr-limit.
+  unsigned Limit = 100;
+  /// How that falls with each import on the way there:
+  /// -import-instr-evolution-factor.
+  float Decay = 0.7F;
+
+  /// The limit for the callees of a function that was imported under \p Now.
+  unsigned after(unsigned Now) const { return Now * Decay; }
+};
 
 } // namespace linktune
 

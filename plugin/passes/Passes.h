@@ -6,6 +6,7 @@
 #include "plugin/analysis/Linkage.h"
 #include "plugin/analysis/counts/FunctionEstimate.h"
 #include "plugin/analysis/inlining/FunctionProperties.h"
+#include "plugin/flow/PlainImports.h"
 #include "plugin/passes/counts/PlainNamesPass.h"
 #include "plugin/passes/counts/RematchPass.h"
 #include "plugin/passes/explain/ExplainInliningPass.h"
@@ -35,6 +36,7 @@ struct PassContext {
   /// Calls must name their callees in notes. See NameCalleesPass.h.
   bool NotesCallees = false;
   InlineLimits Limits = {};
+  PlainImportRule Imports;
   EstimateOptions Estimation;
   PropertyOptions Properties;
 

@@ -4,7 +4,6 @@
 #include "plugin/analysis/Counts.h"
 #include "plugin/analysis/inlining/Recursion.h"
 #include "plugin/analysis/inlining/StackFrame.h"
-#include "plugin/flow/PlainImports.h"
 #include "plugin/passes/inlining/WriteMarks.h"
 #include "plugin/profile/Names.h"
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -114,13 +113,14 @@ static StringRef whyPlainOnly(const Function &F, const Linkage &Link) {
 }
 
 /// Repeats ThinLTO's choice of imports, on the bodies that are here.
-static DenseMap<const Function *, double> findPlainImports(const Module &M) {
+static DenseMap<const Function *, unsigned>
+findPlainImports(const Module &M, PlainImportRule Rule) {
   // For each, the highest limit that its own callees have been given.
-  DenseMap<const Function *, double> Reached;
-  SmallVector<std::pair<const Function *, double>> Work;
+  DenseMap<const Function *, unsigned> Reached;
+  SmallVector<std::pair<const Function *, unsigned>> Work;
   for (const Function &F : M)
     if (!F.isDeclarationForLinker())
-      Work.emplace_back(&F, PlainImportLimit);
+      Work.emplace_back(&F, Rule.Limit);
   while (!Work.empty()) {
     auto [F, Limit] = Work.pop_back_val();
     for (const Instruction &I : instructions(F)) {
@@ -128,10 +128,10 @@ static DenseMap<const Function *, double> findPlainImports(const Module &M) {
       const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
       if (!Callee || !Callee->hasAvailableExternallyLinkage() ||
           Callee->hasFnAttribute(Attribute::NoInline) ||
-          Reached.lookup(Callee) >= Limit * PlainImportDecay ||
+          Reached.lookup(Callee) >= Rule.after(Limit) ||
           Callee->getInstructionCount() > Limit)
         continue;
-      Work.emplace_back(Callee, Reached[Callee] = Limit * PlainImportDecay);
+      Work.emplace_back(Callee, Reached[Callee] = Rule.after(Limit));
     }
   }
   return Reached;
@@ -181,7 +181,7 @@ static void markUnwindingCalls(Function &F) {
 }
 
 PreservedAnalyses MarkPass::run(Module &M, ModuleAnalysisManager &AM) {
-  auto PlainImports = findPlainImports(M);
+  auto PlainImports = findPlainImports(M, Imports);
   Exports Exported(Link);
   for (Function &F : M) {
     if (F.isDeclaration())

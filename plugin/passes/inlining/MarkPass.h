@@ -8,6 +8,7 @@
 #define LINKTUNE_PLUGIN_PASSES_INLINING_MARKPASS_H
 
 #include "plugin/analysis/Linkage.h"
+#include "plugin/flow/PlainImports.h"
 #include "llvm/IR/PassManager.h"
 
 namespace linktune {
@@ -23,13 +24,15 @@ struct MarkODRPass : llvm::PassInfoMixin<MarkODRPass> {
 
 struct MarkPass : llvm::PassInfoMixin<MarkPass> {
   /// \p Seen may be null.
-  MarkPass(const Linkage &Link, const ProfileCycles *Seen)
-      : Link(Link), Seen(Seen) {}
+  MarkPass(const Linkage &Link, const ProfileCycles *Seen,
+           PlainImportRule Imports)
+      : Link(Link), Seen(Seen), Imports(Imports) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 
   const Linkage &Link;
   const ProfileCycles *Seen;
+  PlainImportRule Imports;
 };
 
 /// Marks the calls that ran, while the counts are still the profile's own.

@@ -82,6 +82,10 @@ Plan Link::planFor(Stage Running) const {
 
 void Link::startIfNeeded(Stage Running, StringRef ProfilePath) {
   std::lock_guard<std::mutex> Lock(Mutex);
+  if (Command && ProfilePath != Command->SampleProfile)
+    stopOnError(createStringError(
+        "the profile is named in arguments that Linktune cannot read, such as "
+        "a pipe; give it on the command line or in a regular file"));
   if (ThePlan)
     return;
   ProfileError = toString(readProfile(ProfilePath));

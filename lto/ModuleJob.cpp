@@ -64,12 +64,12 @@ static InlineLimits limitsOf(const Situation &S, const Plan &Planned) {
 /// Tells the link what it should warn of, and where remarks are saved.
 static void addFindings(const Module &M, const HostRequest &Request,
                         const Situation &S, Findings &Found) {
-  if (Request.NamesPasses)
-    return;
-  if (std::optional<StringRef> File = remarksFile(M.getContext()))
-    Found.Remarks.Files.emplace(*File);
-  Found.Unoptimised |= !S.Optimises && S.Counts == Situation::Samples &&
-                       Link::get().plan().Opts.ProfilePath.empty();
+  if (!Request.NamesPasses) {
+    if (std::optional<StringRef> File = remarksFile(M.getContext()))
+      Found.Remarks.Files.emplace(*File);
+    Found.Unoptimised |= !S.Optimises && S.Counts == Situation::Samples &&
+                         Link::get().plan().Opts.ProfilePath.empty();
+  }
   if (!S.Optimises || !Request.ProfilePath.empty())
     return;
   Found.Unprofiled = true;

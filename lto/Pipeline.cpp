@@ -30,16 +30,13 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
   bool Tunes = Counted && IsLink && S.IsX8664;
 
   Pipeline P;
-  PassList *List = &P.First;
+  P.First = {PassID::UniqueNames, PassID::SharedLines, PassID::MarkODR};
+
+  PassList *List = &P.Middle;
   auto Add = [&](PassID ID, bool Wanted) {
     if (Wanted)
       List->push_back(ID);
   };
-  Add(PassID::UniqueNames, !IsLink);
-  Add(PassID::SharedLines, !IsLink);
-  Add(PassID::MarkODR, !IsLink);
-
-  List = &P.Middle;
   Add(PassID::DropSymvers, S.Running == Stage::ThinLink);
   Add(PassID::Advise, IsLink);
   Add(PassID::Defer, Defers);

@@ -129,11 +129,8 @@ Host::Host(const PassBuilder &PB) {
 void Host::setStage(Stage Running, OptimizationLevel Level) {
   Request.Running = Running;
   Request.Optimises = Level != OptimizationLevel::O0;
-  if (Running == Stage::Compile) {
-    if (!Request.Optimises)
-      Request.ProfilePath.clear();
+  if (Running == Stage::Compile)
     return;
-  }
 
   // Other back ends wait in each of these until the first has finished.
   static std::once_flag CacheChecked, DefaultsSet;
@@ -151,6 +148,10 @@ void Host::setStage(Stage Running, OptimizationLevel Level) {
 
 ModuleJob &Host::jobFor(const Module &M) {
   if (!Job) {
+    // A compile at -O0 has no use for a profile.
+    if (Request.Running == Stage::Compile && !Request.Optimises &&
+        !Request.NamesPasses)
+      Request.ProfilePath.clear();
     Link::get().startIfNeeded(Request.Running, Request.ProfilePath);
     Job.emplace(M, Request);
   }

@@ -66,7 +66,14 @@ Error linktune::setImportLists(ArrayRef<ImportList> Lists) {
 }
 
 Error linktune::parseAhead(ArrayRef<std::string> Arguments) {
-  for (StringRef Argument : Arguments) {
+  SmallVector<const char *> Expanded;
+  for (const std::string &Argument : Arguments)
+    Expanded.push_back(Argument.c_str());
+  BumpPtrAllocator Memory;
+  if (Error E = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
+                    .expandResponseFiles(Expanded))
+    return E;
+  for (StringRef Argument : Expanded) {
     auto [Name, Value] = Argument.ltrim('-').split('=');
     bool IsRead = Name.starts_with("linktune-")
                       ? Name != BuildIDOption

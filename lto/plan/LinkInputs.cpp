@@ -49,9 +49,8 @@ static void addModule(const ModuleSummaryIndex &Index, LinkInputs &Inputs) {
 }
 
 /// Returns the symbols that \p Index defines.
-static std::vector<StringRef> addSymbols(const ModuleSummaryIndex &Index,
-                                         LinkInputs &Inputs) {
-  std::vector<StringRef> Defined;
+static auto addSymbols(const ModuleSummaryIndex &Index, LinkInputs &Inputs) {
+  std::vector<std::pair<StringRef, bool>> Defined;
   for (const auto &Entry : Index) {
     ValueInfo Value = Index.getValueInfo(Entry);
     auto &[Name, Seen] =
@@ -61,9 +60,8 @@ static std::vector<StringRef> addSymbols(const ModuleSummaryIndex &Index,
     Seen.IsAmbiguous |= Seen.GUID != Value.getGUID();
     for (const auto &Summary : Value.getSummaryList()) {
       ++Seen.Definitions;
-      Seen.StrongDefinitions +=
-          GlobalValue::isExternalLinkage(Summary->linkage());
-      Defined.push_back(Name);
+      Defined.emplace_back(Name,
+                           GlobalValue::isExternalLinkage(Summary->linkage()));
     }
   }
   return Defined;
@@ -71,14 +69,14 @@ static std::vector<StringRef> addSymbols(const ModuleSummaryIndex &Index,
 
 StringRef LinkInputs::landmarkOf(const Module &M) const {
   StringRef Shared;
-  for (StringRef Name : M.Symbols) {
+  for (auto [Name, IsStrong] : M.Symbols) {
     const Symbol &Seen = Symbols.at(Name);
     if (Name.empty() || Seen.IsAmbiguous)
       continue;
     if (Seen.Definitions == 1)
       return Name;
-    // Of several strong definitions, as in archives, the link takes only one.
-    if (Seen.Definitions == Seen.StrongDefinitions)
+    // The other definitions may be in idle members of archives.
+    if (IsStrong)
       Shared = Name;
   }
   return Shared;
@@ -102,7 +100,7 @@ Error LinkInputs::add(const InputObject &Input) {
     Expected<std::unique_ptr<ModuleSummaryIndex>> Index = Part.getSummary();
     if (!Index)
       return Index.takeError();
-    std::vector<StringRef> Defined = addSymbols(**Index, *this);
+    auto Defined = addSymbols(**Index, *this);
     if (!Info->IsThinLTO)
       continue;
     addModule(**Index, *this);

@@ -33,8 +33,8 @@ struct LinkInputs {
   struct Module {
     std::string Name;
     llvm::StringSet<> Defined;
-    /// All that it defines, variables too.
-    std::vector<llvm::StringRef> Symbols;
+    /// All that it defines, variables too, and whether each is strong.
+    std::vector<std::pair<llvm::StringRef, bool>> Symbols;
     /// It uses .symver to choose the version of a symbol that it calls.
     bool ChoosesVersions = false;
   };
@@ -51,12 +51,13 @@ struct LinkInputs {
     uint64_t GUID;
     /// Statics of several files, or a static and a global, have this name.
     bool IsAmbiguous = false;
-    unsigned Definitions = 0, StrongDefinitions = 0;
+    unsigned Definitions = 0;
   };
   llvm::StringMap<Symbol> Symbols;
 
-  /// A symbol of \p M that will have only one summary in the link, or nothing.
-  /// A weak default or an inline definition elsewhere gives a symbol a second.
+  /// A symbol of \p M that should have only one summary in the link, or
+  /// nothing. A weak default or an inline definition elsewhere gives a symbol a
+  /// second.
   llvm::StringRef landmarkOf(const Module &M) const;
 
   /// Adds the ThinLTO modules of \p Input, if it has any.

@@ -5,8 +5,8 @@
 // the options. Making a plan touches no IR and none of LLVM's global state.
 //
 // A process that cannot see its link makes as much of a plan as it can. What a
-// back end takes from the plan is therefore the same in the linker and in a
-// distributed job, except for the Linkage, where a job assumes the worst.
+// back end takes from the plan is the same in the linker and in a distributed
+// job with the same options, except that a job assumes the worst of Linkage.
 //
 //   clang ... $(linktune config --ldflags) -Wl,-mllvm,-linktune-print-plan
 //

@@ -269,7 +269,8 @@ static void onSignal(int, siginfo_t *Info, void *Context) {
   uint32_t Chance = mailbox().Chance;
   if (D.Now == Data::Retired) {
     stopTimers();
-  } else if ((mailbox().Draw += GoldenStep) % Certain < Chance) {
+  } else if (uint32_t Draw = mailbox().Draw += GoldenStep;
+             Draw % Certain < Chance) {
     Interrupted Thread;
     Thread.Context = addressOf(Context);
     readThreadPointers(Thread);

@@ -37,7 +37,7 @@ def wait_until(condition, pause=0.005):
 
 
 def attach(pid, *options, prefix=(), **settings):
-    """Starts a recorder, and returns it when its sampling thread is at work."""
+    """Starts a recorder, and returns it once it is sampling."""
     recorder = subprocess.Popen(
         [*prefix, "linktune", "record", "-o", "a.txt", "--format=text",
          "--pid", str(pid), *options], stderr=subprocess.PIPE, text=True,

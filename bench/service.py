@@ -166,6 +166,8 @@ class Service:
         drops = [100 * (other - recorded) / alone for recorded, other in pairs]
         pauses = [pause for text in re.findall(r"pause (\S+)", noticed)
                   if (pause := float(text)) >= SHORTEST_PAUSE]
+        if len(pauses) < 2:
+            raise BenchError("the recorder hardly stopped the server")
         percentiles = quantiles(pauses, n=100, method="inclusive")
         return self._counts(folder), {
             "Answers a second, unrecorded": round(alone),

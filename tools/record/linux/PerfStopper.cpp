@@ -45,6 +45,9 @@ struct Watch {
   /// The sum of those means over its ticks, which estimates its user time while
   /// the event was armed. And the event's count, which includes system time.
   double UserTime = 0, Count = 0;
+  /// How much sooner than a period its first tick comes. That makes up for the
+  /// time of all the watches that end before their next tick.
+  double HeadStart = 0;
   /// Its user time up to its last burst, armed or not.
   double Counted = 0;
   const double FirstClock = threadClock(Thread.Id);
@@ -134,6 +137,7 @@ void PerfStopper::watch(ThreadInfo T, double SinceLastLook) {
     W->StandsForMissed = true;
     First = 0;
   }
+  W->HeadStart = W->Period - First;
   ByThread[T.Id] = ByEvent[W->Event.id()] = W;
   W->Event.arm(First);
 }
@@ -227,7 +231,7 @@ void PerfStopper::onTick(Watch &W) {
   double Count = W.Event.count();
   double Used = Count - std::exchange(W.Count, Count);
   W.UserTime += W.Period;
-  if (!Threads.onTick(W.Period, W.StandsForMissed ? W.Period : Used))
+  if (!Threads.onTick(W.Period, Used + std::exchange(W.HeadStart, 0)))
     return rearm(W);
   if (!Worker([&] { stop(W); })) {
     Threads.noteObstacle(CannotStartThread);

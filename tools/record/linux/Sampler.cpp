@@ -9,7 +9,8 @@ using namespace linktune;
 constexpr double MaxLivePause = 0.002;
 /// What a stop costs its thread before the burst starts, and after it ends.
 constexpr double CostOfStop = 150e-6;
-constexpr double MaxStretch = 10;
+/// Where ticks are scarce, a pause lasts a whole tick, which has room for this.
+constexpr double MaxStretch = 2;
 
 static void blend(double &Mean, double Latest) { Mean += (Latest - Mean) / 16; }
 
@@ -26,6 +27,7 @@ double Sampler::processorTimeUsed() const {
 
 bool Sampler::onTick(double UserTime, double ProcessorTime) {
   double Now = now();
+  UserTimeSeen += UserTime;
   blend(MeanUserTime, UserTime);
   blend(MeanProcessorTime, ProcessorTime);
   blend(MeanElapsed, std::max(Now - std::exchange(LastTick, Now), 0.0));
@@ -56,9 +58,10 @@ void Sampler::updatePeriod() {
 size_t Sampler::burstLength() const {
   if (!Options.MayStretch)
     return Options.BurstBlocks;
-  constexpr double BlocksPerPage = 1300, BurstsPerStep = 12;
+  constexpr double BlocksPerPage = 1300, ShortRun = 1, GrowthPerSecond = 10;
   double Worthwhile = std::min(BlocksPerPage * MeanPageWork,
-                               Options.BurstBlocks * (Bursts / BurstsPerStep));
+                               Options.BurstBlocks * GrowthPerSecond *
+                                   (UserTimeSeen - ShortRun));
   return std::min<double>(std::max(Options.BurstBlocks * Stretch, Worthwhile),
                           MaxBurstBlocks);
 }

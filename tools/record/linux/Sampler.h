@@ -65,7 +65,7 @@ private:
   Pacer Pace;
   /// Means over the last ticks, of the time from one to the next.
   double MeanUserTime = 0, MeanProcessorTime = 0, MeanElapsed = 0;
-  double LastTick;
+  double LastTick, UserTimeSeen = 0;
   double ShortestPeriod = 50e-6;
   /// How many times longer a burst is because ticks are scarce.
   double Stretch = 1;

@@ -1,8 +1,11 @@
 //===- RecordingTest.cpp - Tests of pacing and of adding up bursts --------===//
 
+#include "tools/record/Countdown.h"
 #include "tools/record/Pacer.h"
 #include "tools/record/Tally.h"
 #include "gtest/gtest.h"
+#include <cmath>
+#include <functional>
 
 using namespace linktune;
 
@@ -119,6 +122,57 @@ TEST(Pacer, BacksOffAndReturnsForALatePhase) {
   timeAdded(P, 10, 0.001, 0);
   EXPECT_NEAR(timeAdded(P, 100, 0.001, 0), 3, 0.1);
   EXPECT_GT(timeAdded(P, 1, 0.001, 100), 1);
+}
+
+struct Ticks {
+  /// The thread's clock at each.
+  std::vector<double> Clocks;
+  double Worth = 0, TimeArmed = 0;
+};
+
+/// Counts down, for \p Total seconds of its time, a thread whose clock is
+/// \p ClockAt a time by the wall.
+Ticks countDown(const std::function<double(double)> &ClockAt, double Total) {
+  constexpr double Period = 0.1, Step = 0.0005;
+  std::minstd_rand Random(1);
+  Countdown C;
+  Ticks Result;
+  for (double Wall = 0; ClockAt(Wall) < Total;) {
+    C.start(Period * std::uniform_real_distribution<>(0.5, 1.5)(Random),
+            Period);
+    while (C.shouldRest()) {
+      Wall = C.rest({Wall, ClockAt(Wall)});
+      C.wake({Wall, ClockAt(Wall)}, 1);
+    }
+    Result.TimeArmed += C.left();
+    Result.Worth += C.worth();
+    Result.Clocks.push_back(ClockAt(Wall) + C.left());
+    while (ClockAt(Wall) < Result.Clocks.back())
+      Wall += Step;
+  }
+  return Result;
+}
+
+TEST(Countdown, SeldomHasATimerOnASteadyThread) {
+  for (double Speed : {1.0, 0.3, 0.02}) {
+    Ticks T = countDown([&](double Wall) { return Wall * Speed; }, 20);
+    EXPECT_NEAR(T.Clocks.size(), 200, 15);
+    EXPECT_LT(T.TimeArmed, 20 / 4);
+  }
+}
+
+/// The thread works for 40 ms in every second.
+TEST(Countdown, FavoursNoPartOfAThreadThatWaits) {
+  constexpr double Work = 0.04;
+  Ticks T = countDown(
+      [&](double Wall) {
+        return std::floor(Wall) * Work + std::min(std::fmod(Wall, 1), Work);
+      },
+      100);
+  EXPECT_NEAR(T.Worth, 100, 3);
+  double Early = llvm::count_if(
+      T.Clocks, [&](double At) { return std::fmod(At, Work) < Work / 2; });
+  EXPECT_NEAR(Early / T.Clocks.size(), 0.5, 0.05);
 }
 
 } // namespace

@@ -3,7 +3,8 @@ find_package(Threads REQUIRED)
 target_sources(LinktuneRecord PRIVATE
   AgentChores.cpp AgentStopper.cpp CallResults.cpp Census.cpp Job.cpp
   Mappings.cpp PerfStopper.cpp Readiness.cpp Recorder.cpp Sampler.cpp SeccompFilter.cpp
-  Service.cpp System.cpp Threads.cpp TickEvent.cpp TickStop.cpp Tracee.cpp)
+  Service.cpp System.cpp Threads.cpp TickEvent.cpp TickStop.cpp Tracee.cpp
+  Watch.cpp)
 target_link_libraries(LinktuneRecord PRIVATE Threads::Threads)
 
 # Adds linktune-NAME-N, which has no run-time library, whatever flags the rest

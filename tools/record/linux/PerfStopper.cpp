@@ -1,10 +1,9 @@
 //===- PerfStopper.cpp - Holds threads at perf events' ticks --------------===//
 //
-// Each thread of the program has a tick event that signals the recorder, and
-// costs the thread no more than an interrupt. Threads are thus chosen by the
-// user time that they get, however many there are. The chosen thread is known
-// to be running, so the recorder need be attached only briefly to stop it
-// (TickStop.h).
+// Each thread of the program has a watch, whose ticks signal the recorder.
+// Threads are thus chosen by the user time that they get, however many there
+// are. The chosen thread is known to be running, so the recorder need be
+// attached only briefly to stop it (TickStop.h).
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,8 +11,8 @@
 #include "tools/record/linux/Privilege.h"
 #include "tools/record/linux/Signals.h"
 #include "tools/record/linux/Stopper.h"
-#include "tools/record/linux/TickEvent.h"
 #include "tools/record/linux/TickStop.h"
+#include "tools/record/linux/Watch.h"
 #include "tools/record/linux/Worker.h"
 #include <future>
 #include <sys/resource.h>
@@ -24,39 +23,14 @@ using namespace linktune;
 
 namespace {
 
-/// A thread of the program, with its event.
-struct Watch {
-  Watch(ThreadInfo Thread, pid_t Receiver)
-      : Thread(Thread), Event(Thread.Id, Receiver, LibrarySignal) {}
+/// A thread of the program.
+struct Subject : Watch {
+  using Watch::Watch;
 
-  /// Returns the user time since this was last called. Say that two ticks came
-  /// at a mean period of 10 ms, after 40 ms of processor time. Then half of
-  /// that time is user time, and so is half of the time that the event missed.
-  double takeUserTime() {
-    double Unarmed = std::max(threadClock(Thread.Id) - FirstClock - Count, 0.0);
-    double Total = UserTime + Unarmed * std::min(UserTime / Count, 1.0);
-    return std::max(Total - std::exchange(Counted, Total), Period / 2);
-  }
-
-  ThreadInfo Thread;
-  TickEvent Event;
-  /// The mean of the periods that the present one was drawn from.
-  double Period = 0;
-  /// The sum of those means over its ticks, which estimates its user time while
-  /// the event was armed. And the event's count, which includes system time.
-  double UserTime = 0, Count = 0;
-  /// How much sooner than a period its first tick comes. That makes up for the
-  /// time of all the watches that end before their next tick.
-  double HeadStart = 0;
-  /// Its user time up to its last burst, armed or not.
-  double Counted = 0;
-  const double FirstClock = threadClock(Thread.Id);
   uint64_t EverBlocked = 0;
   bool StandsForMissed = false;
   /// How many attempts in a row to stop it were refused.
   unsigned Refusals = 0;
-  /// The event's count and the thread's clock at the last walk.
-  double CountAtWalk = -1, ClockAtWalk = 0;
 };
 
 class PerfStopper final : public Stopper {
@@ -70,10 +44,12 @@ public:
 
 private:
   void watch(ThreadInfo T, double SinceLastLook);
+  bool restOrArm(const std::shared_ptr<Subject> &W);
   void keepOnly(ArrayRef<ThreadInfo> Alive);
-  void onTick(Watch &W);
-  void stop(Watch &W);
-  void rearm(Watch &W);
+  double endRests();
+  void onTick(Subject &W);
+  void stop(Subject &W);
+  void restart(Subject &W, bool MayRest);
   double draw(double Low, double High);
 
   Sampler &Threads;
@@ -87,15 +63,16 @@ private:
   double LastLook = now();
   DenseSet<pid_t> Denied;
 
-  /// Guards the rest.
+  /// Guards the rest, and whether each watch has an event. One that has belongs
+  /// to the thread in serve(), and one that rests to the main thread.
   std::mutex Lock;
   std::minstd_rand Random{std::random_device()()};
   /// The time of threads that came and went between looks. A new thread that is
   /// found running stands for the time since the last look. It may exit before
   /// it can be stopped, and then the next such thread stands for both.
   double Missed = 0;
-  DenseMap<pid_t, std::shared_ptr<Watch>> ByThread;
-  DenseMap<int, std::shared_ptr<Watch>> ByEvent;
+  DenseMap<pid_t, std::shared_ptr<Subject>> ByThread;
+  DenseMap<int, std::shared_ptr<Subject>> ByEvent;
 };
 
 } // namespace
@@ -109,61 +86,78 @@ double PerfStopper::draw(double Low, double High) {
 // Finding threads
 //===----------------------------------------------------------------------===//
 
-void PerfStopper::watch(ThreadInfo T, double SinceLastLook) {
-  bool IsNewAndRunning = SinceLastLook > 0 && stateOf(T.Process, T.Id) == 'R';
-  if (IsNewAndRunning) {
-    // A burst should not stand for much more than any other.
-    constexpr double MaxPeriods = 16;
-    double Time = std::max(SinceLastLook - threadClock(T.Id), 0.0);
-    std::lock_guard<std::mutex> Guard(Lock);
-    Missed = std::min(Missed + Time, MaxPeriods * Threads.period());
-  }
-  auto W = std::make_shared<Watch>(T, Server.get());
-  if (!W->Event) {
+/// Returns false if \p W can do neither. The lock must be held.
+bool PerfStopper::restOrArm(const std::shared_ptr<Subject> &W) {
+  if (W->rest())
+    return true;
+  pid_t Id = W->Thread.Id;
+  if (!W->open(Server.get())) {
     // A process is out of reach for a moment in the middle of an exec.
     if (errno == EMFILE)
       Threads.noteObstacle("it has more threads than `ulimit -Hn` allows for");
     else if (int Number = errno;
-             Number != ESRCH && !Denied.insert(T.Id).second && hasMemory(T.Id))
+             Number != ESRCH && !Denied.insert(Id).second && hasMemory(Id))
       Threads.noteObstacle(toString(systemError(CannotTrace, Number)));
-    return;
+    return false;
   }
-  W->Period = Threads.period();
-  double First = draw(0, W->Period);
-
-  std::lock_guard<std::mutex> Guard(Lock);
-  // This tick is for the time that was missed, and not for the thread's own.
-  if (IsNewAndRunning && Missed > First) {
-    W->StandsForMissed = true;
-    First = 0;
-  }
-  W->HeadStart = W->Period - First;
-  ByThread[T.Id] = ByEvent[W->Event.id()] = W;
-  W->Event.arm(First);
+  ByEvent[*W->eventId()] = W;
+  W->arm();
+  return true;
 }
 
-/// A main thread's event stops counting for good if another thread of the
-/// process calls exec, or if the new program is set-user-ID.
-static bool hasLapsed(Watch &W) {
-  if (W.Thread.Id != W.Thread.Process)
-    return false;
-  constexpr double Noticeable = 0.02;
-  double Count = W.Event.count(), Clock = threadClock(W.Thread.Id);
-  if (std::exchange(W.CountAtWalk, Count) != Count)
-    W.ClockAtWalk = Clock;
-  return std::abs(Clock - W.ClockAtWalk) > Noticeable;
+void PerfStopper::watch(ThreadInfo T, double SinceLastLook) {
+  bool IsNewAndRunning = SinceLastLook > 0 && stateOf(T.Process, T.Id) == 'R';
+  double Period = Threads.period(), First = draw(0, Period);
+  std::lock_guard<std::mutex> Guard(Lock);
+  if (IsNewAndRunning) {
+    // A burst should not stand for much more than any other.
+    constexpr double MaxPeriods = 16;
+    double Time = std::max(SinceLastLook - threadClock(T.Id), 0.0);
+    Missed = std::min(Missed + Time, MaxPeriods * Period);
+  }
+  // This tick is for the time that was missed, and not for the thread's own.
+  bool StandsForMissed = IsNewAndRunning && Missed > First;
+  auto W = std::make_shared<Subject>(T, StandsForMissed ? 0 : First, Period);
+  W->StandsForMissed = StandsForMissed;
+  if (restOrArm(W))
+    ByThread[T.Id] = W;
 }
 
 void PerfStopper::keepOnly(ArrayRef<ThreadInfo> Alive) {
-  // Only this thread changes the maps, so it can read them without the lock.
-  DenseMap<pid_t, std::shared_ptr<Watch>> Kept;
-  DenseMap<int, std::shared_ptr<Watch>> Events;
-  for (ThreadInfo T : Alive)
-    if (std::shared_ptr<Watch> W = ByThread.lookup(T.Id); W && !hasLapsed(*W))
-      Kept[T.Id] = Events[W->Event.id()] = W;
+  DenseMap<pid_t, std::shared_ptr<Subject>> Kept;
+  DenseMap<int, std::shared_ptr<Subject>> Events;
   std::lock_guard<std::mutex> Guard(Lock);
+  for (ThreadInfo T : Alive) {
+    std::shared_ptr<Subject> W = ByThread.lookup(T.Id);
+    if (!W || W->hasLapsed())
+      continue;
+    Kept[T.Id] = W;
+    if (std::optional<int> Id = W->eventId())
+      Events[*Id] = W;
+  }
   ByThread.swap(Kept);
   ByEvent.swap(Events);
+}
+
+/// Wakes the watches whose rest is over. Returns when the next one's is.
+double PerfStopper::endRests() {
+  double Now = now(), Soonest = HUGE_VAL;
+  SmallVector<pid_t> Lost;
+  std::lock_guard<std::mutex> Guard(Lock);
+  for (const auto &[Id, W] : ByThread) {
+    if (!W->eventId() && W->restEnd() <= Now) {
+      W->wake();
+      if (!restOrArm(W)) {
+        Lost.push_back(Id);
+        continue;
+      }
+    }
+    if (!W->eventId())
+      Soonest = std::min(Soonest, W->restEnd());
+  }
+  for (pid_t Id : Lost)
+    ByThread.erase(Id);
+  return Soonest;
 }
 
 double PerfStopper::attend() {
@@ -180,21 +174,28 @@ double PerfStopper::attend() {
     if (!ByThread.contains(T.Id))
       watch(T, Gap);
 
-  constexpr double ShortestGap = 0.0005, LongestGap = 0.02;
-  return std::clamp(Period, ShortestGap, LongestGap) * draw(0.5, 1);
+  // A look costs a twentieth of a burst, so there are only a few to a period.
+  constexpr double ShortestGap = 0.0005;
+  double Longest = std::max(Period, ShortestGap) * draw(0.5, 1);
+  return std::clamp(endRests() - now(), Longest / 6, Longest);
 }
 
 //===----------------------------------------------------------------------===//
 // Stopping them
 //===----------------------------------------------------------------------===//
 
-void PerfStopper::rearm(Watch &W) {
+void PerfStopper::restart(Subject &W, bool MayRest) {
+  double Period = Threads.period(), Next = Period * draw(0.5, 1.5);
+  std::lock_guard<std::mutex> Guard(Lock);
   W.StandsForMissed = false;
-  W.Period = Threads.period();
-  W.Event.arm(W.Period * draw(0.5, 1.5));
+  W.start(Next, Period);
+  if (std::optional<int> Id = W.eventId(); Id && MayRest && W.rest())
+    ByEvent.erase(*Id);
+  else
+    W.arm();
 }
 
-void PerfStopper::stop(Watch &W) {
+void PerfStopper::stop(Subject &W) {
   Threads.prepare(W.Thread);
   Visit Here(W.Thread);
   // The delay varies, so that a thread that wakes is stopped anywhere.
@@ -206,13 +207,13 @@ void PerfStopper::stop(Watch &W) {
     if (W.Refusals++)
       Threads.noteObstacle(Reason);
     W.takeUserTime();
-    return rearm(W);
+    return restart(W, /*MayRest=*/true);
   }
   std::optional<Registers> State;
   if (*Thread)
     State = readRegisters(W.Thread.Id);
   if (!State)
-    return rearm(W);
+    return restart(W, /*MayRest=*/true);
   W.Refusals = 0;
   Threads.onStop(W.Thread, *State, [&] {
     double Weight = W.takeUserTime();
@@ -220,22 +221,21 @@ void PerfStopper::stop(Watch &W) {
       std::lock_guard<std::mutex> Guard(Lock);
       Weight = std::max(std::exchange(Missed, 0), Weight / 2);
     }
-    rearm(W);
+    restart(W, /*MayRest=*/true);
     (*Thread)->detach();
     Here.leave();
     return Weight;
   });
 }
 
-void PerfStopper::onTick(Watch &W) {
-  double Count = W.Event.count();
-  double Used = Count - std::exchange(W.Count, Count);
-  W.UserTime += W.Period;
-  if (!Threads.onTick(W.Period, Used + std::exchange(W.HeadStart, 0)))
-    return rearm(W);
+// A rest begins by reading a file, which this thread must not do.
+void PerfStopper::onTick(Subject &W) {
+  Watch::Span Time = W.onTick();
+  if (!Threads.onTick(Time.UserTime, Time.ProcessorTime))
+    return restart(W, /*MayRest=*/false);
   if (!Worker([&] { stop(W); })) {
     Threads.noteObstacle(CannotStartThread);
-    rearm(W);
+    restart(W, /*MayRest=*/false);
   }
 }
 
@@ -256,7 +256,7 @@ void PerfStopper::serve() {
     if (syscall(SYS_rt_sigtimedwait, &Set, &Info, &Timeout, sizeof(Set)) < 0 ||
         !TickEvent::isTick(Info))
       continue;
-    std::shared_ptr<Watch> W;
+    std::shared_ptr<Subject> W;
     {
       std::lock_guard<std::mutex> Guard(Lock);
       W = ByEvent.lookup(Info.si_fd);

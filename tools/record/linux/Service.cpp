@@ -9,7 +9,7 @@ using namespace llvm;
 using namespace linktune;
 
 /// The seconds between looks at whether the service is still there.
-constexpr double CheckInterval = 0.1;
+constexpr double CheckInterval = 0.25;
 
 /// A process lives on while any of its threads does.
 static bool isGone(pid_t Pid) {

@@ -14,17 +14,22 @@ REGISTERS = [f"%r{name}" for name in
 CONDITIONS = "o no b ae e ne be a s ns p np l ge le g".split()
 FUNCTIONS, BLOCKS = 6, 20
 MAIN = r"""
-#include "work.h"
+#include <signal.h>
 #include <stdio.h>
+#include <sys/time.h>
 extern unsigned long Counts[], Starts[], Number;
 void oneRound(void);
+static volatile sig_atomic_t IsOver;
+static void end(int Signal) { IsOver = 1; }
 int main(void) {
   oneRound();
   for (int I = 0; I < Number; ++I)
     printf("%lu %lu\n", Starts[I], Counts[I]);
-  for (long End = threadTime() + 60; threadTime() < End;)
-    for (int I = 0; I < 2000; ++I)
-      oneRound();
+  // A system call in the loop would leave some bursts only a part of a round.
+  signal(SIGVTALRM, end);
+  setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value = {0, 100000}}, 0);
+  while (!IsOver)
+    oneRound();
 }
 """
 

@@ -2,7 +2,8 @@
 # as it stands, and installed from there.
 
 set(package ${PROJECT_BINARY_DIR}/${LINKTUNE_CMAKEDIR})
-foreach(module Config Fail Flags Graph Keep Optimize Project Toolchain)
+foreach(module Config Fail Flags Graph Keep Languages Optimize Project
+    Toolchain)
   set(file Linktune${module}.cmake)
   configure_file(${file} ${package}/${file} COPYONLY)
 endforeach()

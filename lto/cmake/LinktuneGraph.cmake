@@ -48,12 +48,10 @@ function(_linktune_brought_by target out)
   set(${out} "${names}" PARENT_SCOPE)
 endfunction()
 
-# Sets out to the static and object libraries that this project compiles for
-# the link of `target`.
-function(_linktune_libraries_of target out)
+# Sets out to the targets that take part in the link of `target`.
+function(_linktune_reached_by target out)
   _linktune_named_targets(${target} waiting LINK_LIBRARIES SOURCES)
   set(seen "")
-  set(libraries "")
   while(NOT waiting STREQUAL "")
     list(POP_BACK waiting next)
     if(next IN_LIST seen)
@@ -62,12 +60,22 @@ function(_linktune_libraries_of target out)
     list(APPEND seen ${next})
     _linktune_brought_by(${next} brought)
     list(APPEND waiting ${brought})
+  endwhile()
+  set(${out} "${seen}" PARENT_SCOPE)
+endfunction()
+
+# Sets out to the static and object libraries that this project compiles for
+# the link of `target`.
+function(_linktune_libraries_of target out)
+  _linktune_reached_by(${target} reached)
+  set(libraries "")
+  foreach(next IN LISTS reached)
     get_property(type TARGET ${next} PROPERTY TYPE)
     get_property(imported TARGET ${next} PROPERTY IMPORTED)
     if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$" AND NOT imported)
       list(APPEND libraries ${next})
     endif()
-  endwhile()
+  endforeach()
   set(${out} "${libraries}" PARENT_SCOPE)
 endfunction()
 

@@ -1,4 +1,4 @@
-# linktune_optimize(<target> [PROFILE <file>] [MODE rebuild|relink]
+# linktune_optimize(<target> [PROFILE <file>] [MODE relink|rebuild]
 #                   [TRAIN <command>...])
 #
 # See docs/cmake.md. A call checks its arguments, notes them on the target, and
@@ -7,6 +7,7 @@
 
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/LinktuneGraph.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/LinktuneLanguages.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/LinktuneProject.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/LinktuneToolchain.cmake")
 
@@ -16,7 +17,7 @@ function(linktune_optimize name)
   _linktune_check_target()
 
   if(NOT DEFINED arg_MODE)
-    set(arg_MODE rebuild)
+    set(arg_MODE relink)
   endif()
   set(profile "${CMAKE_CURRENT_BINARY_DIR}/${target}.prof")
   if(DEFINED arg_PROFILE)
@@ -133,6 +134,9 @@ endfunction()
 function(_linktune_add_report_target target profile)
   _linktune_guard(not_debug fails=$<CONFIG:Debug>
     "Linktune leaves Debug builds alone. Report on a Release build.")
+  _linktune_guard(by_clang
+    "fails=$<BOOL:$<TARGET_PROPERTY:${target},LINKTUNE_LEFT_ALONE>>"
+    "There is nothing to report: ${target} is not linked as C or C++.")
   _linktune_guard(has_profile "needs=${profile}"
     "There is no profile to report on. Build ${target}-record first.")
   _linktune_work_folder($<CONFIG> folder)
@@ -140,6 +144,7 @@ function(_linktune_add_report_target target profile)
   set(page "${CMAKE_CURRENT_BINARY_DIR}/${target}-report.html")
   add_custom_target(${target}-report VERBATIM USES_TERMINAL
     COMMAND ${not_debug}
+    COMMAND ${by_clang}
     COMMAND ${has_profile}
     COMMAND Linktune::linktune report "${remarks}"
     COMMAND Linktune::linktune report -o "${page}" "${remarks}"

@@ -139,6 +139,9 @@ endfunction()
 function(_linktune_set_compile_flags part)
   _linktune_choose_compile_config(${part} name)
   _linktune_options(${part} ${name} options)
+  if(part IN_LIST fat)
+    string(APPEND options " -ffat-lto-objects")
+  endif()
   target_compile_options(${part} BEFORE PRIVATE
     "$<$<AND:${optimised},$<COMPILE_LANGUAGE:C,CXX>>:${options}>")
   add_dependencies(${part} linktune-flags)
@@ -146,23 +149,82 @@ endfunction()
 
 function(_linktune_set_link_flags target)
   _linktune_options(${target} ${target}-link.cfg options)
-  target_link_options(${target} PRIVATE "$<${optimised}:${options}>")
+  foreach(part IN LISTS target parts_of_${target})
+    if(part IN_LIST fat)
+      string(APPEND options " -Wl,--fat-lto-objects")
+      break()
+    endif()
+  endforeach()
+  target_link_options(${target} PRIVATE
+    "$<HOST_LINK:$<${clang_links}:${options}>>")
   set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS
     "${folder}/${target}-link.cfg")
 endfunction()
 
 # Whatever links one of the parts, such as a unit test, must read bitcode too.
-# This is on the command line, to prevail over a project's choice of linker.
+#
+# Clang obeys the last --ld-path, or else the last -fuse-ld. A project may give
+# them in LINKER_TYPE, in link options or among libraries. Only what the last
+# library brings with it comes after all of those, so Linktune adds a library.
+# Its flags are one item, which CMake cannot merge with one of the project's.
 function(_linktune_use_lld_where_needed)
-  _linktune_linked_targets("${CMAKE_SOURCE_DIR}" linked)
+  get_property(ld_path GLOBAL PROPERTY LINKTUNE_LD_PATH)
+  add_library(Linktune::lld INTERFACE IMPORTED GLOBAL)
+  set_property(TARGET Linktune::lld PROPERTY INTERFACE_LINK_LIBRARIES
+    "$<${clang_links}:-fuse-ld=lld \"${ld_path}\">")
   foreach(target IN LISTS linked)
     _linktune_libraries_of(${target} libraries)
     foreach(part IN LISTS target libraries)
       if(part IN_LIST parts)
-        target_link_options(${target} PRIVATE "$<${optimised}:-fuse-ld=lld>")
+        set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES
+          Linktune::lld)
         break()
       endif()
     endforeach()
+  endforeach()
+endfunction()
+
+# Sets out to the libraries that another language's compiler links. Their
+# objects are fat: machine code for that link, and bitcode for Linktune's.
+function(_linktune_choose_fat_objects out)
+  set(fat "")
+  foreach(target IN LISTS linked)
+    _linktune_foreign_link_language(${target} language)
+    if(language)
+      _linktune_libraries_of(${target} libraries)
+      list(APPEND fat ${libraries})
+    endif()
+  endforeach()
+  set(${out} "${fat}" PARENT_SCOPE)
+endfunction()
+
+# Sets out to the targets of linktune_optimize() that Clang links, and warns of
+# the others.
+function(_linktune_choose_targets out)
+  get_property(asked GLOBAL PROPERTY LINKTUNE_TARGETS)
+  set(targets "")
+  foreach(target IN LISTS asked)
+    _linktune_foreign_link_language(${target} language)
+    if(language)
+      message(WARNING "linktune_optimize(${target}): the target is linked as \
+${language}, so none of it is optimised, not even its C and C++. To have Clang \
+link it, set its LINKER_LANGUAGE to C or CXX.")
+      set_property(TARGET ${target} PROPERTY LINKTUNE_LEFT_ALONE TRUE)
+    else()
+      list(APPEND targets ${target})
+    endif()
+  endforeach()
+  set(${out} "${targets}" PARENT_SCOPE)
+endfunction()
+
+function(_linktune_note_foreign_sources part)
+  _linktune_foreign_languages(foreign)
+  foreach(language IN LISTS foreign)
+    _linktune_languages_of(${part} languages)
+    if(language IN_LIST languages)
+      message(STATUS
+        "Linktune: the ${language} sources of ${part} are not optimised")
+    endif()
   endforeach()
 endfunction()
 
@@ -192,9 +254,11 @@ function(_linktune_set_up_project)
     return()
   endif()
   set(optimised "$<NOT:$<CONFIG:Debug>>")
+  set(clang_links "$<AND:${optimised},$<LINK_LANGUAGE:C,CXX>>")
   _linktune_work_folder($<CONFIG> folder)
 
-  get_property(targets GLOBAL PROPERTY LINKTUNE_TARGETS)
+  _linktune_linked_targets("${CMAKE_SOURCE_DIR}" linked)
+  _linktune_choose_targets(targets)
   set(parts "")
   foreach(target IN LISTS targets)
     _linktune_warn_if_unoptimised(${target})
@@ -206,9 +270,11 @@ function(_linktune_set_up_project)
   endforeach()
   list(REMOVE_DUPLICATES parts)
   _linktune_choose_full_lto(full)
+  _linktune_choose_fat_objects(fat)
 
   _linktune_add_flags_target()
   foreach(part IN LISTS parts)
+    _linktune_note_foreign_sources(${part})
     _linktune_set_compile_flags(${part})
   endforeach()
   foreach(target IN LISTS targets)

@@ -46,20 +46,29 @@ build folder with -DCMAKE_C_COMPILER=clang-${major} \
   set(${out_problem} "${problem}" PARENT_SCOPE)
 endfunction()
 
+# Checks that the compiler finds its LLD. The global property LINKTUNE_LD_PATH
+# gets the option that names it: the --ld-path in `flags` if that is the right
+# LLD, and otherwise one that has Clang look in its usual places.
 function(_linktune_check_linker compiler flags major out_problem)
   set(${out_problem} "" PARENT_SCOPE)
   get_property(checked GLOBAL PROPERTY LINKTUNE_CHECKED_COMPILERS)
   if(compiler IN_LIST checked)
     return()
   endif()
-  execute_process(COMMAND "${compiler}" ${flags} -fuse-ld=lld -Wl,--version
-    OUTPUT_VARIABLE banner ERROR_VARIABLE banner)
-  if(banner MATCHES "LLD ${major}\\.")
-    set_property(GLOBAL APPEND PROPERTY LINKTUNE_CHECKED_COMPILERS
-      "${compiler}")
-  else()
-    string(REGEX MATCH "^[^\n]+" banner "${banner}")
-    set(${out_problem} "Linktune needs LLD ${major}, which ${compiler} does \
+  set(own "${flags}")
+  list(FILTER own INCLUDE REGEX "^--ld-path=")
+  list(POP_BACK own last)
+  foreach(option IN LISTS last ITEMS --ld-path=ld.lld)
+    execute_process(COMMAND "${compiler}" ${flags} -fuse-ld=lld "${option}"
+      -Wl,--version OUTPUT_VARIABLE banner ERROR_VARIABLE banner)
+    if(banner MATCHES "LLD ${major}\\.")
+      set_property(GLOBAL APPEND PROPERTY LINKTUNE_CHECKED_COMPILERS
+        "${compiler}")
+      set_property(GLOBAL PROPERTY LINKTUNE_LD_PATH "${option}")
+      return()
+    endif()
+  endforeach()
+  string(REGEX MATCH "^[^\n]+" banner "${banner}")
+  set(${out_problem} "Linktune needs LLD ${major}, which ${compiler} does \
 not find (${banner}). Install the package lld-${major}." PARENT_SCOPE)
-  endif()
 endfunction()

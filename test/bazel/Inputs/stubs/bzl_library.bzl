@@ -1,0 +1,4 @@
+"""Stands in for bazel_skylib, which the Java toolchains load."""
+
+def bzl_library(**_):
+    pass

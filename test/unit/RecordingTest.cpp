@@ -154,11 +154,17 @@ Ticks countDown(const std::function<double(double)> &ClockAt, double Total) {
 }
 
 TEST(Countdown, SeldomHasATimerOnASteadyThread) {
-  for (double Speed : {1.0, 0.3, 0.02}) {
+  for (double Speed : {1.0, 0.3, 0.03}) {
     Ticks T = countDown([&](double Wall) { return Wall * Speed; }, 20);
     EXPECT_NEAR(T.Clocks.size(), 200, 15);
     EXPECT_LT(T.TimeArmed, 20 / 4);
   }
+}
+
+TEST(Countdown, MissesNoWorkAfterALongWait) {
+  Ticks T = countDown([](double Wall) { return std::max(Wall - 60, 0.0); }, 1);
+  EXPECT_LT(T.Clocks.front(), 0.15);
+  EXPECT_GE(T.Clocks.size(), 7u);
 }
 
 /// The thread works for 40 ms in every second.

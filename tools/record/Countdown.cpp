@@ -2,40 +2,36 @@
 
 #include "tools/record/Countdown.h"
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 using namespace linktune;
 
 /// A running thread's clock is behind by up to one of the kernel's ticks.
 constexpr double ShortestRest = 0.01;
-constexpr double LongestRest = 2;
-constexpr unsigned TicksAfterOversleeping = 16;
+/// A thread that runs for less of the time has too few switches to matter.
+constexpr double IdleShare = 0.02;
 
 void Countdown::start(double UserTime, double NewPeriod) {
   Left = UserTime;
-  Restless -= Restless > 0;
   Worth = Period = NewPeriod;
+  IsIdle = false;
 }
 
 bool Countdown::shouldRest() const {
-  return !Restless && Left > std::max(Period / 4, ShortestRest);
+  return !IsIdle && Left > std::max(Period / 4, ShortestRest);
 }
 
 double Countdown::rest(Reading Now) {
   RestStart = Now;
-  return Now.Wall + std::min((Left - Period / 6) / Speed, LongestRest);
+  return Now.Wall + Left - Period / 6;
 }
 
 double Countdown::wake(Reading Now, double UserShare) {
   double Used = std::max(Now.Processor - RestStart.Processor, 0.0);
-  Speed = std::max({Used * UserShare / (Now.Wall - RestStart.Wall), Speed / 4,
-                    Period / 16 / LongestRest});
+  IsIdle = Used < IdleShare * (Now.Wall - RestStart.Wall);
   Left -= Used * UserShare;
-  if (Left < 0) {
-    double SleptThrough = std::ceil(-Left / Period) * Period;
-    Left += SleptThrough;
-    Worth += SleptThrough;
-    Restless = TicksAfterOversleeping;
-  }
+  // The recorder may be late in ending a rest.
+  if (Left < 0)
+    Worth -= std::exchange(Left, 0);
   return Used;
 }

@@ -5,9 +5,8 @@
 // the timer is set only for the last quarter of the way. Until then the
 // countdown rests, and now and then reads the thread's clock.
 //
-// A thread that works in fits can pass its tick during a rest. The ticks that
-// remain would favour the code that runs just after a wait. So such a thread
-// keeps its timer for the next few.
+// A rest is never long enough for the thread to reach its tick. One that hardly
+// runs would thus be looked at for ever, and has its timer set at once instead.
 //
 //===----------------------------------------------------------------------===//
 
@@ -41,17 +40,13 @@ public:
   /// The user time to the next tick.
   double left() const { return Left; }
 
-  /// The user time for which that tick stands, with any that were slept
-  /// through.
+  /// The user time for which that tick stands.
   double worth() const { return Worth; }
 
 private:
   double Left = 0, Period = 0, Worth = 0;
   Reading RestStart = {0, 0};
-  /// The user time that the thread is expected to get in a second.
-  double Speed = 1;
-  /// For how many more ticks there is no rest.
-  unsigned Restless = 0;
+  bool IsIdle = false;
 };
 
 } // namespace linktune

@@ -15,7 +15,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/record/linux/Agent.h"
+#include "tools/record/linux/AgentThreads.h"
 #include <ctime>
 #include <fcntl.h>
 #include <linux/seccomp.h>
@@ -23,57 +23,10 @@
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/shm.h>
+#include <sys/time.h>
 
 using namespace linktune;
 using namespace linktune::agent;
-
-constexpr size_t PageSize = 4096;
-/// The handler's frame must not go on the program's stack, which may be a
-/// coroutine's and have no room. A handler of the program's that asks for an
-/// alternate stack, in a thread that has none, comes to run on this one too.
-constexpr size_t StackBytes = 1 << 20;
-
-namespace {
-
-struct ThreadRecord {
-  enum : int32_t { Unused = 0, Busy = -1, Vacant = -2 };
-  /// The thread's number, or one of the above.
-  std::atomic<int32_t> Id;
-  /// One more than the number of its timer, or zero.
-  std::atomic<int32_t> Timer;
-  void *Stack;
-};
-constexpr size_t MaxThreads = 4096;
-
-struct Data {
-  /// The kernel clears this page in the child of a fork.
-  struct alignas(PageSize) {
-    int Process;
-    /// How many threads are in the midst of the agent's system calls.
-    std::atomic<int> Active;
-  } Own;
-  /// Dormant until the C library is hooked. A retired agent makes no more
-  /// system calls.
-  enum Stage { Retired, Dormant, Running };
-  std::atomic<Stage> Now;
-  /// The signals for which the program has handlers.
-  std::atomic<uint64_t> Handled;
-  /// What the C library takes to be the action of the timers' signal.
-  SignalAction Theirs;
-  std::atomic<uint32_t> Used, Cursor;
-  ThreadRecord Threads[MaxThreads];
-};
-static_assert(DataOffset + sizeof(Data) <= TotalBytes);
-
-} // namespace
-
-static Mailbox &mailbox() {
-  return *at<Mailbox>(addressOf(AgentBase) + MailboxOffset);
-}
-static Data &data() { return *at<Data>(addressOf(AgentBase) + DataOffset); }
-
-/// A child of vfork shares the data, but has its own timers and signals.
-static bool ownsData() { return sys(SYS_getpid) == data().Own.Process; }
 
 /// Whether this is the first process of a namespace, where threads have numbers
 /// that mean nothing to the recorder.
@@ -117,116 +70,6 @@ static Answer ask(Request Kind, uint64_t A = 0, uint64_t B = 0,
   return Answer::No;
 }
 
-//===----------------------------------------------------------------------===//
-// Threads and their timers
-//===----------------------------------------------------------------------===//
-
-static void stopTimer(ThreadRecord &T) {
-  if (int Timer = T.Timer.exchange(0))
-    sys(SYS_timer_delete, Timer - 1);
-}
-
-static void stopTimers() {
-  for (uint32_t I = 0; I < data().Used; ++I)
-    stopTimer(data().Threads[I]);
-}
-
-/// The kernel adds to a thread's user time when its periodic interrupt finds
-/// the thread in user code, so that is when this timer runs out.
-static bool startTimer(ThreadRecord &T, long DelayNanoseconds) {
-  constexpr int OwnUserTime = -3;
-  sigevent Event;
-  Event.sigev_value.sival_ptr = nullptr;
-  Event.sigev_signo = LibrarySignal;
-  Event.sigev_notify = SIGEV_THREAD_ID;
-  Event._sigev_un._tid = T.Id;
-  int Timer = 0;
-  if (sys(SYS_timer_create, OwnUserTime, addressOf(&Event), addressOf(&Timer)))
-    return false;
-  itimerspec EveryTick = {{0, 1}, {0, DelayNanoseconds}};
-  sys(SYS_timer_settime, Timer, 0, addressOf(&EveryTick));
-  T.Timer = Timer + 1;
-  if (data().Now == Data::Retired)
-    stopTimer(T);
-  return true;
-}
-
-/// Nothing tells of a thread's exit, so each new thread checks a few records.
-static ThreadRecord *claimRecord(int32_t Id) {
-  Data &D = data();
-  auto Claim = [](ThreadRecord &T, int32_t Old) {
-    return T.Id.compare_exchange_strong(Old, ThreadRecord::Busy);
-  };
-  uint32_t Used = D.Used;
-  for (uint32_t I = 0; I < Used; ++I)
-    if (ThreadRecord &T = D.Threads[I]; T.Id == Id && Claim(T, Id))
-      return &T;
-  constexpr uint32_t Checks = 4;
-  for (uint32_t I = 0; I < Used && I < Checks; ++I) {
-    ThreadRecord &T = D.Threads[D.Cursor++ % Used];
-    int32_t Old = T.Id;
-    if ((Old == ThreadRecord::Vacant ||
-         (Old > 0 && sys(SYS_tgkill, D.Own.Process, Old, 0))) &&
-        Claim(T, Old))
-      return &T;
-  }
-  while (Used < MaxThreads)
-    if (D.Used.compare_exchange_weak(Used, Used + 1))
-      return &D.Threads[Used];
-  return nullptr;
-}
-
-static void *mapStack() {
-  long Guard = sys(SYS_mmap, 0, PageSize + StackBytes, PROT_NONE,
-                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1);
-  if (Guard < 0 ||
-      sys(SYS_mprotect, Guard + PageSize, StackBytes, PROT_READ | PROT_WRITE))
-    return nullptr;
-  return at<void>(Guard + PageSize);
-}
-
-static stack_t alternateStack() {
-  stack_t Stack;
-  sys(SYS_sigaltstack, 0, addressOf(&Stack));
-  return Stack;
-}
-
-/// The program's own alternate stack may be too small, or be a local array of a
-/// function that then returns.
-static bool isFitForTicks(const stack_t &Stack) {
-  // The kernel itself sees to the larger frames of a process that uses AMX.
-  constexpr size_t FrameBytes = 5 << 10, NearFrames = 64 << 10;
-  return Stack.ss_size >= FrameBytes &&
-         addressOf(Stack.ss_sp) - addressOf(&Stack) > NearFrames;
-}
-
-/// Starts the timer of the calling thread, if the handler has a stack there.
-/// Returns why not, or zero.
-static uint32_t startTicks(ThreadRecord &T) {
-  stack_t Stack = alternateStack();
-  if (Stack.ss_flags & SS_DISABLE) {
-    if (!T.Stack)
-      T.Stack = mapStack();
-    Stack = {T.Stack, 0, StackBytes};
-    if (!T.Stack || sys(SYS_sigaltstack, addressOf(&Stack)))
-      return Mailbox::NoRoom;
-  }
-  bool IsOurs = Stack.ss_sp == T.Stack;
-  if (!IsOurs && !isFitForTicks(Stack))
-    return Mailbox::UnfitStack;
-  // Some libraries set a stack for a moment, to start a coroutine on it.
-  constexpr long Settled = 11000000;
-  return startTimer(T, IsOurs ? 1 : Settled) ? 0U : Mailbox::NoRoom;
-}
-
-static void startThread(ThreadRecord *T) {
-  if (T) {
-    stopTimer(*T);
-    T->Id = sys(SYS_gettid);
-  }
-  mailbox().Missed |= T ? startTicks(*T) : Mailbox::NoRoom;
-}
-
 /// When this returns, no other thread is in the agent's system calls.
 static void retire() {
   Data &D = data();
@@ -242,6 +85,18 @@ static void retire() {
 //===----------------------------------------------------------------------===//
 // The signal
 //===----------------------------------------------------------------------===//
+
+/// A timer on the time of the whole process runs out at the same instant as a
+/// tick. The thread that the signal is meant for would have it blocked, and
+/// another would be woken to take it.
+static void avoidProcessTimer() {
+  Data &D = data();
+  if (!D.Own.TimesItself || !D.Own.HasThreads)
+    return;
+  mailbox().Missed |= Mailbox::TimesItself;
+  D.Now = Data::Retired;
+  stopTimers();
+}
 
 static bool isHandler(const SignalAction &Action) {
   return addressOf(Action.Handler) > addressOf(SIG_IGN);
@@ -298,7 +153,7 @@ static void startRunning() {
   if (!installHandler())
     return;
   D.Now = Data::Running;
-  startThread(claimRecord(sys(SYS_gettid)));
+  startThread();
 }
 
 //===----------------------------------------------------------------------===//
@@ -319,58 +174,70 @@ static Outcome onExec(Call &C, uint64_t Folder, uint64_t Path) {
   return Done;
 }
 
-static Outcome onSignalAction(Call &C) {
-  Data &D = data();
-  int Signal = C.Arguments[0];
-  const auto *New = at<const SignalAction>(C.Arguments[1]);
-  auto *Old = at<SignalAction>(C.Arguments[2]);
-  if ((!New && Signal != LibrarySignal) || !ownsData())
-    return Pass;
-  if (Signal == LibrarySignal) {
-    SignalAction Before = D.Theirs;
-    if (New)
-      D.Theirs = *New;
-    if (Old)
-      *Old = Before;
-    C.Number = 0;
-    return Done;
-  }
+/// Returns whether that changed \p Set.
+static bool setBit(std::atomic<uint64_t> &Set, uint64_t Bit, bool Value) {
+  return bool((Value ? Set.fetch_or(Bit) : Set.fetch_and(~Bit)) & Bit) != Value;
+}
 
-  make(C);
-  SignalAction Now;
-  if (C.Number || sys(SYS_rt_sigaction, Signal, 0, addressOf(&Now), 8))
-    return Done;
-  uint64_t Bit = bitOf(Signal);
-  uint64_t Before =
-      isHandler(Now) ? D.Handled.fetch_or(Bit) : D.Handled.fetch_and(~Bit);
-  if (isHandler(Now) != bool(Before & Bit))
-    installHandler();
+static Outcome onLibraryAction(Call &C) {
+  SignalAction Before = data().Theirs;
+  if (const auto *New = at<const SignalAction>(C.Arguments[1]))
+    data().Theirs = *New;
+  if (auto *Old = at<SignalAction>(C.Arguments[2]))
+    *Old = Before;
+  C.Number = 0;
   return Done;
 }
 
-/// The program is not shown our stack, which it might take for one to unmap.
-/// This holds even after the agent has retired.
-static void hideStack(stack_t *Stack) {
-  for (uint32_t I = 0; Stack && !Stack->ss_flags && I < data().Used; ++I)
-    if (Stack->ss_sp == data().Threads[I].Stack)
-      *Stack = {nullptr, SS_DISABLE, 0};
+static Outcome onSignalAction(Call &C) {
+  Data &D = data();
+  const uint64_t *A = C.Arguments;
+  int Signal = A[0];
+  if (Signal < 1 || Signal >= NSIG || !ownsData())
+    return Pass;
+  if (Signal == LibrarySignal)
+    return onLibraryAction(C);
+
+  // An alternate stack may have no room for a tick on top of a handler. But one
+  // with SA_NODEFER may jump out, and leave its mask in force.
+  SignalAction New = A[1] ? *at<const SignalAction>(A[1]) : SignalAction();
+  bool IsOnStack = isHandler(New) && New.Flags & SA_ONSTACK;
+  bool Masks = IsOnStack && !(New.Flags & SA_NODEFER) &&
+               !(New.Mask & bitOf(LibrarySignal));
+  New.Mask |= Masks ? bitOf(LibrarySignal) : 0;
+  C.Number = sys(C.Number, Signal, A[1] ? addressOf(&New) : 0, A[2], A[3]);
+  uint64_t Bit = bitOf(Signal);
+  if (!C.Number && A[2] && D.Masked & Bit)
+    at<SignalAction>(A[2])->Mask &= ~bitOf(LibrarySignal);
+  if (C.Number || !A[1])
+    return Done;
+
+  setBit(D.Masked, Bit, Masks);
+  if (setBit(D.Handled, Bit, isHandler(New)))
+    installHandler();
+  if (setBit(D.OnStack, Bit, IsOnStack) && IsOnStack && Bit & CoroutineSignals)
+    resumeTicks(pauseTicks());
+  return Done;
 }
 
 static Outcome onAlternateStack(Call &C) {
-  Data &D = data();
-  ThreadRecord *Own = nullptr;
-  if (D.Now == Data::Running && C.Arguments[0]) {
-    int32_t Id = sys(SYS_gettid);
-    for (uint32_t I = 0; I < D.Used; ++I)
-      if (D.Threads[I].Id == Id)
-        stopTimer(*(Own = &D.Threads[I]));
-  }
+  bool Changes = data().Now == Data::Running && C.Arguments[0];
+  ThreadRecord *Own = Changes ? pauseTicks() : nullptr;
   make(C);
   if (!C.Number)
     hideStack(at<stack_t>(C.Arguments[1]));
-  if (Own)
-    mailbox().Missed |= startTicks(*Own);
+  resumeTicks(Own);
   return Done;
+}
+
+static bool timesProcess(const Call &C) {
+  int Which = C.Arguments[0];
+  if (C.Number == SYS_setitimer)
+    return Which != ITIMER_REAL;
+  // A negative clock is that of some task, and this bit says that of a thread.
+  constexpr int PerThread = 4;
+  return Which == CLOCK_PROCESS_CPUTIME_ID ||
+         (Which < 0 && !(Which & PerThread));
 }
 
 static void onConfinement(bool IsFilter, uint64_t Program) {
@@ -404,6 +271,13 @@ Outcome agent::agentBeforeCall(Call &C) {
     return onExec(C, A[0], A[1]);
   case SYS_rt_sigaction:
     return onSignalAction(C);
+  case SYS_setitimer:
+  case SYS_timer_create:
+    if (timesProcess(C) && ownsData()) {
+      D.Own.TimesItself = true;
+      avoidProcessTimer();
+    }
+    return Pass;
   case SYS_prctl:
     if (int(A[0]) == PR_SET_SECCOMP)
       onConfinement(A[1] == SECCOMP_MODE_FILTER, A[2]);
@@ -429,32 +303,19 @@ Outcome agent::agentBeforeCall(Call &C) {
   }
 }
 
-/// A fork leaves the child one thread, with its alternate stack, and no timers.
-static void startForkedProcess() {
-  Data &D = data();
-  D.Own.Process = sys(SYS_getpid);
-  void *Stack = alternateStack().ss_sp;
-  ThreadRecord *Own = nullptr;
-  for (uint32_t I = 0; I < D.Used; ++I) {
-    ThreadRecord &T = D.Threads[I];
-    T.Timer = 0;
-    T.Id = ThreadRecord::Vacant;
-    if (T.Stack == Stack)
-      Own = &T;
-  }
-  if (hasLeftNamespace() || !installHandler())
-    D.Now = Data::Retired;
-  else
-    startThread(Own ? Own : claimRecord(D.Own.Process));
-}
-
 void agent::agentInChild() {
   Data &D = data();
   ++D.Own.Active;
-  if (D.Now == Data::Running && !D.Own.Process)
-    startForkedProcess();
-  else if (D.Now == Data::Running && ownsData())
-    startThread(claimRecord(sys(SYS_gettid)));
+  if (D.Now == Data::Running && !D.Own.Process) {
+    D.Own.Process = sys(SYS_getpid);
+    if (hasLeftNamespace() || !installHandler())
+      D.Now = Data::Retired;
+    startForkedThread();
+  } else if (D.Now == Data::Running && ownsData()) {
+    D.Own.HasThreads = true;
+    startThread();
+    avoidProcessTimer();
+  }
   --D.Own.Active;
 }
 

@@ -94,13 +94,18 @@ AgentStopper::~AgentStopper() {
     Threads.noteObstacle("the agent cannot run in another PID namespace; "
                          "record that with --pid");
   if (Box.Missed & Mailbox::UnfitStack)
-    Threads.noteObstacle("a thread's alternate signal stack was under 5 KB, or "
-                         "on the thread's own stack");
+    Threads.noteObstacle("a thread's alternate signal stack was under 5 KB, "
+                         "shared, or on the thread's own stack");
+  if (Box.Missed & Mailbox::TimesItself)
+    Threads.noteObstacle(
+        "the agent cannot run in a process with several threads and a timer on "
+        "its processor time, as a profiler has");
   if (Box.Missed & Mailbox::Traced)
     Threads.noteObstacle(CannotTrace);
   if (Box.Missed & Mailbox::NoRoom)
-    Threads.noteObstacle("a thread could not be given a timer; raise `ulimit "
-                         "-i` and `ulimit -v`, or have under 4,096 threads");
+    Threads.noteObstacle(
+        "a thread could not be given a timer; raise `ulimit "
+        "-i`, `ulimit -d` and `ulimit -v`, or have under 4,096 threads");
 }
 
 void AgentStopper::updateChance() {

@@ -29,4 +29,4 @@ function(linktune_add_freestanding name script)
     ${macro}="${LINKTUNE_LIBDIR}/${target}-${LLVM_VERSION_MAJOR}")
 endfunction()
 
-linktune_add_freestanding(agent AgentMain.ld AgentMain.cpp)
+linktune_add_freestanding(agent AgentMain.ld AgentMain.cpp AgentThreads.cpp)

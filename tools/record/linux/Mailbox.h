@@ -73,7 +73,8 @@ struct Mailbox {
     InNamespace = 1,
     UnfitStack = 2,
     NoRoom = 4,
-    Traced = 8
+    Traced = 8,
+    TimesItself = 16
   };
   std::atomic<uint32_t> Missed;
   Slot Slots[SlotCount];
@@ -81,22 +82,23 @@ struct Mailbox {
 
 /// The agent's memory is its code, the hooks, the mailbox and its own data.
 constexpr size_t HooksOffset = 8 << 10, MailboxOffset = 16 << 10,
-                 DataOffset = 28 << 10, TotalBytes = 100 << 10;
+                 DataOffset = 28 << 10, TotalBytes = 132 << 10;
 static_assert(MailboxOffset + sizeof(Mailbox) <= DataOffset);
 
 /// The system calls that the agent must see before the program makes them.
 constexpr int HookedCalls[] = {
-    SYS_fork,         SYS_clone,       SYS_clone3,         SYS_execve,
-    SYS_execveat,     SYS_prctl,       SYS_ptrace,         SYS_seccomp,
-    SYS_rt_sigaction, SYS_sigaltstack, SYS_set_tid_address};
+    SYS_fork,         SYS_clone,       SYS_clone3,          SYS_execve,
+    SYS_execveat,     SYS_prctl,       SYS_ptrace,          SYS_seccomp,
+    SYS_rt_sigaction, SYS_sigaltstack, SYS_set_tid_address, SYS_setitimer,
+    SYS_timer_create};
 
 /// The system calls that the agent makes itself.
 constexpr int OwnCalls[] = {
-    SYS_arch_prctl,  SYS_futex,        SYS_getpid,       SYS_getppid,
-    SYS_gettid,      SYS_madvise,      SYS_mmap,         SYS_mprotect,
-    SYS_shmat,       SYS_rt_sigaction, SYS_rt_sigreturn, SYS_sched_yield,
-    SYS_sigaltstack, SYS_tgkill,       SYS_timer_create, SYS_timer_settime,
-    SYS_timer_delete};
+    SYS_arch_prctl,   SYS_futex,        SYS_getpid,       SYS_getppid,
+    SYS_gettid,       SYS_madvise,      SYS_mmap,         SYS_mprotect,
+    SYS_shmat,        SYS_rt_sigaction, SYS_rt_sigreturn, SYS_sched_yield,
+    SYS_sigaltstack,  SYS_tgkill,       SYS_timer_create, SYS_timer_settime,
+    SYS_timer_delete, SYS_munlock,      SYS_prlimit64};
 
 } // namespace linktune::agent
 

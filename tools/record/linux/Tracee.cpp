@@ -29,8 +29,14 @@ std::optional<Tracee> Tracee::await(function_ref<bool()> GiveUp) {
     siginfo_t News = {};
     if (waitid(P_ALL, 0, &News, Options))
       return std::nullopt;
-    if (News.si_pid && News.si_code == CLD_TRAPPED)
-      return Tracee(News.si_pid, News.si_status);
+    if (News.si_pid && News.si_code == CLD_TRAPPED) {
+      Tracee Stopped(News.si_pid, News.si_status);
+      // An exec may have changed the thread's number. The kernel then refuses
+      // all requests until the stop is collected.
+      if (Stopped.isAtExec())
+        Stopped.dropSignal();
+      return Stopped;
+    }
     if (News.si_pid || IsLast)
       return std::nullopt;
     timespec Time = {0, Sleep};

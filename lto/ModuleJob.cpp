@@ -2,9 +2,9 @@
 
 #include "lto/ModuleJob.h"
 #include "lto/Link.h"
-#include "plugin/analysis/Counts.h"
 #include "plugin/analysis/Diagnostic.h"
 #include "plugin/analysis/Remarks.h"
+#include "plugin/passes/counts/DeferPass.h"
 #include "plugin/passes/counts/ModuleSummary.h"
 #include "plugin/profile/Summary.h"
 #include "llvm/IR/Constants.h"
@@ -70,12 +70,15 @@ static void addFindings(const Module &M, const HostRequest &Request,
     Found.Unoptimised |= !S.Optimises && S.Counts == Situation::Samples &&
                          Link::get().plan().Opts.ProfilePath.empty();
   }
-  if (!S.Optimises || !Request.ProfilePath.empty())
+  if (!S.Optimises)
     return;
-  Found.Unprofiled = true;
-  Found.ProfileOnlyAtCompile |= any_of(M, [](const Function &F) {
-    return !appliedProfile(F).empty() && !weightScale(F);
-  });
+  Found.Unprofiled |= Request.ProfilePath.empty();
+  for (StringRef Digest : deferredProfiles(M)) {
+    Found.ProfileOnlyAtCompile |= Request.ProfilePath.empty();
+    Found.CompiledWithOtherProfile |=
+        S.Counts == Situation::Samples &&
+        Digest != Link::get().profile()->samples().digest();
+  }
 }
 
 ModuleJob::ModuleJob(const Module &M, const HostRequest &Request)

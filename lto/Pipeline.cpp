@@ -9,7 +9,8 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
   bool IsLink = S.isLink(), HasSamples = S.Counts == Situation::Samples;
   // Only a link can rank calls. A compile without LTO leaves them to LLVM.
   bool Inlines = IsLink && Opts.Inline;
-  bool Defers = S.Optimises && HasSamples && S.IsForLTO && Opts.Inline;
+  bool WouldDefer = S.Optimises && S.IsForLTO && Opts.Inline;
+  bool Defers = WouldDefer && HasSamples;
   bool Works = S.Optimises && !Defers;
 
   bool Sampled = Works && HasSamples;
@@ -31,15 +32,16 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
 
   Pipeline P;
   P.First = {PassID::UniqueNames, PassID::SharedLines, PassID::MarkODR};
-
-  PassList *List = &P.Middle;
+  PassList *List = &P.First;
   auto Add = [&](PassID ID, bool Wanted) {
     if (Wanted)
       List->push_back(ID);
   };
+  Add(PassID::Defer, Defers);
+
+  List = &P.Middle;
   Add(PassID::DropSymvers, S.Running == Stage::ThinLink);
   Add(PassID::Advise, IsLink);
-  Add(PassID::Defer, Defers);
 
   // Annotate.
   Add(PassID::Summary, Works);
@@ -75,6 +77,7 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
   Add(PassID::UnseenLoops, Counted || Guessed);
   Add(PassID::RestoreNames, Sampled);
   Add(PassID::DefineBodies, HasBodies);
+  Add(PassID::DropImports, Counted && Inlines);
   Add(PassID::HideBodies, HasBodies);
   Add(PassID::MarkPlaces, HasPlaces);
   Add(PassID::ObeyPragmas, HasPlaces && IsLink);
@@ -83,6 +86,7 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
   Add(PassID::AuditWeights, Opts.AuditWeights && !S.IsForLTO);
   Add(PassID::NumberCopies, HasPlaces);
   Add(PassID::StowSummary, S.IsForLTO);
+  Add(PassID::NoteProfile, WouldDefer);
   Add(PassID::UnhideBodies, HasBodies);
   Add(PassID::NamedSections, IsLink && S.KnowsLink);
 

@@ -211,9 +211,9 @@ void linktune::printWarnings(const Plan &Planned, const Findings &Found,
                        "time; compile with -flto=thin or -flto");
 
   if (Found.CompiledWithOtherProfile)
-    warn("some objects were compiled with a profile other than " + Name +
-         ", which replaces its counts; inlining done for the earlier profile "
-         "remains until they are compiled again");
+    warn(
+        "some objects were compiled with a profile other than " + Name +
+        ", which takes its place; give the compiles the same profile, or none");
   if (Found.CompiledAtO0)
     warn("code that has samples was compiled at -O0, which no link can "
          "optimise; compile with -O2");

@@ -109,6 +109,7 @@ add_library(LinktunePasses STATIC
   passes/explain/StampPass.cpp
   passes/inlining/Advisor.cpp
   passes/inlining/Bodies.cpp
+  passes/inlining/DropImportsPass.cpp
   passes/inlining/FencePass.cpp
   passes/inlining/GuardCallsPass.cpp
   passes/inlining/InlinePass.cpp

@@ -34,9 +34,9 @@ using namespace linktune;
 // PassBuilder keeps the profile's path in a private member. The language
 // exempts the arguments of an explicit instantiation from access checks.
 namespace linktune {
-const std::optional<PGOOptions> &pgoOptionsOf(const PassBuilder &PB);
+std::optional<PGOOptions> &pgoOptionsOf(PassBuilder &PB);
 template <std::optional<PGOOptions> PassBuilder::*Member> struct Expose {
-  friend const std::optional<PGOOptions> &pgoOptionsOf(const PassBuilder &PB) {
+  friend std::optional<PGOOptions> &pgoOptionsOf(PassBuilder &PB) {
     return PB.*Member;
   }
 };
@@ -67,7 +67,7 @@ namespace {
 /// What one PassBuilder has been asked to build, and the job for its module.
 class Host {
 public:
-  explicit Host(const PassBuilder &PB);
+  explicit Host(PassBuilder &PB);
 
   /// Called as a pipeline is built, from each extension point that tells which.
   void setStage(Stage Running, OptimizationLevel Level);
@@ -117,7 +117,7 @@ struct LinktunePassManager : PassInfoMixin<LinktunePassManager> {
 
 } // namespace
 
-Host::Host(const PassBuilder &PB) {
+Host::Host(PassBuilder &PB) {
   Request.ProfilePath = Opts.ProfilePath;
   if (const std::optional<PGOOptions> &PGO = pgoOptionsOf(PB);
       PGO && PGO->Action == PGOOptions::SampleUse) {
@@ -221,16 +221,26 @@ static void addPasses(ModulePassManager &MPM, const SharedHost &H,
   }));
 }
 
+/// LLVM holds back inlining and unrolling in a compile that has samples, for a
+/// second loader that Linktune does not need.
+static void hideSamples(PassBuilder &PB) {
+  if (std::optional<PGOOptions> &PGO = pgoOptionsOf(PB);
+      PGO && PGO->Action == PGOOptions::SampleUse)
+    PGO->Action = PGOOptions::NoAction;
+}
+
 static void registerExtensions(PassBuilder &PB, const SharedHost &H) {
   // LLVM 22 passes the LTO phase to some of these and 19 does not. The order
   // of the calls tells it on both: only a compile has a start.
   PB.registerPipelineStartEPCallback(
-      [H](ModulePassManager &MPM, OptimizationLevel Level) {
+      [H, &PB](ModulePassManager &MPM, OptimizationLevel Level) {
         // Clang gives a job with an empty index the pipeline of a compile, but
         // no link follows that could apply the profile.
         if (H->Opts.OneJob != Options::JobsLink::None)
           return;
         H->setStage(Stage::Compile, Level);
+        if (H->Opts.Inline)
+          hideSamples(PB);
         addPasses(MPM, H, &Pipeline::First);
       });
   PB.registerPipelineEarlySimplificationEPCallback(

@@ -35,13 +35,9 @@ HotCallees::HotCallees(const LinkInputs &Inputs, const SampleProfile &Profile,
         It != Gone.end() && It->second.size() <= MaxHeirs)
       for (StringRef Old : It->second)
         pair(Old, Name);
-  for (const auto &[Old, New] : Heirs) {
-    if (!New.empty())
-      continue;
-    InlinePlan::Needs Hot = Plan.needsOf(Old);
-    set_union(Orphaned, Hot.Callees);
-    set_union(Orphaned, Hot.Inlinees);
-  }
+  for (const auto &[Old, New] : Heirs)
+    if (New.empty())
+      Orphaned.add(Plan.needsOf(Old));
   addHeirs(Orphaned);
 }
 
@@ -78,36 +74,40 @@ bool HotCallees::isNew(StringRef Name) const {
   return !Profile.hasSamples(Spelling) && !Profile.neverRan(Spelling);
 }
 
-/// Returns whether one of \p Callees is gone and has none.
-bool HotCallees::addHeirs(DenseSet<StringRef> &Callees) const {
+/// Returns whether one of the functions in \p Hot is gone and has none.
+bool HotCallees::addHeirs(InlinePlan::Needs &Hot) const {
   bool Vanished = false;
-  for (StringRef Callee : Names(Callees.begin(), Callees.end())) {
-    auto It = Heirs.find(Callee);
-    if (It == Heirs.end())
-      continue;
+  auto HeirsOf = [&](StringRef Name) -> ArrayRef<StringRef> {
+    auto It = Heirs.find(Name);
+    if (It == Heirs.end() || It->second.size() > MaxHeirs)
+      return {};
     Vanished |= It->second.empty();
-    if (It->second.size() <= MaxHeirs)
-      set_union(Callees, It->second);
-  }
+    return It->second;
+  };
+  InlinePlan::Needs Inherited;
+  for (auto [Callee, Share] : Hot.Callees)
+    for (StringRef Heir : HeirsOf(Callee))
+      Inherited.addCallee(Heir, Share);
+  for (StringRef Inlinee : Hot.Inlinees)
+    set_union(Inherited.Inlinees, HeirsOf(Inlinee));
+  Hot.add(Inherited);
   return Vanished;
 }
 
-InlinePlan::Needs HotCallees::of(const LinkInputs::Function &F) const {
-  InlinePlan::Needs Hot = Plan.needsOf(F.Base);
+InlinePlan::Needs HotCallees::of(const LinkInputs::Function &F,
+                                 double Share) const {
+  InlinePlan::Needs Hot = Plan.needsOf(F.Base, Share);
   if (Heirs.empty())
     return Hot;
   Names Before = Forebears.lookup(F.Base);
-  for (StringRef Old : Before) {
-    InlinePlan::Needs Inherited = Plan.needsOf(Old);
-    set_union(Hot.Callees, Inherited.Callees);
-    set_union(Hot.Inlinees, Inherited.Inlinees);
-  }
-  bool LostCallee = addHeirs(Hot.Callees);
-  LostCallee |= addHeirs(Hot.Inlinees);
+  for (StringRef Old : Before)
+    Hot.add(Plan.needsOf(Old, Share));
+  bool LostCallee = addHeirs(Hot);
   bool MayBeRenamed = Before.empty() && isNew(F.Base);
   for (StringRef Callee : F.Callees)
     if ((LostCallee && isNew(Callee)) ||
-        (MayBeRenamed && Orphaned.contains(Callee)))
-      Hot.Inlinees.insert(Callee);
+        (MayBeRenamed && (Orphaned.Callees.contains(Callee) ||
+                          Orphaned.Inlinees.contains(Callee))))
+      Hot.addCallee(Callee, Share);
   return Hot;
 }

@@ -20,8 +20,9 @@ public:
   HotCallees(const LinkInputs &Inputs, const SampleProfile &Profile,
              const InlinePlan &Plan, bool Rematch);
 
-  /// In the link's names. Inlinees are wanted only if \p F calls them.
-  InlinePlan::Needs of(const LinkInputs::Function &F) const;
+  /// In the link's names. Inlinees are wanted only if \p F or another of them
+  /// calls them.
+  InlinePlan::Needs of(const LinkInputs::Function &F, double Share) const;
 
 private:
   using Names = llvm::SmallVector<llvm::StringRef, 1>;
@@ -29,7 +30,7 @@ private:
   void pair(llvm::StringRef Old, llvm::StringRef New);
   void pairSpellings(const LinkInputs &Inputs);
   bool isNew(llvm::StringRef Name) const;
-  bool addHeirs(llvm::DenseSet<llvm::StringRef> &Callees) const;
+  bool addHeirs(InlinePlan::Needs &Hot) const;
 
   const SampleProfile &Profile;
   const InlinePlan &Plan;
@@ -37,7 +38,7 @@ private:
   /// it or else the new functions of its family; and the reverse.
   llvm::DenseMap<llvm::StringRef, Names> Heirs, Forebears;
   /// The hot callees of all that are gone and have no heir.
-  llvm::DenseSet<llvm::StringRef> Orphaned;
+  InlinePlan::Needs Orphaned;
 };
 
 } // namespace linktune

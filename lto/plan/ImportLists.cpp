@@ -2,90 +2,142 @@
 
 #include "lto/plan/ImportLists.h"
 #include "lto/plan/HotCallees.h"
+#include "llvm/ADT/SetVector.h"
 #include <map>
+#include <queue>
 
 using namespace llvm;
 using namespace linktune;
+
+/// LLVM allows this many times its limit for the hottest calls that a compile
+/// has seen.
+static constexpr uint64_t CriticalMultiplier = 100;
+
+/// A hot import's own callees have this share of the limit. If one is not hot,
+/// it is inlined only if it is very small.
+static constexpr double ShareOfLimitBehindHot = 0.3;
 
 namespace {
 
 class ImportWalk {
 public:
+  /// Finds the small callees that LLVM would import.
   ImportWalk(const LinkInputs &Inputs, const LinkInputs::Module &Module,
-             PlainImportRule Rule)
-      : Inputs(Inputs), Module(Module), Rule(Rule) {}
+             PlainImportRule Rule);
 
-  /// With a plan, adds the hot callees to the small ones.
-  std::vector<StringRef> run(const HotCallees *Plan) &&;
+  /// Adds the callees that are hot when this module calls them.
+  void addHot(const HotCallees &Plan);
+
+  std::vector<StringRef> imports() const {
+    auto Names = make_first_range(Imports);
+    return {Names.begin(), Names.end()};
+  }
 
 private:
-  void visit(StringRef Name, unsigned Limit, const HotCallees *Plan);
   void import(StringRef Name, unsigned LimitOfCallees);
-  void importHot(StringRef Name);
+  void importSmallCallees();
+  bool importHot(StringRef Name);
+  void follow(StringRef Name, double Share);
+  void visitHot(StringRef Name, const InlinePlan::Needs &Hot);
 
   const LinkInputs &Inputs;
   const LinkInputs::Module &Module;
   const PlainImportRule Rule;
   /// Each import, with the highest limit that its own callees have been given.
   std::map<StringRef, unsigned> Imports;
-  std::vector<std::pair<StringRef, unsigned>> Work;
+  std::vector<std::pair<StringRef, unsigned>> SmallWork;
+  /// Each hot callee, with the largest share of its calls that one copy takes.
+  StringMap<double> Shares;
+  std::priority_queue<std::pair<double, StringRef>> HotWork;
 };
 
 } // namespace
 
+ImportWalk::ImportWalk(const LinkInputs &Inputs,
+                       const LinkInputs::Module &Module, PlainImportRule Rule)
+    : Inputs(Inputs), Module(Module), Rule(Rule) {
+  for (StringRef Name : Module.Defined.keys())
+    SmallWork.emplace_back(Name, Rule.Limit);
+  importSmallCallees();
+}
+
 void ImportWalk::import(StringRef Name, unsigned LimitOfCallees) {
-  if (Module.Defined.contains(Name) || !Inputs.Functions.contains(Name))
+  if (Module.Defined.contains(Name))
     return;
   unsigned &Best = Imports[Name];
   if (LimitOfCallees > Best)
-    Work.emplace_back(Name, Best = LimitOfCallees);
+    SmallWork.emplace_back(Name, Best = LimitOfCallees);
 }
 
-void ImportWalk::importHot(StringRef Name) {
-  // LLVM allows this much for the hottest calls that a compile has seen.
-  constexpr uint64_t CriticalMultiplier = 100;
-  if (auto F = Inputs.Functions.find(Name);
-      F != Inputs.Functions.end() &&
-      F->second.Instructions <= Rule.Limit * CriticalMultiplier)
-    import(Name, Rule.Limit);
-}
-
-void ImportWalk::visit(StringRef Name, unsigned Limit, const HotCallees *Plan) {
-  const LinkInputs::Function &F = Inputs.Functions.at(Name);
-  InlinePlan::Needs Hot = Plan ? Plan->of(F) : InlinePlan::Needs();
-  for (StringRef Callee : F.Callees) {
-    auto It = Inputs.Functions.find(Callee);
-    if (It == Inputs.Functions.end()) {
+void ImportWalk::importSmallCallees() {
+  while (!SmallWork.empty()) {
+    auto [Name, Limit] = SmallWork.back();
+    SmallWork.pop_back();
+    for (StringRef Callee : Inputs.Functions.at(Name).Callees) {
+      auto It = Inputs.Functions.find(Callee);
       // It may be in an input that was not found, so let LLVM look for it.
-      Imports.try_emplace(Callee);
-      continue;
+      if (It == Inputs.Functions.end())
+        Imports.try_emplace(Callee);
+      else if (const LinkInputs::Function &F = It->second;
+               !F.NoInline && (F.Instructions <= Limit || F.AlwaysInline))
+        import(Callee, Rule.after(Limit));
     }
-    const LinkInputs::Function &Found = It->second;
-    if (Hot.Callees.contains(Found.Base) || Hot.Inlinees.contains(Found.Base))
-      importHot(Callee);
-    if (!Found.NoInline && (Found.Instructions <= Limit || Found.AlwaysInline))
-      import(Callee, Rule.after(Limit));
   }
+}
 
+/// Returns whether the body of \p Name is at hand.
+bool ImportWalk::importHot(StringRef Name) {
+  auto F = Inputs.Functions.find(Name);
+  if (F == Inputs.Functions.end() ||
+      F->second.Instructions > Rule.Limit * CriticalMultiplier)
+    return false;
+  import(Name, Rule.Limit * ShareOfLimitBehindHot);
+  return true;
+}
+
+void ImportWalk::follow(StringRef Name, double Share) {
+  if (double &Largest = Shares[Name]; Share > Largest)
+    HotWork.emplace(Largest = Share, Name);
+}
+
+void ImportWalk::visitHot(StringRef Name, const InlinePlan::Needs &Hot) {
   // No summary shows the targets of indirect calls.
-  for (StringRef Callee : Hot.Callees)
-    importHot(Callee);
+  for (auto [Callee, Share] : Hot.Callees)
+    if (importHot(Callee))
+      follow(Callee, Share);
   // Nor those of the calls that the thin link is yet to devirtualise.
+  SetVector<StringRef> Bodies;
+  Bodies.insert(Name);
   if (Inputs.MayDevirtualise)
     for (StringRef Callee : Hot.Inlinees)
-      importHot(Callee);
+      if (importHot(Callee))
+        Bodies.insert(Callee);
+
+  // The rest must be called, perhaps by way of an alias.
+  for (size_t I = 0; I < Bodies.size(); ++I) {
+    for (StringRef Callee : Inputs.Functions.at(Bodies[I]).Callees) {
+      auto F = Inputs.Functions.find(Callee);
+      if (F == Inputs.Functions.end())
+        continue;
+      if (Hot.Callees.contains(F->second.Base))
+        importHot(Callee);
+      if (Hot.Inlinees.contains(F->second.Base) && importHot(Callee))
+        Bodies.insert(Callee);
+    }
+  }
 }
 
-std::vector<StringRef> ImportWalk::run(const HotCallees *Plan) && {
+void ImportWalk::addHot(const HotCallees &Plan) {
   for (StringRef Name : Module.Defined.keys())
-    Work.emplace_back(Name, Rule.Limit);
-  while (!Work.empty()) {
-    auto [Name, Limit] = Work.back();
-    Work.pop_back();
-    visit(Name, Limit, Plan);
+    follow(Name, 1);
+  // With the largest share first, few functions are visited twice.
+  while (!HotWork.empty()) {
+    auto [Share, Name] = HotWork.top();
+    HotWork.pop();
+    if (Share == Shares[Name])
+      visitHot(Name, Plan.of(Inputs.Functions.at(Name), Share));
   }
-  auto Names = make_first_range(Imports);
-  return {Names.begin(), Names.end()};
+  importSmallCallees();
 }
 
 static std::vector<std::string> symbolsOf(ArrayRef<StringRef> Names,
@@ -108,9 +160,10 @@ std::vector<ImportList> linktune::makeImportLists(const LinkInputs &Inputs,
     // or into one that chooses could change what the code calls.
     if (Landmark.empty() || Module.ChoosesVersions)
       continue;
-    std::vector<StringRef> Needed = ImportWalk(Inputs, Module, Rule).run(&Plan);
-    std::vector<StringRef> Plain =
-        ImportWalk(Inputs, Module, Rule).run(nullptr);
+    ImportWalk Walk(Inputs, Module, Rule);
+    std::vector<StringRef> Plain = Walk.imports();
+    Walk.addHot(Plan);
+    std::vector<StringRef> Needed = Walk.imports();
     erase_if(Needed, [&](StringRef Name) {
       auto F = Inputs.Functions.find(Name);
       return F != Inputs.Functions.end() &&

@@ -14,6 +14,7 @@
 #include "plugin/passes/explain/StampPass.h"
 #include "plugin/passes/inlining/Advisor.h"
 #include "plugin/passes/inlining/Bodies.h"
+#include "plugin/passes/inlining/DropImportsPass.h"
 #include "plugin/passes/inlining/FencePass.h"
 #include "plugin/passes/inlining/GuardCallsPass.h"
 #include "plugin/passes/inlining/MarkPass.h"

@@ -29,7 +29,7 @@ InlinePlan::InlinePlan(const SampleProfile &Profile, double Budget) {
       Functions.push_back({Name.isStringRef() ? Name.stringRef() : ""});
     return It->second;
   };
-  uint64_t HotCount = ProfileSummaryBuilder::getHotCountThreshold(
+  HotCount = ProfileSummaryBuilder::getHotCountThreshold(
       ProfileSummary(Profile.summary()).getDetailedSummary());
 
   // A function is as large as all that is nested in its own record.
@@ -41,14 +41,19 @@ InlinePlan::InlinePlan(const SampleProfile &Profile, double Budget) {
     Functions[Owner].Bytes += Bytes;
     ProgramBytes += Bytes;
     if (I.Caller && I.Samples->getTotalSamples() >= HotCount)
-      Functions[Owner].HotInlinees.push_back(Self);
+      Functions[Owner].HotInlinees.push_back(
+          {Self, double(I.Samples->getTotalSamples())});
+    if (!I.Caller)
+      Functions[Self].Entries += I.Samples->getHeadSamples();
     for (const auto &[Loc, Record] : I.Samples->getBodySamples()) {
       uint64_t Reaching = Record.getCallTargetSum();
       for (const auto &[Name, Count] : Record.getSortedCallTargets()) {
         unsigned Target = NumberOf(Name);
         if (Count >= HotCount ||
             (Reaching >= HotCount && Count >= MinTargetShare * Reaching)) {
-          Functions[Owner].HotCalls.push_back({Target, double(Count)});
+          Functions[Owner].HotCalls.push_back(
+              {Target, double(Count),
+               double(Count >= MinTargetShare * Reaching ? Reaching : Count)});
           Reaching -= Count;
         }
       }
@@ -67,18 +72,34 @@ InlinePlan::InlinePlan(const SampleProfile &Profile, double Budget) {
   Threshold = marginalGain(Offers, bytesToSpend(Budget, ProgramBytes));
 }
 
-InlinePlan::Needs InlinePlan::needsOf(StringRef Name) const {
+void InlinePlan::Needs::addCallee(StringRef Name, double Share) {
+  double &Largest = Callees[Name];
+  Largest = std::max(Largest, Share);
+}
+
+void InlinePlan::Needs::add(const Needs &Other) {
+  for (auto [Name, Share] : Other.Callees)
+    addCallee(Name, Share);
+  Inlinees.insert(Other.Inlinees.begin(), Other.Inlinees.end());
+}
+
+InlinePlan::Needs InlinePlan::needsOf(StringRef Name, double Share) const {
   Needs Result;
   auto It = Numbers.find(
       FunctionId(FunctionSamples::getCanonicalFnName(Name)).getHashCode());
   if (It == Numbers.end())
     return Result;
-  for (unsigned Inlinee : Functions[It->second].HotInlinees)
-    Result.Inlinees.insert(Functions[Inlinee].Name);
-  for (const Call &C : Functions[It->second].HotCalls)
-    if (const Function &Callee = Functions[C.Callee];
-        Callee.Bytes &&
-        C.Count * CyclesPerCall * Margin > Threshold * Callee.Bytes)
-      Result.Callees.insert(Callee.Name);
+  auto IsHot = [&](const Call &C) { return C.Heat * Share >= HotCount; };
+  for (const Call &C :
+       make_filter_range(Functions[It->second].HotInlinees, IsHot))
+    Result.Inlinees.insert(Functions[C.Callee].Name);
+  for (const Call &C :
+       make_filter_range(Functions[It->second].HotCalls, IsHot)) {
+    const Function &Callee = Functions[C.Callee];
+    double Count = C.Count * Share;
+    if (Callee.Bytes &&
+        Count * CyclesPerCall * Margin > Threshold * Callee.Bytes)
+      Result.addCallee(Callee.Name, Count / std::max(Callee.Entries, Count));
+  }
   return Result;
 }

@@ -34,30 +34,38 @@ public:
   double threshold() const { return Threshold; }
 
   struct Needs {
-    /// Hot callees that are likely to beat the threshold.
-    llvm::DenseSet<llvm::StringRef> Callees;
-    /// Hot callees that the recorded program had inlined.
+    /// Hot callees that are likely to beat the threshold. With each is the
+    /// largest share of its calls that one of these places makes.
+    llvm::DenseMap<llvm::StringRef, double> Callees;
+    /// Hot callees that the recorded program had inlined, at any depth.
     llvm::DenseSet<llvm::StringRef> Inlinees;
+
+    void addCallee(llvm::StringRef Name, double Share);
+    void add(const Needs &Other);
   };
-  /// What the function of this name should have at hand to inline.
-  Needs needsOf(llvm::StringRef Name) const;
+  /// What the function of this name should have at hand to inline, in a copy
+  /// that takes \p Share of its calls.
+  Needs needsOf(llvm::StringRef Name, double Share = 1) const;
 
 private:
   struct Call {
     unsigned Callee;
     double Count;
+    /// The count that must be hot: for an indirect call, that of its test.
+    double Heat = Count;
   };
   struct Function {
     llvm::StringRef Name;
-    double Bytes = 0;
-    std::vector<unsigned> HotInlinees = {};
+    double Bytes = 0, Entries = 0;
+    /// Each has the total of its samples for a count.
+    std::vector<Call> HotInlinees = {};
     std::vector<Call> HotCalls = {};
   };
 
   /// Functions by the hash of their name.
   llvm::DenseMap<uint64_t, unsigned> Numbers;
   std::vector<Function> Functions;
-  double Threshold;
+  double HotCount, Threshold;
 };
 
 } // namespace linktune

@@ -3,13 +3,44 @@
 #include "plugin/profile/Refit.h"
 #include "plugin/profile/Names.h"
 #include "plugin/profile/SampleProfile.h"
-#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 using namespace llvm::sampleprof;
 using namespace linktune;
 
 namespace {
+/// The parts of a profile that a module needs. A function that it defines may
+/// have been inlined into a very large one, of which it needs nothing else.
+class Selection {
+public:
+  void add(ArrayRef<const SampleProfile::Instance *> Instances) {
+    for (const SampleProfile::Instance *I : Instances) {
+      Whole.insert(I->Samples);
+      for (; I && Reached.insert(I->Samples).second; I = I->Caller)
+        if (!I->Caller)
+          Roots.push_back(I->Samples);
+    }
+  }
+  ArrayRef<const FunctionSamples *> roots() const { return Roots; }
+
+  // For these two, null stands for everything.
+
+  /// What to copy of the contents of \p Record. Unless that is everything, the
+  /// record only holds others.
+  static const Selection *within(const Selection *S,
+                                 const FunctionSamples &Record) {
+    return S && !S->Whole.contains(&Record) ? S : nullptr;
+  }
+  static bool has(const Selection *S, const FunctionSamples &Record) {
+    return !S || S->Reached.contains(&Record);
+  }
+
+private:
+  DenseSet<const FunctionSamples *> Whole, Reached;
+  std::vector<const FunctionSamples *> Roots;
+};
+
 class Refitter {
 public:
   explicit Refitter(const Rematching &Found);
@@ -28,13 +59,19 @@ private:
   };
   void addUse(StringRef Then, Use U);
   SmallVector<Use, 1> usesOf(FunctionId Name) const;
-  void copy(const FunctionSamples &From, const Use &As,
+  void copy(const FunctionSamples &From, const Use &As, const Selection *Part,
             FunctionSamples &To) const;
 
   MapVector<StringRef, SmallVector<Use, 1>> Uses;
   bool Changes = false;
 };
 } // namespace
+
+static const BodySampleMap &linesOf(const FunctionSamples &Record,
+                                    const Selection *Part) {
+  static const BodySampleMap None;
+  return Part ? None : Record.getBodySamples();
+}
 
 void Refitter::addUse(StringRef Then, Use U) {
   Changes |= U.Lines || U.Name != Then;
@@ -65,7 +102,7 @@ SmallVector<Refitter::Use, 1> Refitter::usesOf(FunctionId Name) const {
 }
 
 void Refitter::copy(const FunctionSamples &From, const Use &As,
-                    FunctionSamples &To) const {
+                    const Selection *Part, FunctionSamples &To) const {
   auto Relocate = [&](LineLocation Loc) -> std::optional<LineLocation> {
     if (!As.Lines)
       return Loc;
@@ -78,7 +115,8 @@ void Refitter::copy(const FunctionSamples &From, const Use &As,
   To.setFunction(FunctionId(As.Name));
   To.addTotalSamples(From.getTotalSamples());
   To.addHeadSamples(As.KeepsCalls ? From.getHeadSamples() : 0);
-  for (const auto &[Old, Record] : From.getBodySamples()) {
+  Part = Selection::within(Part, From);
+  for (const auto &[Old, Record] : linesOf(From, Part)) {
     std::optional<LineLocation> Loc = Relocate(Old);
     if (!Loc)
       continue;
@@ -92,19 +130,20 @@ void Refitter::copy(const FunctionSamples &From, const Use &As,
   for (const auto &[Old, Inlined] : From.getCallsiteSamples())
     if (std::optional<LineLocation> Loc = Relocate(Old))
       for (const auto &[Name, Nested] : Inlined)
-        if (SmallVector<Use, 1> Callee = usesOf(Name); !Callee.empty())
-          copy(Nested, Callee.front(),
-               To.functionSamplesAt(*Loc)[FunctionId(Callee.front().Name)]);
+        if (Selection::has(Part, Nested))
+          if (SmallVector<Use, 1> Callee = usesOf(Name); !Callee.empty())
+            copy(Nested, Callee.front(), Part,
+                 To.functionSamplesAt(*Loc)[FunctionId(Callee.front().Name)]);
 }
 
 SampleProfileMap Refitter::rewrite(const SampleProfile &Profile) const {
   SampleProfileMap Records;
-  SmallPtrSet<const FunctionSamples *, 16> Done;
+  Selection Needed;
   for (StringRef Name : make_first_range(Uses))
-    for (const SampleProfile::Instance *I : Profile.instancesOf(Name))
-      if (Done.insert(I->Outermost).second)
-        for (const Use &As : usesOf(I->Outermost->getFunction()))
-          copy(*I->Outermost, As, Records.create(SampleContext(As.Name)));
+    Needed.add(Profile.instancesOf(Name));
+  for (const FunctionSamples *Root : Needed.roots())
+    for (const Use &As : usesOf(Root->getFunction()))
+      copy(*Root, As, &Needed, Records.create(SampleContext(As.Name)));
   return Records;
 }
 
@@ -124,11 +163,12 @@ static FunctionId renamed(FunctionId Name, const Renaming &NewNames) {
 }
 
 static void copyRenamed(const FunctionSamples &From, const Renaming &NewNames,
-                        FunctionSamples &To) {
+                        const Selection *Part, FunctionSamples &To) {
   To.setFunction(renamed(From.getFunction(), NewNames));
   To.addTotalSamples(From.getTotalSamples());
   To.addHeadSamples(From.getHeadSamples());
-  for (const auto &[Loc, Record] : From.getBodySamples()) {
+  Part = Selection::within(Part, From);
+  for (const auto &[Loc, Record] : linesOf(From, Part)) {
     To.addBodySamples(Loc.LineOffset, Loc.Discriminator, Record.getSamples());
     for (const auto &[Target, Count] : Record.getCallTargets())
       To.addCalledTargetSamples(Loc.LineOffset, Loc.Discriminator,
@@ -136,29 +176,33 @@ static void copyRenamed(const FunctionSamples &From, const Renaming &NewNames,
   }
   for (const auto &[Loc, Inlined] : From.getCallsiteSamples())
     for (const auto &[Name, Nested] : Inlined)
-      copyRenamed(Nested, NewNames,
-                  To.functionSamplesAt(Loc)[renamed(Name, NewNames)]);
+      if (Selection::has(Part, Nested))
+        copyRenamed(Nested, NewNames, Part,
+                    To.functionSamplesAt(Loc)[renamed(Name, NewNames)]);
 }
 
 void linktune::addRenamed(const FunctionSamples &Record,
                           const Renaming &NewNames, SampleProfileMap &Records) {
   FunctionId Name = renamed(Record.getFunction(), NewNames);
-  copyRenamed(Record, NewNames, Records.create(SampleContext(Name)));
+  copyRenamed(Record, NewNames, /*Part=*/nullptr,
+              Records.create(SampleContext(Name)));
 }
 
 std::unique_ptr<SampleProfile> linktune::respell(const SampleProfile &Profile,
                                                  const ModuleOutline &Module,
                                                  const Renaming &NewNames) {
   SampleProfileMap Records;
-  SmallPtrSet<const FunctionSamples *, 16> Done;
+  Selection Needed;
   std::vector<StringRef> Idle;
   for (const auto &[Name, F] : Module.Functions) {
     if (Profile.neverRan(Name))
       Idle.push_back(renamed(FunctionId(Name), NewNames).stringRef());
     for (StringRef Wanted : {Name, F.Source})
-      for (const SampleProfile::Instance *I : Profile.instancesOf(Wanted))
-        if (Done.insert(I->Outermost).second)
-          addRenamed(*I->Outermost, NewNames, Records);
+      Needed.add(Profile.instancesOf(Wanted));
   }
+  for (const FunctionSamples *Root : Needed.roots())
+    copyRenamed(
+        *Root, NewNames, &Needed,
+        Records.create(SampleContext(renamed(Root->getFunction(), NewNames))));
   return Profile.with(std::move(Records), Idle);
 }

@@ -43,7 +43,8 @@ Expected<std::unique_ptr<SampleProfile>>
 SampleProfile::read(std::unique_ptr<MemoryBuffer> File) {
   std::unique_ptr<SampleProfile> Profile(new SampleProfile);
   Profile->Path = File->getBufferIdentifier();
-  Profile->Digest = utohexstr(xxh3_64bits(File->getBuffer()));
+  Profile->Digest = utohexstr(xxh3_64bits(File->getBuffer()),
+                              /*LowerCase=*/false, DigestSize);
   if (Error E = Profile->parse(std::move(File)))
     return createFileError(Profile->Path, std::move(E));
   return Profile;

@@ -42,6 +42,7 @@ public:
 
   /// Differs between profiles whose contents differ.
   llvm::StringRef digest() const { return Digest; }
+  static constexpr unsigned DigestSize = 16;
 
   const llvm::ProfileSummary &summary() const { return *Summary; }
 

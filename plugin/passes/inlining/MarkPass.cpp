@@ -12,6 +12,7 @@
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -112,15 +113,25 @@ static StringRef whyPlainOnly(const Function &F, const Linkage &Link) {
   return "";
 }
 
-/// Repeats ThinLTO's choice of imports, on the bodies that are here.
+static const DICompileUnit *unitOf(const Function &F) {
+  return F.getSubprogram() ? F.getSubprogram()->getUnit() : nullptr;
+}
+
+/// The bodies that \p M has with no profile too. This repeats ThinLTO's choice
+/// of imports, on the bodies that are here.
 static DenseMap<const Function *, unsigned>
-findPlainImports(const Module &M, PlainImportRule Rule) {
+findPlainBodies(const Module &M, PlainImportRule Rule) {
+  // An inline function that another module emits has an import's linkage.
+  SmallPtrSet<const DICompileUnit *, 2> OwnUnits;
+  for (const Function &F : M)
+    if (!F.isDeclarationForLinker() && unitOf(F))
+      OwnUnits.insert(unitOf(F));
   // For each, the highest limit that its own callees have been given.
   DenseMap<const Function *, unsigned> Reached;
   SmallVector<std::pair<const Function *, unsigned>> Work;
   for (const Function &F : M)
-    if (!F.isDeclarationForLinker())
-      Work.emplace_back(&F, Rule.Limit);
+    if (!F.isDeclarationForLinker() || OwnUnits.contains(unitOf(F)))
+      Work.emplace_back(&F, Reached[&F] = Rule.Limit);
   while (!Work.empty()) {
     auto [F, Limit] = Work.pop_back_val();
     for (const Instruction &I : instructions(F)) {
@@ -128,7 +139,7 @@ findPlainImports(const Module &M, PlainImportRule Rule) {
       const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
       if (!Callee || !Callee->hasAvailableExternallyLinkage() ||
           Callee->hasFnAttribute(Attribute::NoInline) ||
-          Reached.lookup(Callee) >= Rule.after(Limit) ||
+          (Reached.contains(Callee) && Reached[Callee] >= Rule.after(Limit)) ||
           Callee->getInstructionCount() > Limit)
         continue;
       Work.emplace_back(Callee, Reached[Callee] = Rule.after(Limit));
@@ -181,7 +192,7 @@ static void markUnwindingCalls(Function &F) {
 }
 
 PreservedAnalyses MarkPass::run(Module &M, ModuleAnalysisManager &AM) {
-  auto PlainImports = findPlainImports(M, Imports);
+  auto PlainBodies = findPlainBodies(M, Imports);
   Exports Exported(Link);
   for (Function &F : M) {
     if (F.isDeclaration())
@@ -190,7 +201,7 @@ PreservedAnalyses MarkPass::run(Module &M, ModuleAnalysisManager &AM) {
       markUnwindingCalls(F);
     if (F.hasLocalLinkage() && F.hasNUsesOrMore(2))
       F.addFnAttr(SharedMark);
-    if (F.hasAvailableExternallyLinkage() && !PlainImports.contains(&F))
+    if (F.hasAvailableExternallyLinkage() && !PlainBodies.contains(&F))
       F.addFnAttr(HotImportMark);
     if (StringRef Why = whyPlainOnly(F, Link);
         !Why.empty() && !F.hasFnAttribute(Attribute::AlwaysInline))

@@ -7,6 +7,6 @@ set -euo pipefail
 echo -n "calls mix:"
 for function in often seldom; do
   code=$(llvm-objdump --disassemble-symbols=$function "$1")
-  [[ $code != *"<mix>"* ]] || echo -n " $function"
+  [[ $code != *"<mix"[.\>]* ]] || echo -n " $function"
 done
 echo .

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from . import (columns, debian, large, remarks, report, service,
-               service_overlap, share, timing, weights)
+               service_overlap, share, sizes, timing, weights)
 from .arguments import PROGRAMS, parse_arguments
 from .columns import BASELINE, STOCK, Column
 from .process import ROOT, BenchError, run, say
@@ -123,6 +123,14 @@ def _plugin_share(args: argparse.Namespace) -> None:
            {"plugin_share": {name: vars(one) for name, one in shares.items()}})
 
 
+def _size_model(args: argparse.Namespace) -> None:
+    store, settings = _prepare(args)
+    measured = {name: sizes.measure(store, settings.toolchain,
+                                    Program(store, settings, PROGRAMS[name]))
+                for name in args.programs}
+    _print(args, store, "not timed", sizes.tables(measured), {})
+
+
 def _micro(llvm: int) -> None:
     say("building and timing")
     run([ROOT / "scripts/build", str(llvm), "LinktuneMicro"])
@@ -150,6 +158,8 @@ def main() -> int:
             _weights(args)
         elif args.plugin_share:
             _plugin_share(args)
+        elif args.size_model:
+            _size_model(args)
         else:
             _run(args)
     except (BenchError, OSError) as error:

@@ -75,6 +75,9 @@ def parse_arguments(description: str) -> argparse.Namespace:
     add("--plugin-share", action="store_true",
         help="instead, find with perf the plugin's share of the CPU time of "
              "the relink column's links")
+    add("--size-model", action="store_true",
+        help="instead, fit the inliner's model of compiled functions, and "
+             "score it on each program in turn")
     add("--no-time", action="store_true", help="only build and check")
     add("--no-overlap", action="store_true", help="do not run Valgrind")
     add("--linktune", type=_path, metavar="PATH",

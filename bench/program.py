@@ -11,7 +11,7 @@ from .edits import EditedBuilder
 from .process import BenchError, Cost, quote
 from .recipes import Recipe
 from .store import Store, file_digest, point
-from .toolchain import Binary, Builder, Plugin, Toolchain
+from .toolchain import Binary, Builder, Plugin, Toolchain, object_files
 from .training import Recording, Trainer
 from .trial import Trial, require_same
 from .workloads import WORKLOADS, Workload
@@ -122,6 +122,12 @@ class Program:
                     builder.link_key(objects, flags, plugin),
                     builder.link(label, objects, flags, plugin).link_cost,
                     plugin.path)
+
+    def bitcode(self, column: Column) -> tuple[list[Path], Path]:
+        """A column's objects, compiled with no profile, and its plugin."""
+        compiled = self._compile(f"{self.name} {column.name}",
+                                 replace(column, profile=None))
+        return object_files(compiled.objects), compiled.plugin.path
 
     def _check(self, label: str, binary: Binary) -> None:
         require_same(label, self._result(label, binary.path), self.expected)

@@ -33,13 +33,16 @@ static Situation situationOf(const Module &M, const HostRequest &Request) {
   // Clang marks a module that it compiles for LTO before it runs any pass.
   S.IsForLTO =
       S.Running == Stage::Compile && M.getModuleFlag("EnableSplitLTOUnit");
+  auto *Thin =
+      mdconst::extract_or_null<ConstantInt>(M.getModuleFlag("ThinLTO"));
+  S.IsThin = S.IsForLTO && !(Thin && Thin->isZero());
   S.Counts = sourceOfCounts(M, Request);
   S.KnowsLink = Link::get().command();
   S.IsX8664 = Triple(M.getTargetTriple()).getArch() == Triple::x86_64;
   return S;
 }
 
-static ThinOrFullLTOPhase phaseOf(const Module &M, const Situation &S) {
+static ThinOrFullLTOPhase phaseOf(const Situation &S) {
   using Phase = ThinOrFullLTOPhase;
   if (S.Running == Stage::ThinLink)
     return Phase::ThinLTOPostLink;
@@ -47,18 +50,14 @@ static ThinOrFullLTOPhase phaseOf(const Module &M, const Situation &S) {
     return Phase::FullLTOPostLink;
   if (!S.IsForLTO)
     return Phase::None;
-  auto *Thin =
-      mdconst::extract_or_null<ConstantInt>(M.getModuleFlag("ThinLTO"));
-  return Thin && Thin->isZero() ? Phase::FullLTOPreLink : Phase::ThinLTOPreLink;
+  return S.IsThin ? Phase::ThinLTOPreLink : Phase::FullLTOPreLink;
 }
 
-static InlineLimits limitsOf(const Situation &S, const Plan &Planned) {
-  double Budget = Planned.Opts.InlineBudget;
-  // A module that is only a part of the program may hold most of its hot code.
-  // The threshold keeps the budget, and the limit is only a backstop.
-  if (S.Running == Stage::ThinLink && S.Counts == Situation::Samples)
-    return {10 * Budget, Planned.InlineThreshold};
-  return {Budget};
+static InlineLimits limitsOf(const Situation &S, double Budget) {
+  // A ThinLTO module with no allowance from the plan has only its own share.
+  constexpr double SmallestModule = 16 << 10;
+  return {Budget, Budget * (S.Running == Stage::FullLink ? SmallestProgram
+                                                         : SmallestModule)};
 }
 
 /// Tells the link what it should warn of, and where remarks are saved.
@@ -97,13 +96,14 @@ ModuleJob::ModuleJob(const Module &M, const HostRequest &Request)
   if (TheLink.profile())
     Context.Profile.emplace(*TheLink.profile(), Request.RemappingFile);
   Context.Summary = Planned.Summary ? &*Planned.Summary : nullptr;
-  Context.Phase = phaseOf(M, Facts);
+  Context.Phase = phaseOf(Facts);
   Context.IsCompile = Facts.Running == Stage::Compile;
   Context.Rematches = Planned.Opts.Rematch;
   Context.Inlines = Planned.Opts.Inline || Request.NamesPasses;
   Context.NotesCallees = Facts.Running == Stage::FullLink && Facts.KnowsLink &&
                          TheLink.command()->Options.contains("icf");
-  Context.Limits = limitsOf(Facts, Planned);
+  Context.Limits = limitsOf(Facts, Planned.Opts.InlineBudget);
+  Context.Planned = Planned.Inlining ? &*Planned.Inlining : nullptr;
   Context.Imports = Planned.Opts.Imports;
   Context.Estimation = Planned.Opts.Estimation;
   Context.Properties = Planned.Opts.Properties;

@@ -32,14 +32,14 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
 
   Pipeline P;
   P.First = {PassID::UniqueNames, PassID::SharedLines, PassID::MarkODR};
-  PassList *List = &P.First;
+  if (Defers)
+    P.First.push_back(PassID::Defer);
+
+  PassList *List = &P.Middle;
   auto Add = [&](PassID ID, bool Wanted) {
     if (Wanted)
       List->push_back(ID);
   };
-  Add(PassID::Defer, Defers);
-
-  List = &P.Middle;
   Add(PassID::DropSymvers, S.Running == Stage::ThinLink);
   Add(PassID::Advise, IsLink);
 
@@ -70,6 +70,7 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
   // Inline.
   Add(PassID::ExplainReplay, Counted);
   Add(PassID::ExplainDefinitions, Counted && IsLink);
+  Add(PassID::Allowance, Sampled && Inlines && S.Running == Stage::ThinLink);
   Add(PassID::Inline, Counted && Inlines);
   Add(PassID::NoteHotCalls, Counted);
 
@@ -86,7 +87,8 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
   Add(PassID::AuditWeights, Opts.AuditWeights && !S.IsForLTO);
   Add(PassID::NumberCopies, HasPlaces);
   Add(PassID::StowSummary, S.IsForLTO);
-  Add(PassID::NoteProfile, WouldDefer);
+  Add(PassID::NoteProfile, Defers);
+  Add(PassID::Carriers, WouldDefer && S.IsThin);
   Add(PassID::UnhideBodies, HasBodies);
   Add(PassID::NamedSections, IsLink && S.KnowsLink);
 

@@ -18,6 +18,8 @@ struct Situation {
   bool Optimises = false;
   /// This is a compile whose object a link will optimise.
   bool IsForLTO = false;
+  /// That LTO is ThinLTO.
+  bool IsThin = false;
   /// Where counts may come from.
   enum Source {
     NoProfile,

@@ -2,6 +2,7 @@
 
 #include "lto/plan/ImportLists.h"
 #include "lto/plan/HotCallees.h"
+#include "plugin/passes/inlining/CarriersPass.h"
 #include "llvm/ADT/SetVector.h"
 #include <map>
 #include <queue>
@@ -141,12 +142,16 @@ void ImportWalk::addHot(const HotCallees &Plan) {
 }
 
 static std::vector<std::string> symbolsOf(ArrayRef<StringRef> Names,
+                                          const LinkInputs::Module &Module,
                                           const LinkInputs &Inputs) {
   std::vector<std::string> Symbols;
   for (StringRef Name : Names) {
     Symbols.emplace_back(Name);
     append_range(Symbols, Inputs.Renamed.lookup(Name));
   }
+  for (StringRef Name : Module.Referred.keys())
+    if (Inputs.Carried.contains(Name))
+      Symbols.push_back((Name + CarrierSuffix).str());
   return Symbols;
 }
 
@@ -171,7 +176,8 @@ std::vector<ImportList> linktune::makeImportLists(const LinkInputs &Inputs,
              !binary_search(Plain, Name);
     });
     if (Needed != Plain)
-      Lists.push_back({Module.Name, Landmark.str(), symbolsOf(Needed, Inputs)});
+      Lists.push_back(
+          {Module.Name, Landmark.str(), symbolsOf(Needed, Module, Inputs)});
   }
   return Lists;
 }

@@ -2,6 +2,7 @@
 
 #include "lto/plan/LinkInputs.h"
 #include "lto/plan/InputObjects.h"
+#include "plugin/passes/inlining/CarriersPass.h"
 #include "plugin/profile/Names.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/ModuleSummaryIndex.h"
@@ -25,6 +26,8 @@ static void addModule(const ModuleSummaryIndex &Index, LinkInputs &Inputs) {
       continue;
     const GlobalValueSummary &Own = *Value.getSummaryList().front();
     const auto *Body = dyn_cast<FunctionSummary>(Own.getBaseObject());
+    if (StringRef Constant = Value.name(); Constant.consume_back(CarrierSuffix))
+      Inputs.Carried.insert(Constant);
     if (!Body || GlobalValue::isAvailableExternallyLinkage(Own.linkage()))
       continue;
 
@@ -43,6 +46,9 @@ static void addModule(const ModuleSummaryIndex &Index, LinkInputs &Inputs) {
         unsigned(Inputs.Modules.size() - 1)};
     for (const auto &[Callee, Info] : Body->calls())
       F.Callees.emplace_back(plainName(Callee.name()));
+    for (ValueInfo Reference : Body->refs())
+      if (Reference.getSummaryList().empty())
+        Module.Referred.insert(Reference.name());
     Inputs.Functions.try_emplace(Name, std::move(F));
     Inputs.MayDevirtualise |= hasVirtualCalls(*Body);
   }

@@ -33,6 +33,8 @@ struct LinkInputs {
   struct Module {
     std::string Name;
     llvm::StringSet<> Defined;
+    /// What its functions refer to in other modules, other than by calling it.
+    llvm::StringSet<> Referred;
     /// All that it defines, variables too, and whether each is strong.
     std::vector<std::pair<llvm::StringRef, bool>> Symbols;
     /// It uses .symver to choose the version of a symbol that it calls.
@@ -43,6 +45,8 @@ struct LinkInputs {
   std::vector<Module> Modules;
   /// The symbols of the static functions that split LTO units export.
   llvm::StringMap<std::vector<std::string>> Renamed;
+  /// The constants that have a carrier.
+  llvm::StringSet<> Carried;
   /// Some virtual call is open to whole-program devirtualisation.
   bool MayDevirtualise = false;
 

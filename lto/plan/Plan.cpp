@@ -31,8 +31,7 @@ static Plan planInlining(const Options &Opts, const SampleProfile *Profile,
   P.PassDefaults = passDefaults(Opts, /*HasSamples=*/Profile);
   if (!Profile || !Opts.Inline)
     return P;
-  InlinePlan Inlining(*Profile, Opts.InlineBudget);
-  P.InlineThreshold = Inlining.threshold();
+  const InlinePlan &Inlining = P.Inlining.emplace(*Profile, Opts.InlineBudget);
   if (Summaries)
     P.Imports = makeImportLists(
         *Summaries, HotCallees(*Summaries, *Profile, Inlining, Opts.Rematch),
@@ -99,10 +98,11 @@ void Plan::print(raw_ostream &OS) const {
   if (Summary) {
     OS << formatv("  summary: {0} samples in {1} functions\n",
                   Summary->getTotalCount(), Summary->getNumFunctions());
-    if (Opts.Inline)
-      OS << formatv("  inlining: a budget of {0:P0}, for calls that save over "
-                    "{1:f2} cycles a byte\n",
-                    Opts.InlineBudget, InlineThreshold);
+    if (Inlining)
+      OS << formatv("  inlining: a budget of {0:P0}, or {1:f0} bytes, for "
+                    "calls that save over {2:f2} cycles a byte\n",
+                    Opts.InlineBudget, Inlining->budget(),
+                    Inlining->threshold());
   }
   OS << "  functions may be folded: " << YesOrNo(Link.MayFold) << '\n'
      << "  functions may be preempted: " << YesOrNo(Link.MayPreempt) << '\n'

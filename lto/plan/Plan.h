@@ -19,6 +19,7 @@
 #include "lto/plan/LLVMDefaults.h"
 #include "lto/plan/Options.h"
 #include "plugin/analysis/Linkage.h"
+#include "plugin/profile/InlinePlan.h"
 #include "llvm/IR/ProfileSummary.h"
 
 namespace linktune {
@@ -31,8 +32,8 @@ struct Plan {
   /// What is hot and what is cold, in every module.
   std::optional<llvm::ProfileSummary> Summary;
   Linkage Link;
-  /// The gain per byte at which all modules together keep to the budget.
-  double InlineThreshold = 0;
+  /// Where the budget is to be spent.
+  std::optional<InlinePlan> Inlining;
   std::vector<ImportList> Imports;
   /// LLVM's options to set at once, and before a link optimises.
   LLVMDefaults EarlyDefaults, PassDefaults;

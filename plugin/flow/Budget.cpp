@@ -1,23 +1,73 @@
 //===- Budget.cpp - What a size budget can buy ----------------------------===//
 
 #include "plugin/flow/Budget.h"
-#include "llvm/ADT/STLExtras.h"
+#include <queue>
+#include <tuple>
 
-double linktune::marginalGain(std::vector<Purchase> Offers, double Budget) {
-  // Ties are broken, so that the order of the offers cannot matter.
-  llvm::sort(Offers, [](const Purchase &A, const Purchase &B) {
-    return std::pair(A.Gain / A.Bytes, A.Bytes) >
-           std::pair(B.Gain / B.Bytes, B.Bytes);
-  });
-  for (const Purchase &Offer : Offers) {
-    Budget -= Offer.Bytes;
-    if (Budget < 0)
-      return Offer.Gain / Offer.Bytes;
+using namespace llvm;
+using namespace linktune;
+
+namespace {
+struct Offer {
+  double Rank, Count;
+  unsigned Owner, Callee;
+  /// How many purchases have brought this call into its owner.
+  unsigned Depth;
+
+  /// Ties are broken, so that the order of the offers cannot matter.
+  bool operator<(const Offer &Other) const {
+    return std::tie(Rank, Count, Owner, Callee, Depth) <
+           std::tie(Other.Rank, Other.Count, Other.Owner, Other.Callee,
+                    Other.Depth);
   }
-  return 0;
-}
+};
+} // namespace
 
-double linktune::bytesToSpend(double Share, double ProgramBytes) {
-  constexpr double Small = 16 << 10;
-  return Share * std::max(ProgramBytes, Small);
+/// This ends a recursion.
+static constexpr unsigned MaxDepth = 4;
+/// A call that shrinks its caller on paper may not do so in fact.
+static constexpr double LeastPrice = 8;
+
+Spending linktune::spendOnPaper(ArrayRef<PaperFunction> Functions,
+                                double Budget, double HotCount) {
+  auto PriceOf = [&](unsigned Callee) {
+    return std::max(Functions[Callee].Cost.bytesAdded(), LeastPrice);
+  };
+  std::priority_queue<Offer> Offers;
+  auto OfferCalls = [&](unsigned Owner, unsigned Of, double Share,
+                        unsigned Depth) {
+    for (auto [Callee, Count] : Functions[Of].Calls)
+      if (const CallCost &Cost = Functions[Callee].Cost;
+          Cost.Bytes && Count * Share >= HotCount)
+        Offers.push(
+            {gainPerByte(Count * Share, Cost.cyclesSaved(), PriceOf(Callee)),
+             Count * Share, Owner, Callee, Depth});
+  };
+  for (unsigned F = 0; F < Functions.size(); ++F)
+    OfferCalls(F, F, /*Share=*/1, /*Depth=*/0);
+
+  Spending Result = {std::vector<double>(Functions.size())};
+  double Left = Budget;
+  while (!Offers.empty()) {
+    Offer Best = Offers.top();
+    Offers.pop();
+    double Price = PriceOf(Best.Callee);
+    if (Price > Left) {
+      Result.Bytes[Best.Owner] += Left;
+      Result.Threshold = Best.Rank;
+      return Result;
+    }
+    Left -= Price;
+    Result.Bytes[Best.Owner] += Price;
+    if (Best.Depth < MaxDepth && Best.Callee != Best.Owner)
+      OfferCalls(Best.Owner, Best.Callee,
+                 Best.Count /
+                     std::max(Functions[Best.Callee].Entries, Best.Count),
+                 Best.Depth + 1);
+  }
+  // The calls may cost more than they do on paper.
+  if (Left < Budget)
+    for (double &Bytes : Result.Bytes)
+      Bytes *= Budget / (Budget - Left);
+  return Result;
 }

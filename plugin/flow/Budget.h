@@ -1,25 +1,47 @@
 //===- Budget.h - What a size budget can buy --------------------*- C++ -*-===//
+//
+// Inlines a call graph on paper, the best gain per byte first, to find which
+// functions a budget would be spent in. Say that f makes 100 of g's 400 calls.
+// When that call is bought, g's own calls are offered to f, at a quarter of
+// their counts. Each purchase costs a logarithm, and an offer for each of those
+// calls.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_PLUGIN_FLOW_BUDGET_H
 #define LINKTUNE_PLUGIN_FLOW_BUDGET_H
 
+#include "plugin/flow/CallCost.h"
+#include "llvm/ADT/ArrayRef.h"
 #include <vector>
 
 namespace linktune {
 
-/// The bytes that a program of \p ProgramBytes may grow by. A tiny one gets the
-/// \p Share of a small one, or it could buy nothing at all.
-double bytesToSpend(double Share, double ProgramBytes);
+/// A smaller program gets the budget of one of this many bytes.
+inline constexpr double SmallestProgram = 128 << 10;
 
-/// Something that saves time and takes space.
-struct Purchase {
-  double Gain, Bytes;
+struct PaperFunction {
+  struct Call {
+    unsigned Callee;
+    double Count;
+  };
+  /// No bytes means that it cannot be inlined.
+  CallCost Cost = {0, 0, 0};
+  double Entries = 0;
+  std::vector<Call> Calls = {};
 };
 
-/// Buys the best gain per byte first until \p Budget bytes are spent, and
-/// returns the gain per byte of the best offer that no longer fits. That is
-/// zero if they all do.
-double marginalGain(std::vector<Purchase> Offers, double Budget);
+struct Spending {
+  /// The bytes for each function. They add up to the budget, if any call is
+  /// hot.
+  std::vector<double> Bytes;
+  /// The gain per byte of the first call that did not fit, or else zero.
+  double Threshold = 0;
+};
+
+/// Only calls of \p HotCount or more are bought.
+Spending spendOnPaper(llvm::ArrayRef<PaperFunction> Functions, double Budget,
+                      double HotCount);
 
 } // namespace linktune
 

@@ -11,9 +11,11 @@
 #ifndef LINKTUNE_PLUGIN_PROFILE_INLINEPLAN_H
 #define LINKTUNE_PLUGIN_PROFILE_INLINEPLAN_H
 
+#include "plugin/flow/Budget.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringRef.h"
+#include <optional>
 #include <vector>
 
 namespace linktune {
@@ -30,8 +32,13 @@ public:
   /// \p Budget is the share by which inlining may grow the program.
   InlinePlan(const SampleProfile &Profile, double Budget);
 
-  /// The gain per byte that a call must beat for the budget to hold.
-  double threshold() const { return Threshold; }
+  double budget() const { return Bytes; }
+
+  /// The gain per byte at which the budget runs out.
+  double threshold() const { return Spent.Threshold; }
+
+  /// The bytes of the budget that fall to the function of this name.
+  double allowanceOf(llvm::StringRef Name) const;
 
   struct Needs {
     /// Hot callees that are likely to beat the threshold. With each is the
@@ -62,10 +69,13 @@ private:
     std::vector<Call> HotCalls = {};
   };
 
+  std::optional<unsigned> find(llvm::StringRef Name) const;
+
   /// Functions by the hash of their name.
   llvm::DenseMap<uint64_t, unsigned> Numbers;
   std::vector<Function> Functions;
-  double HotCount, Threshold;
+  double HotCount, Bytes;
+  Spending Spent;
 };
 
 } // namespace linktune

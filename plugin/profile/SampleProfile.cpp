@@ -4,6 +4,7 @@
 #include "plugin/profile/ProfileFile.h"
 #include "plugin/profile/Refit.h"
 #include "plugin/profile/Scale.h"
+#include "plugin/profile/SizeNote.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -43,8 +44,7 @@ Expected<std::unique_ptr<SampleProfile>>
 SampleProfile::read(std::unique_ptr<MemoryBuffer> File) {
   std::unique_ptr<SampleProfile> Profile(new SampleProfile);
   Profile->Path = File->getBufferIdentifier();
-  Profile->Digest = utohexstr(xxh3_64bits(File->getBuffer()),
-                              /*LowerCase=*/false, DigestSize);
+  Profile->Digest = utohexstr(xxh3_64bits(File->getBuffer()));
   if (Error E = Profile->parse(std::move(File)))
     return createFileError(Profile->Path, std::move(E));
   return Profile;
@@ -105,12 +105,42 @@ Error SampleProfile::runReader(std::unique_ptr<MemoryBuffer> File) {
   return Error::success();
 }
 
+static std::vector<std::string> namesIn(ProfileSymbolList *List) {
+  // The list has no iterators.
+  std::string Joined;
+  raw_string_ostream OS(Joined);
+  if (List)
+    cantFail(errorCodeToError(List->write(OS)));
+  std::vector<std::string> Names;
+  for (StringRef Name : split(Joined, '\0'))
+    if (!Name.empty())
+      Names.emplace_back(Name);
+  return Names;
+}
+
+/// Sorts the reader's list into functions and notes of size.
+void SampleProfile::takeSymbols() {
+  // Recordings of several builds of one binary may have been merged.
+  StringMap<uint64_t> Sizes;
+  for (StringRef Name : namesIn(Reader->getProfileSymbolList().get())) {
+    if (std::optional<SizeNote> Note = SizeNote::parse(Name)) {
+      Sizes[Note->Binary] = std::max(Sizes[Note->Binary], Note->Bytes);
+      continue;
+    }
+    if (!Symbols)
+      Symbols = std::make_unique<ProfileSymbolList>();
+    Symbols->add(Name, /*Copy=*/true);
+  }
+  for (const auto &Size : Sizes)
+    TextBytes += Size.second;
+}
+
 Error SampleProfile::parse(std::unique_ptr<MemoryBuffer> File) {
   if (Error E = cleanProfileFile(std::move(File)).moveInto(File))
     return E;
   if (Error E = runReader(std::move(File)))
     return E;
-  Symbols = Reader->getProfileSymbolList();
+  takeSymbols();
 
   SampleProfileMap &Records = Reader->getProfiles();
   auto Summarise = [&] {
@@ -147,22 +177,15 @@ Error SampleProfile::parse(std::unique_ptr<MemoryBuffer> File) {
   return Error::success();
 }
 
+std::vector<std::string> SampleProfile::idleFunctions() const {
+  std::vector<std::string> Names = namesIn(Symbols.get());
+  erase_if(Names, [&](StringRef Name) { return hasSamples(Name); });
+  return Names;
+}
+
 bool SampleProfile::isPlain() const {
   return !Reader || (!Reader->useMD5() && !Reader->profileIsCS() &&
                      !Reader->profileIsProbeBased() && !Reader->profileIsFS());
-}
-
-std::vector<std::string> SampleProfile::idleFunctions() const {
-  // The list has no iterators.
-  std::string Joined;
-  raw_string_ostream OS(Joined);
-  if (Symbols)
-    cantFail(errorCodeToError(Symbols->write(OS)));
-  std::vector<std::string> Names;
-  for (StringRef Name : split(Joined, '\0'))
-    if (!Name.empty() && !hasSamples(Name))
-      Names.emplace_back(Name);
-  return Names;
 }
 
 std::unique_ptr<SampleProfile>

@@ -42,7 +42,6 @@ public:
 
   /// Differs between profiles whose contents differ.
   llvm::StringRef digest() const { return Digest; }
-  static constexpr unsigned DigestSize = 16;
 
   const llvm::ProfileSummary &summary() const { return *Summary; }
 
@@ -90,7 +89,10 @@ public:
   /// How many functions the recorded program had, or zero if that is not known.
   unsigned numSymbols() const { return Symbols ? Symbols->size() : 0; }
 
-  /// The names of those that never ran.
+  /// The size of its code, or zero if that is not known.
+  double textBytes() const { return TextBytes; }
+
+  /// The names of the functions that never ran.
   std::vector<std::string> idleFunctions() const;
 
   /// A plain profile on the same scale, with other records and another list of
@@ -104,6 +106,7 @@ private:
   llvm::Error parse(std::unique_ptr<llvm::MemoryBuffer> File);
   llvm::Error runReader(std::unique_ptr<llvm::MemoryBuffer> File);
   void indexInstances(const llvm::sampleprof::SampleProfileMap &Records);
+  void takeSymbols();
   void indexStatics();
   bool mergeSpellings(llvm::sampleprof::SampleProfileMap &Records) const;
   llvm::sampleprof::SampleProfileMap
@@ -132,6 +135,7 @@ private:
   /// The tags of those whose names are mangled.
   llvm::DenseSet<llvm::StringRef> MangledTags;
   bool HasCSpellings = false;
+  double TextBytes = 0;
 };
 
 } // namespace linktune

@@ -58,10 +58,22 @@ TEST(Inference, CountsALoopWithNoExit) {
   EXPECT_EQ(F.Node, (Weights{1, 1000, 900, 100}));
 }
 
-TEST(Budget, StopsAtTheFirstOfferThatDoesNotFit) {
-  std::vector<Purchase> Offers = {{10, 10}, {900, 100}, {50, 10}};
-  EXPECT_EQ(marginalGain(Offers, 0), 9);
-  EXPECT_EQ(marginalGain(Offers, 105), 5);
-  EXPECT_EQ(marginalGain(Offers, 110), 1);
-  EXPECT_EQ(marginalGain(Offers, 120), 0);
+/// 0 and 1 call 2, which calls 3. Each body adds 100 bytes.
+TEST(Budget, GoesToTheCallersThatGainMost) {
+  const CallCost Cost = {107, 0, 0};
+  const std::vector<PaperFunction> Program = {{Cost, 1, {{2, 900}}},
+                                              {Cost, 1, {{2, 100}}},
+                                              {Cost, 1000, {{3, 500}}},
+                                              {Cost, 500, {}}};
+  auto Spend = [&](double Budget, double HotCount = 1) {
+    return spendOnPaper(Program, Budget, HotCount);
+  };
+  EXPECT_EQ(Spend(0).Threshold, 54);
+  EXPECT_EQ(Spend(150).Bytes, (Weights{100, 0, 50, 0}));
+  // The third purchase is the call of 3 that the first has brought into 0.
+  EXPECT_EQ(Spend(300).Bytes, (Weights{200, 0, 100, 0}));
+  EXPECT_EQ(Spend(300).Threshold, 6);
+  // What is left over is shared out.
+  EXPECT_EQ(Spend(600, 200).Bytes, (Weights{400, 0, 200, 0}));
+  EXPECT_EQ(Spend(600, 200).Threshold, 0);
 }

@@ -146,9 +146,11 @@ TEST_F(PlanTest, ReadsTheLinkersOptions) {
 
 TEST_F(PlanTest, JobsAgreeWithTheirLink) {
   // Its one call is more than the budget of a small program can buy.
-  Opts.InlineBudget = 0.0001;
+  Opts.InlineBudget = 0.00001;
   Plan Link = plan(), Job = planBackEnds(Opts, Profile.get(), Linkage());
-  EXPECT_GT(Link.InlineThreshold, 0);
-  EXPECT_EQ(Job.InlineThreshold, Link.InlineThreshold);
+  ASSERT_TRUE(Link.Inlining && Job.Inlining);
+  EXPECT_GT(Link.Inlining->threshold(), 0);
+  EXPECT_EQ(Job.Inlining->threshold(), Link.Inlining->threshold());
+  EXPECT_EQ(Job.Inlining->budget(), Link.Inlining->budget());
   EXPECT_EQ(Job.PassDefaults.size(), Link.PassDefaults.size());
 }

@@ -1,6 +1,7 @@
 //===- Profile.cpp - A sample profile from execution counts ---------------===//
 
 #include "tools/convert/Profile.h"
+#include "plugin/profile/SizeNote.h"
 #include "tools/convert/BinaryFile.h"
 #include "tools/convert/FoldedFunctions.h"
 #include "tools/convert/FoldedSymbols.h"
@@ -8,6 +9,7 @@
 #include "tools/convert/Output.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ProfileData/SampleProfWriter.h"
+#include "llvm/Support/Path.h"
 #include <cmath>
 
 using namespace llvm;
@@ -31,6 +33,7 @@ private:
                    const FunctionSource &Source, double Share);
   uint64_t entriesOf(const RecordedFunction &Function) const;
   void addSymbols(BinaryFile &File, bool ListCold);
+  void noteSize(BinaryFile &File, StringRef Path);
   void addStubs(const BinaryFile &File, ArrayRef<Edge> Own);
   CodeAddress pastStub(CodeAddress Target) const;
   void addFoldedFunctions();
@@ -88,6 +91,8 @@ Error Profile::Builder::addBinary(unsigned Number, BinaryCoverage &Covered) {
   if (!Unusable)
     addFunctions(*File, Own, Covered);
   addSymbols(*File, UnseenIsCold && Covered.InProfile);
+  if (Covered.InProfile)
+    noteSize(*File, Covered.Path);
   addStubs(*File, Own);
   return Unusable;
 }
@@ -196,6 +201,14 @@ void Profile::Builder::addSymbols(BinaryFile &File, bool ListCold) {
       ColdFunctions.add(FunctionSamples::getCanonicalFnName(Name),
                         /*Copy=*/true);
   });
+}
+
+void Profile::Builder::noteSize(BinaryFile &File, StringRef Path) {
+  uint64_t Bytes = 0;
+  for (object::SectionRef Section : File.debugObject().sections())
+    Bytes += Section.isText() ? Section.getSize() : 0;
+  ColdFunctions.add(SizeNote{sys::path::filename(Path), Bytes}.str(),
+                    /*Copy=*/true);
 }
 
 void Profile::Builder::addStubs(const BinaryFile &File, ArrayRef<Edge> Own) {

@@ -3,6 +3,7 @@
 #include "plugin/analysis/inlining/InlineJudge.h"
 #include "plugin/analysis/BranchOdds.h"
 #include "plugin/analysis/inlining/InlineMarks.h"
+#include "plugin/analysis/inlining/MachineModel.h"
 #include "plugin/analysis/inlining/PropertiesUpdater.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/InlineCost.h"
@@ -13,9 +14,6 @@
 
 using namespace llvm;
 using namespace linktune;
-
-/// Machine code for one IR instruction, on average.
-static constexpr double BytesPerInstruction = 4;
 
 /// The most locals that a callee may bring. A caller takes four times as much
 /// in all, and one that may recurse is held to stackLimit().
@@ -147,10 +145,9 @@ CallVerdict InlineJudge::findObstacle(CallBase &Call) {
   return {};
 }
 
-/// The call and the return go, and with them the moves of arguments and the
-/// saving of registers. What the caller knows of the arguments removes more,
-/// but never more than a part of the work that the callee does.
-double InlineJudge::cyclesSaved(CallBase &Call) {
+/// What the caller knows of the arguments removes some of the work that the
+/// callee does, but never more than a part.
+double InlineJudge::cyclesSimplified(CallBase &Call) {
   Function &Callee = *Call.getCalledFunction();
   Facts &Body = factsOf(Callee);
   if (!Body.InstructionsPerCall) {
@@ -167,15 +164,11 @@ double InlineJudge::cyclesSaved(CallBase &Call) {
     else if (isa<AllocaInst>(Arg->stripInBoundsConstantOffsets()))
       Simplified += 6;
   }
-  double SavedRegisters =
-      std::min(6.0, Body.Properties.counts().TotalInstructionCount / 10.0);
-  return 6 + Call.arg_size() + SavedRegisters +
-         std::min(Simplified, *Body.InstructionsPerCall / 3);
+  return std::min(Simplified, *Body.InstructionsPerCall / 3);
 }
 
 double InlineJudge::bytesOf(Function &F) {
-  return factsOf(F).Properties.counts().TotalInstructionCount *
-         BytesPerInstruction;
+  return predictBytes(factsOf(F).Properties.counts());
 }
 
 bool linktune::isLastUse(const CallBase &Call) {
@@ -200,22 +193,23 @@ CallVerdict InlineJudge::weigh(CallBase &Call) {
   if (Verdict.Why != Obstacle::None)
     return Verdict;
   Function &Callee = *Call.getCalledFunction();
-  Verdict.Cycles = cyclesSaved(Call);
-  Verdict.Bytes = bytesOf(Callee);
-
-  // LLVM's cost leaves out what the arguments make dead, and the call itself.
-  // For a last use it is mostly a bonus, and says nothing of size.
+  const PropertyCounts &Counts = factsOf(Callee).Properties.counts();
+  CallCost Cost = {predictBytes(Counts), predictSavedRegisters(Counts),
+                   double(Call.arg_size())};
   if (!isLastUse(Call) && !Call.hasFnAttr(Attribute::AlwaysInline)) {
     auto GetAssumptions = [&](Function &F) -> AssumptionCache & {
       return FAM.getResult<AssumptionAnalysis>(F);
     };
-    std::optional<int> Cost = getInliningCostEstimate(
+    std::optional<InlineCostFeatures> Seen = getInliningCostFeatures(
         Call, FAM.getResult<TargetIRAnalysis>(Callee), GetAssumptions);
-    if (!Cost)
+    if (!Seen)
       return {Obstacle::Incompatible, "LLVM's cost analysis refuses it"};
-    Verdict.Bytes =
-        *Cost * BytesPerInstruction / InlineConstants::getInstrCost();
+    // The arguments may make some of the callee dead.
+    double Dead = (*Seen)[size_t(InlineCostFeatureIndex::dead_blocks)];
+    Cost.Bytes *= std::max(1 - Dead / Counts.BasicBlockCount, 0.0);
   }
+  Verdict.Cycles = Cost.cyclesSaved() + cyclesSimplified(Call);
+  Verdict.Bytes = Cost.bytesAdded();
   return Verdict;
 }
 

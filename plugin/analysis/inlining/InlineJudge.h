@@ -63,7 +63,7 @@ private:
     bool IsCopied = false;
   };
   struct Facts {
-    explicit Facts(llvm::Function &F) : Properties(F) {}
+    explicit Facts(llvm::Function &F) : Properties(F, {/*Detailed=*/true}) {}
 
     FunctionProperties Properties;
     std::optional<Stack> Frame;
@@ -78,7 +78,7 @@ private:
   Stack &stackOf(llvm::Function &F);
   uint64_t stackBefore(llvm::CallBase &Call);
   bool growsFrameTooMuch(llvm::CallBase &Call);
-  double cyclesSaved(llvm::CallBase &Call);
+  double cyclesSimplified(llvm::CallBase &Call);
 
   llvm::FunctionAnalysisManager &FAM;
   llvm::DenseMap<const llvm::Function *, std::unique_ptr<Facts>> Known;

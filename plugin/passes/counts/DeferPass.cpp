@@ -2,16 +2,32 @@
 
 #include "plugin/passes/counts/DeferPass.h"
 #include "plugin/profile/SampleProfile.h"
-#include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace linktune;
 
-/// Names the metadata in full LTO, and begins the comdat's name in ThinLTO.
-static constexpr StringLiteral NoteName = "linktune.deferred.";
-static constexpr StringRef NoDigest = "----------------";
-static_assert(NoDigest.size() == SampleProfile::DigestSize);
+static constexpr char NoteName[] = "linktune.deferred";
+
+/// Whether a body that another module could import may refer to \p V.
+static bool isUsedByImports(const Value &V) {
+  return any_of(V.users(), [](const User *U) {
+    const auto *I = dyn_cast<Instruction>(U);
+    const auto *Owner = I ? I->getFunction() : dyn_cast<GlobalValue>(U);
+    // What only a static refers to is exported only if that static is.
+    return Owner ? !Owner->hasLocalLinkage() && Owner->getName() != "main"
+                 : isUsedByImports(*U);
+  });
+}
+
+static bool mayExportStatic(const Module &M) {
+  return any_of(M.global_values(), [](const GlobalValue &V) {
+    // The target of an indirect call may be imported by any module.
+    const auto *F = dyn_cast<Function>(&V);
+    return V.hasLocalLinkage() &&
+           (isUsedByImports(V) || (F && F->hasAddressTaken()));
+  });
+}
 
 PreservedAnalyses DeferPass::run(Module &M, ModuleAnalysisManager &) {
   for (Function &F : M)
@@ -20,28 +36,14 @@ PreservedAnalyses DeferPass::run(Module &M, ModuleAnalysisManager &) {
 }
 
 PreservedAnalyses NoteProfilePass::run(Module &M, ModuleAnalysisManager &) {
-  LLVMContext &Context = M.getContext();
-  if (IsThin) {
-    // A comdat is written only if it has a member. The link finds this one
-    // dead.
-    Constant *Nothing = ConstantStruct::getAnon(Context, {});
-    auto *Member =
-        new GlobalVariable(M, Nothing->getType(), /*isConstant=*/true,
-                           GlobalValue::PrivateLinkage, Nothing, NoteName);
-    Member->setComdat(M.getOrInsertComdat(
-        (NoteName + (Profile ? Profile->digest() : NoDigest)).str()));
-  } else if (Profile) {
-    M.getOrInsertNamedMetadata(NoteName)->addOperand(
-        MDNode::get(Context, MDString::get(Context, Profile->digest())));
-  }
+  if (!IsThin || !mayExportStatic(M))
+    M.getOrInsertNamedMetadata(NoteName)->addOperand(MDNode::get(
+        M.getContext(), MDString::get(M.getContext(), Profile.digest())));
   return PreservedAnalyses::all();
 }
 
 SmallVector<StringRef, 1> linktune::deferredProfiles(const Module &M) {
   SmallVector<StringRef, 1> Digests;
-  for (StringRef Name : M.getComdatSymbolTable().keys())
-    if (Name.consume_front(NoteName) && Name != NoDigest)
-      Digests.push_back(Name);
   if (const NamedMDNode *Notes = M.getNamedMetadata(NoteName))
     for (const MDNode *Note : Notes->operands())
       Digests.push_back(cast<MDString>(Note->getOperand(0))->getString());

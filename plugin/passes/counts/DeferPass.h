@@ -6,10 +6,9 @@
 // code does run, and on balance saves no size. So a compile only notes which
 // profile it was given, for the link to compare with its own.
 //
-// The note must not change the program. ThinLTO names each static function that
-// it exports after a hash of the module, which covers all but the names of
-// comdats. So there the note is such a name, which has one length whether or
-// not there is a profile.
+// The note must not change the program. ThinLTO names each static that it
+// exports after a hash of the whole module, so there the note goes only into
+// modules that cannot export one. Few programs have no such module.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,19 +21,21 @@ namespace linktune {
 
 class SampleProfile;
 
-/// Removes what Clang has put on functions for the sake of a profile.
+/// Runs first, and removes what Clang has put on functions for the profile.
 struct DeferPass : llvm::PassInfoMixin<DeferPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
-struct NoteProfilePass : llvm::PassInfoMixin<NoteProfilePass> {
-  /// \p Profile may be null.
-  NoteProfilePass(const SampleProfile *Profile, bool IsThin)
+/// Runs last, when the fewest statics are left.
+class NoteProfilePass : public llvm::PassInfoMixin<NoteProfilePass> {
+public:
+  NoteProfilePass(const SampleProfile &Profile, bool IsThin)
       : Profile(Profile), IsThin(IsThin) {}
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-  static bool isRequired() { return true; }
 
-  const SampleProfile *Profile;
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+
+private:
+  const SampleProfile &Profile;
   bool IsThin;
 };
 

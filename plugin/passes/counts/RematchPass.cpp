@@ -60,6 +60,11 @@ PreservedAnalyses RematchPass::run(Module &M, ModuleAnalysisManager &) {
     Profile.Refitted = refit(Whole, Matches);
     NumRefitted += bool(Profile.Refitted);
   }
+  for (const auto &[Name, Spelling] : InProfile) {
+    auto Match = Matches.Functions.find(Spelling);
+    Profile.FormerNames[Name] =
+        Match == Matches.Functions.end() ? Spelling : Match->second.Then->Name;
+  }
   if (!InModule.empty())
     Profile.Refitted = respell(Profile.get(), Outline, InModule);
   Found.update([&](Findings &F) {

@@ -30,11 +30,18 @@ public:
   /// What -fprofile-remapping-file named, or nothing.
   const std::string RemappingFile;
 
+  /// What the shared profile calls the module's function of this name.
+  llvm::StringRef formerName(llvm::StringRef Name) const {
+    llvm::StringRef Former = FormerNames.lookup(Name);
+    return Former.empty() ? Name : Former;
+  }
+
 private:
   friend class RematchPass;
   llvm::BumpPtrAllocator Allocator;
   llvm::UniqueStringSaver Names{Allocator};
   std::unique_ptr<SampleProfile> Refitted;
+  llvm::StringMap<llvm::StringRef> FormerNames;
 };
 
 class RematchPass : public llvm::PassInfoMixin<RematchPass> {

@@ -4,6 +4,7 @@
 #include "plugin/analysis/Counts.h"
 #include "plugin/analysis/SourcePlaces.h"
 #include "plugin/analysis/inlining/InlineJudge.h"
+#include "plugin/flow/CallCost.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -45,7 +46,7 @@ static std::string explain(const CallVerdict &V, double Count) {
   case Obstacle::OverBudget:
     return formatv("it saves {0:f0} cycles a call for {1:f0} bytes, or {2:f1} "
                    "a byte, and the size budget ran out at {3:f1}",
-                   V.Cycles, V.Bytes, Count * V.Cycles / std::max(V.Bytes, 1.0),
+                   V.Cycles, V.Bytes, gainPerByte(Count, V.Cycles, V.Bytes),
                    V.Bar);
   case Obstacle::TooLarge:
     return formatv("it ({0:f0} bytes) or its caller is too large", V.Bytes);

@@ -22,6 +22,9 @@ using namespace linktune;
 /// serves for hot callees.
 static constexpr int PlainHintThreshold = 325;
 static constexpr unsigned MaxMeasuredInstructions = 2000;
+/// A callee may be small only because its own calls are cold. That must not
+/// multiply the size of a table of calls.
+static constexpr unsigned ManyUses = 200;
 
 bool linktune::inlinesWithoutProfile(CallBase &Call, const InlineParams &Params,
                                      FunctionAnalysisManager &FAM) {
@@ -121,7 +124,7 @@ bool Advisor::ignoresProfile(CallBase &Call) {
   Recursion Ways = recursionOf(Caller);
   if (Ways.Cycle || (Ways.IsPossible && takesLocal(Call)))
     return true;
-  return !hasMark(Call, SeenMark) &&
+  return !hasMark(Call, SeenMark) && !Callee.hasNUsesOrMore(ManyUses) &&
          (isLastUse(Call) ||
           FAM.getResult<LoopAnalysis>(Caller).getLoopFor(Call.getParent()));
 }

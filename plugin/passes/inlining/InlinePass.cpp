@@ -4,7 +4,7 @@
 #include "plugin/analysis/BranchOdds.h"
 #include "plugin/analysis/Remarks.h"
 #include "plugin/analysis/inlining/InlineJudge.h"
-#include "plugin/flow/Budget.h"
+#include "plugin/flow/CallCost.h"
 #include "plugin/passes/WriteCounts.h"
 #include "plugin/passes/inlining/StandIns.h"
 #include "plugin/passes/inlining/WriteMarks.h"
@@ -30,6 +30,8 @@ using namespace linktune::schema;
 
 ALWAYS_ENABLED_STATISTIC(NumInlined, "Number of calls inlined");
 ALWAYS_ENABLED_STATISTIC(NumDeclined, "Number of hot calls not inlined");
+ALWAYS_ENABLED_STATISTIC(NumBytesAllowed, "Number of bytes in the budget");
+ALWAYS_ENABLED_STATISTIC(NumBytesSpent, "Number of bytes spent, as predicted");
 ALWAYS_ENABLED_STATISTIC(NumDeleted,
                          "Number of functions deleted after inlining");
 
@@ -135,8 +137,8 @@ void Inliner::consider(unsigned Number, bool HasTurn) {
           : Judge.weigh(*Call);
   if (Verdict.Why == Obstacle::None) {
     double Rank = Always ? HUGE_VAL
-                         : callCount(*Call).value_or(0) * Verdict.Cycles /
-                               std::max(Verdict.Bytes, 1.0);
+                         : gainPerByte(callCount(*Call).value_or(0),
+                                       Verdict.Cycles, Verdict.Bytes);
     if (!HasTurn || (!Ranking.empty() && Rank < Ranking.top().first)) {
       Ranking.emplace(Rank, -int64_t(Number));
       return;
@@ -167,8 +169,8 @@ Obstacle Inliner::afford(CallBase &Call, CallVerdict &Verdict, double Growth,
     return Obstacle::None;
   if (Caller.hasMinSize())
     return Obstacle::MinSize;
-  if (Rank <= Limits.Threshold || Growth > BytesLeft) {
-    Verdict.Bar = Rank <= Limits.Threshold ? Limits.Threshold : LastBought;
+  if (Growth > BytesLeft) {
+    Verdict.Bar = std::max(Rank, LastBought);
     return Obstacle::OverBudget;
   }
   BytesLeft -= Growth;
@@ -273,7 +275,8 @@ void Inliner::run() {
     for (Instruction &I : instructions(F))
       addSite(I, nullptr);
   }
-  BytesLeft = bytesToSpend(Limits.Growth, Bytes);
+  BytesLeft = std::max(Limits.Growth * Bytes, Limits.Bytes);
+  const double Allowed = BytesLeft;
 
   while (!Ranking.empty()) {
     unsigned Number = -Ranking.top().second;
@@ -281,6 +284,8 @@ void Inliner::run() {
     consider(Number, /*HasTurn=*/true);
   }
 
+  NumBytesAllowed += Allowed;
+  NumBytesSpent += Allowed - BytesLeft;
   Recursions.finish();
 
   // Copied branches have the callee's weights, and arguments have folded some.

@@ -24,20 +24,19 @@
 namespace linktune {
 
 struct InlineLimits {
-  /// The share by which the module may grow.
-  double Growth;
-  /// The gain per byte that a call must beat.
-  double Threshold = 0;
+  /// The module may grow by this share of its size, or by that many bytes if
+  /// they are more.
+  double Growth, Bytes;
 };
 
 class InlinePass : public llvm::PassInfoMixin<InlinePass> {
 public:
-  explicit InlinePass(InlineLimits Limits) : Limits(Limits) {}
+  explicit InlinePass(const InlineLimits &Limits) : Limits(Limits) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
 
 private:
-  InlineLimits Limits;
+  const InlineLimits &Limits;
 };
 
 } // namespace linktune

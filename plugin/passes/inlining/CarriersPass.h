@@ -1,0 +1,28 @@
+//===- CarriersPass.h - Lets constants be imported --------------*- C++ -*-===//
+//
+// A ThinLTO module that has a list of imports gets only functions, and the
+// variables that those read. It would lose the value of an `extern const K`
+// that its own code reads. So the compile that defines K adds a function that
+// reads it, its carrier, and the list names that. A carrier is
+// available_externally, and so is never emitted.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_PLUGIN_PASSES_INLINING_CARRIERSPASS_H
+#define LINKTUNE_PLUGIN_PASSES_INLINING_CARRIERSPASS_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace linktune {
+
+/// Follows the constant's name.
+inline constexpr llvm::StringLiteral CarrierSuffix = ".linktune.carrier";
+
+/// Runs last, or the load would be folded.
+struct CarriersPass : llvm::PassInfoMixin<CarriersPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PASSES_INLINING_CARRIERSPASS_H

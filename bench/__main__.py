@@ -7,7 +7,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from . import (columns, debian, large, remarks, report, service,
+from . import (columns, debian, large, modules, remarks, report, service,
                service_overlap, share, sizes, timing, weights)
 from .arguments import PROGRAMS, parse_arguments
 from .columns import BASELINE, STOCK, Column
@@ -154,6 +154,8 @@ def main() -> int:
                 *_prepare(args), [PROGRAMS[name] for name in args.programs])
         elif args.large_profile:
             large.time_links(_linktune(args), Toolchain(args.llvm, args.lto))
+        elif args.many_modules:
+            modules.time_links(_linktune(args), Toolchain(args.llvm, args.lto))
         elif args.weights or args.guard_cost:
             _weights(args)
         elif args.plugin_share:

@@ -63,6 +63,8 @@ def parse_arguments(description: str) -> argparse.Namespace:
         help="instead, find the overlap with --pid, and for x86-64-v3 builds")
     add("--large-profile", action="store_true",
         help="instead, time links with profiles of 10 and 100 MB")
+    add("--many-modules", action="store_true",
+        help="instead, time links of 100 and of 1,000 modules")
     add("--weights", type=_list_of(weights.BUILDS), nargs="?",
         const=list(weights.BUILDS), default=[], metavar="X,Y",
         help="instead, audit the branch weights of these builds, from "

@@ -18,7 +18,7 @@
 namespace linktune {
 
 /// A smaller program gets the budget of one of this many bytes.
-inline constexpr double SmallestProgram = 128 << 10;
+inline constexpr double SmallestProgram = 384 << 10;
 
 struct PaperFunction {
   struct Call {

@@ -22,6 +22,9 @@ static constexpr double ShareThatRuns = 0.5;
 /// of the threshold by this factor.
 static constexpr double Margin = 3;
 
+/// Some modules have too few calls for their allowance, and cannot pass it on.
+static constexpr double Overbooking = 1.15;
+
 static CallCost costOf(double Bytes) {
   return {Bytes, std::min(Bytes / BytesPerSavedRegister, MaxSavedRegisters),
           UsualArguments};
@@ -84,10 +87,8 @@ InlinePlan::InlinePlan(const SampleProfile &Profile, double Budget) {
     for (const Call &C : F.HotCalls)
       P.Calls.push_back({C.Callee, C.Count});
   }
-  double Floor =
-      getenv("LT_FLOOR") ? atof(getenv("LT_FLOOR")) * 1024 : SmallestProgram;
-  Bytes = Budget * std::max(programBytes(Profile, Sampled), Floor);
-  Spent = spendOnPaper(Paper, Bytes, HotCount * MinTargetShare);
+  Bytes = Budget * std::max(programBytes(Profile, Sampled), SmallestProgram);
+  Spent = spendOnPaper(Paper, Bytes * Overbooking, HotCount * MinTargetShare);
 }
 
 std::optional<unsigned> InlinePlan::find(StringRef Name) const {

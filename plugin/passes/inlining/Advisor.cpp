@@ -22,9 +22,6 @@ using namespace linktune;
 /// serves for hot callees.
 static constexpr int PlainHintThreshold = 325;
 static constexpr unsigned MaxMeasuredInstructions = 2000;
-/// A callee may be small only because its own calls are cold. That must not
-/// multiply the size of a table of calls.
-static constexpr unsigned ManyUses = 200;
 
 bool linktune::inlinesWithoutProfile(CallBase &Call, const InlineParams &Params,
                                      FunctionAnalysisManager &FAM) {
@@ -124,7 +121,7 @@ bool Advisor::ignoresProfile(CallBase &Call) {
   Recursion Ways = recursionOf(Caller);
   if (Ways.Cycle || (Ways.IsPossible && takesLocal(Call)))
     return true;
-  return !hasMark(Call, SeenMark) && !Callee.hasNUsesOrMore(ManyUses) &&
+  return !hasMark(Call, SeenMark) &&
          (isLastUse(Call) ||
           FAM.getResult<LoopAnalysis>(Caller).getLoopFor(Call.getParent()));
 }

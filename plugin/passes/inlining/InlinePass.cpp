@@ -30,6 +30,8 @@ using namespace linktune::schema;
 
 ALWAYS_ENABLED_STATISTIC(NumInlined, "Number of calls inlined");
 ALWAYS_ENABLED_STATISTIC(NumDeclined, "Number of hot calls not inlined");
+ALWAYS_ENABLED_STATISTIC(NumOverBudget,
+                         "Number of hot calls that the budget left");
 ALWAYS_ENABLED_STATISTIC(NumBytesAllowed, "Number of bytes in the budget");
 ALWAYS_ENABLED_STATISTIC(NumBytesSpent, "Number of bytes spent, as predicted");
 ALWAYS_ENABLED_STATISTIC(NumDeleted,
@@ -170,6 +172,7 @@ Obstacle Inliner::afford(CallBase &Call, CallVerdict &Verdict, double Growth,
   if (Caller.hasMinSize())
     return Obstacle::MinSize;
   if (Growth > BytesLeft) {
+    ++NumOverBudget;
     Verdict.Bar = std::max(Rank, LastBought);
     return Obstacle::OverBudget;
   }

@@ -103,7 +103,12 @@ ModuleJob::ModuleJob(const Module &M, const HostRequest &Request)
   Context.NotesCallees = Facts.Running == Stage::FullLink && Facts.KnowsLink &&
                          TheLink.command()->Options.contains("icf");
   Context.Limits = limitsOf(Facts, Planned.Opts.InlineBudget);
-  Context.Planned = Planned.Inlining ? &*Planned.Inlining : nullptr;
+  // Only the loader knows which records a remapping gives to which function.
+  if (Facts.Running == Stage::ThinLink && Planned.Inlining && Context.Profile &&
+      Request.RemappingFile.empty()) {
+    Context.Limits.Plan = &*Planned.Inlining;
+    Context.Limits.Profile = &*Context.Profile;
+  }
   Context.Imports = Planned.Opts.Imports;
   Context.Estimation = Planned.Opts.Estimation;
   Context.Properties = Planned.Opts.Properties;

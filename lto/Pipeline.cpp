@@ -32,7 +32,7 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
 
   Pipeline P;
   P.First = {PassID::UniqueNames, PassID::SharedLines, PassID::MarkODR};
-  if (Defers)
+  if (S.IsForLTO && Opts.Inline)
     P.First.push_back(PassID::Defer);
 
   PassList *List = &P.Middle;
@@ -70,7 +70,6 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
   // Inline.
   Add(PassID::ExplainReplay, Counted);
   Add(PassID::ExplainDefinitions, Counted && IsLink);
-  Add(PassID::Allowance, Sampled && Inlines && S.Running == Stage::ThinLink);
   Add(PassID::Inline, Counted && Inlines);
   Add(PassID::NoteHotCalls, Counted);
 

@@ -108,7 +108,6 @@ add_library(LinktunePasses STATIC
   passes/explain/ExplainSamplesPass.cpp
   passes/explain/StampPass.cpp
   passes/inlining/Advisor.cpp
-  passes/inlining/AllowancePass.cpp
   passes/inlining/Bodies.cpp
   passes/inlining/CarriersPass.cpp
   passes/inlining/DropImportsPass.cpp

@@ -65,9 +65,6 @@ Spending linktune::spendOnPaper(ArrayRef<PaperFunction> Functions,
                      std::max(Functions[Best.Callee].Entries, Best.Count),
                  Best.Depth + 1);
   }
-  // The calls may cost more than they do on paper.
-  if (Left < Budget)
-    for (double &Bytes : Result.Bytes)
-      Bytes *= Budget / (Budget - Left);
+  Result.Left = Left;
   return Result;
 }

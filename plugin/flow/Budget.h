@@ -32,11 +32,11 @@ struct PaperFunction {
 };
 
 struct Spending {
-  /// The bytes for each function. They add up to the budget, if any call is
-  /// hot.
+  /// The bytes that each function has spent.
   std::vector<double> Bytes;
   /// The gain per byte of the first call that did not fit, or else zero.
   double Threshold = 0;
+  double Left = 0;
 };
 
 /// Only calls of \p HotCount or more are bought.

@@ -13,7 +13,6 @@
 #include "plugin/passes/explain/ExplainSamplesPass.h"
 #include "plugin/passes/explain/StampPass.h"
 #include "plugin/passes/inlining/Advisor.h"
-#include "plugin/passes/inlining/AllowancePass.h"
 #include "plugin/passes/inlining/Bodies.h"
 #include "plugin/passes/inlining/CarriersPass.h"
 #include "plugin/passes/inlining/DropImportsPass.h"

@@ -16,8 +16,6 @@
 
 namespace linktune {
 
-class InlinePlan;
-
 enum class PassID {
 #define MODULE_PASS(ID, NAME, CREATE) ID,
 #include "plugin/passes/Passes.def"
@@ -37,14 +35,13 @@ struct PassContext {
   bool IsCompile = false, Rematches = true, Inlines = true;
   /// Calls must name their callees in notes. See NameCalleesPass.h.
   bool NotesCallees = false;
-  const InlinePlan *Planned = nullptr;
+  InlineLimits Limits = {};
   PlainImportRule Imports;
   EstimateOptions Estimation;
   PropertyOptions Properties;
 
   // What one pass leaves for another.
   std::optional<ModuleProfile> Profile;
-  InlineLimits Limits = {};
   RenamedFunctions Renamed;
   ExplainInliningPass::Notes Inlining;
 };

@@ -1,6 +1,7 @@
 //===- InlinePlan.cpp - Inlining, as the profile foresees it --------------===//
 
 #include "plugin/profile/InlinePlan.h"
+#include "plugin/profile/Names.h"
 #include "plugin/profile/SampleProfile.h"
 #include "llvm/ProfileData/ProfileCommon.h"
 
@@ -22,8 +23,20 @@ static constexpr double ShareThatRuns = 0.5;
 /// of the threshold by this factor.
 static constexpr double Margin = 3;
 
-/// Some modules have too few calls for their allowance, and cannot pass it on.
-static constexpr double Overbooking = 1.15;
+/// The share of the budget that is added to it as a reserve. Some modules have
+/// too few calls for their allowance, and cannot pass it on.
+static constexpr double ReserveShare = 0.15;
+/// The loader repeats nearly all the inlining of the recorded program.
+static constexpr double ShareNotReplayed = 0.1;
+/// The link estimates counts afresh, and may find a call hot that falls short
+/// by this factor in the profile.
+static constexpr double HeatMargin = 1.5;
+
+/// The function whose source \p Name came from, such as a coroutine.
+static StringRef wholeOf(StringRef Name) {
+  std::optional<Offshoot> Part = asOffshoot(Name);
+  return Part ? Part->Parent : Name;
+}
 
 static CallCost costOf(double Bytes) {
   return {Bytes, std::min(Bytes / BytesPerSavedRegister, MaxSavedRegisters),
@@ -47,59 +60,83 @@ InlinePlan::InlinePlan(const SampleProfile &Profile, double Budget) {
       Functions.push_back({Name.isStringRef() ? Name.stringRef() : ""});
     return It->second;
   };
+  auto CallerOf = [&](const FunctionSamples &Record) {
+    FunctionId Name = Record.getFunction();
+    return NumberOf(Name.isStringRef() ? FunctionId(wholeOf(Name.stringRef()))
+                                       : Name);
+  };
   HotCount = ProfileSummaryBuilder::getHotCountThreshold(
-      ProfileSummary(Profile.summary()).getDetailedSummary());
+                 ProfileSummary(Profile.summary()).getDetailedSummary()) /
+             HeatMargin;
 
   // A function is as large as all that is nested in its own record.
   double Sampled = 0;
   for (const SampleProfile::Instance &I : Profile.instances()) {
-    unsigned Owner = NumberOf(I.Outermost->getFunction());
+    unsigned Owner = CallerOf(*I.Outermost), Inner = CallerOf(*I.Samples);
     unsigned Self = NumberOf(I.Samples->getFunction());
     double Own = I.Samples->getBodySamples().size() * BytesPerRecord;
-    Functions[Owner].Bytes += Own;
+    Functions[NumberOf(I.Outermost->getFunction())].Bytes += Own;
     Sampled += Own;
-    if (I.Caller && I.Samples->getTotalSamples() >= HotCount)
-      Functions[Owner].HotInlinees.push_back(
-          {Self, double(I.Samples->getTotalSamples())});
-    if (!I.Caller)
+    if (!I.Caller) {
       Functions[Self].Entries += I.Samples->getHeadSamples();
+    } else if (double Total = I.Samples->getTotalSamples(); Total >= HotCount) {
+      Functions[Owner].HotInlinees.push_back({Self, Total});
+      Functions[Owner].Claim +=
+          ShareNotReplayed * I.Samples->getHeadSamplesEstimate();
+    }
     for (const auto &[Loc, Record] : I.Samples->getBodySamples()) {
-      uint64_t Reaching = Record.getCallTargetSum();
-      for (const auto &[Name, Count] : Record.getSortedCallTargets()) {
-        unsigned Target = NumberOf(Name);
-        if (Count >= HotCount ||
-            (Reaching >= HotCount && Count >= MinTargetShare * Reaching)) {
-          Functions[Owner].HotCalls.push_back(
-              {Target, double(Count),
-               double(Count >= MinTargetShare * Reaching ? Reaching : Count)});
-          Reaching -= Count;
-        }
+      double Reaching = Record.getCallTargetSum();
+      for (const auto &[Name, Calls] : Record.getSortedCallTargets()) {
+        double Count = Calls;
+        Call C = {NumberOf(Name), Count,
+                  Count >= MinTargetShare * Reaching ? Reaching : Count};
+        if (C.Heat < HotCount)
+          break;
+        Reaching -= Count;
+        Functions[Owner].HotCalls.push_back(C);
+        // The link may keep a function that the recorded program had inlined.
+        if (Inner != Owner)
+          Functions[Inner].Claim += ShareNotReplayed * Count;
       }
     }
   }
 
   // A callee with no record of its own is in a library, and has no body here.
   std::vector<PaperFunction> Paper;
-  for (const Function &F : Functions) {
+  double Claims = 0;
+  for (Function &F : Functions) {
     PaperFunction &P = Paper.emplace_back();
     P.Cost = costOf(F.Bytes <= MaxCalleeBytes ? F.Bytes : 0);
     P.Entries = F.Entries;
-    for (const Call &C : F.HotCalls)
+    for (const Call &C : F.HotCalls) {
       P.Calls.push_back({C.Callee, C.Count});
+      F.Claim += Functions[C.Callee].Bytes ? C.Count : 0;
+    }
+    Claims += F.Claim;
   }
   Bytes = Budget * std::max(programBytes(Profile, Sampled), SmallestProgram);
-  Spent = spendOnPaper(Paper, Bytes * Overbooking, HotCount * MinTargetShare);
+  Spent = spendOnPaper(Paper, Bytes, HotCount * MinTargetShare);
+  // A call may cost far more than it does on paper, or not be there at all.
+  double Reserve = Spent.Left + ReserveShare * Bytes;
+  for (auto [F, Allowance] : zip(Functions, Spent.Bytes))
+    if (F.Claim)
+      Allowance += Reserve * F.Claim / Claims;
 }
 
 std::optional<unsigned> InlinePlan::find(StringRef Name) const {
   auto It = Numbers.find(
-      FunctionId(FunctionSamples::getCanonicalFnName(Name)).getHashCode());
+      FunctionId(wholeOf(FunctionSamples::getCanonicalFnName(Name)))
+          .getHashCode());
   return It == Numbers.end() ? std::nullopt : std::optional(It->second);
 }
 
-double InlinePlan::allowanceOf(StringRef Name) const {
-  std::optional<unsigned> Number = find(Name);
-  return Number ? Spent.Bytes[*Number] : 0;
+double InlinePlan::allowanceOf(ArrayRef<StringRef> Names) const {
+  DenseSet<unsigned> Counted;
+  double Sum = 0;
+  for (StringRef Name : Names)
+    if (std::optional<unsigned> F = find(Name); F && Counted.insert(*F).second)
+      Sum += Spent.Bytes[*F];
+  return Sum;
 }
 
 void InlinePlan::Needs::addCallee(StringRef Name, double Share) {

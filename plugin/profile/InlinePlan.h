@@ -1,10 +1,13 @@
 //===- InlinePlan.h - Inlining, as the profile foresees it ------*- C++ -*-===//
 //
-// A ThinLTO back end sees one module, yet hot code is not spread evenly, so a
-// module cannot be given its share of a size budget. And what it may import is
-// settled before any back end runs. The profile is the one view of the whole
-// program that all of them have. It shows each call that ran, and the number of
-// lines of the callee stands in for its size.
+// A ThinLTO back end sees one module, and hot code is not spread evenly over
+// modules. What a module may import is also settled before any back end runs.
+// The profile is the one view of the whole program that all of them have. It
+// shows each call that ran, and a callee's records stand in for its size.
+//
+// So the budget is shared out among the functions of the profile. A module
+// spends what its own were given on the calls that it finds best, and the
+// program keeps to the budget however far these sizes are from the real ones.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,8 +40,8 @@ public:
   /// The gain per byte at which the budget runs out.
   double threshold() const { return Spent.Threshold; }
 
-  /// The bytes of the budget that fall to the function of this name.
-  double allowanceOf(llvm::StringRef Name) const;
+  /// The bytes of the budget that fall to the functions of these names.
+  double allowanceOf(llvm::ArrayRef<llvm::StringRef> Names) const;
 
   struct Needs {
     /// Hot callees that are likely to beat the threshold. With each is the
@@ -64,6 +67,8 @@ private:
   struct Function {
     llvm::StringRef Name;
     double Bytes = 0, Entries = 0;
+    /// The calls that it might inline, by which the reserve is shared out.
+    double Claim = 0;
     /// Each has the total of its samples for a count.
     std::vector<Call> HotInlinees = {};
     std::vector<Call> HotCalls = {};

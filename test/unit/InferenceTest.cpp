@@ -73,7 +73,8 @@ TEST(Budget, GoesToTheCallersThatGainMost) {
   // The third purchase is the call of 3 that the first has brought into 0.
   EXPECT_EQ(Spend(300).Bytes, (Weights{200, 0, 100, 0}));
   EXPECT_EQ(Spend(300).Threshold, 6);
-  // What is left over is shared out.
-  EXPECT_EQ(Spend(600, 200).Bytes, (Weights{400, 0, 200, 0}));
+  // Only hot calls are bought.
+  EXPECT_EQ(Spend(600, 200).Bytes, (Weights{200, 0, 100, 0}));
+  EXPECT_EQ(Spend(600, 200).Left, 300);
   EXPECT_EQ(Spend(600, 200).Threshold, 0);
 }

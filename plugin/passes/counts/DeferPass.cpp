@@ -20,13 +20,20 @@ static bool isUsedByImports(const Value &V) {
   });
 }
 
+/// A sanitizer adds statics of its own, after Linktune's last pass.
+static bool isSanitized(const Function &F) {
+  return F.hasFnAttribute(Attribute::SanitizeAddress) ||
+         F.hasFnAttribute(Attribute::SanitizeHWAddress);
+}
+
 static bool mayExportStatic(const Module &M) {
-  return any_of(M.global_values(), [](const GlobalValue &V) {
-    // The target of an indirect call may be imported by any module.
-    const auto *F = dyn_cast<Function>(&V);
-    return V.hasLocalLinkage() &&
-           (isUsedByImports(V) || (F && F->hasAddressTaken()));
-  });
+  return any_of(M, isSanitized) ||
+         any_of(M.global_values(), [](const GlobalValue &V) {
+           // The target of an indirect call may be imported by any module.
+           const auto *F = dyn_cast<Function>(&V);
+           return V.hasLocalLinkage() &&
+                  (isUsedByImports(V) || (F && F->hasAddressTaken()));
+         });
 }
 
 PreservedAnalyses DeferPass::run(Module &M, ModuleAnalysisManager &) {

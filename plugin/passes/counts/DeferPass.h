@@ -24,6 +24,7 @@ class SampleProfile;
 /// Runs first, and removes what Clang has put on functions for the profile.
 struct DeferPass : llvm::PassInfoMixin<DeferPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
 };
 
 /// Runs last, when the fewest statics are left.

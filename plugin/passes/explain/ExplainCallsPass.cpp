@@ -43,11 +43,14 @@ static std::string explain(const CallVerdict &V, double Count) {
   case Obstacle::NotBitcode:
   case Obstacle::NotImported:
     return "its body is in another object, and was not imported";
-  case Obstacle::OverBudget:
+  case Obstacle::OverBudget: {
+    double Gain = gainPerByte(Count, V.Cycles, V.Bytes);
+    std::string Why = V.Bar >= Gain ? formatv("ran out at {0:f1}", V.Bar).str()
+                                    : "had too little left";
     return formatv("it saves {0:f0} cycles a call for {1:f0} bytes, or {2:f1} "
-                   "a byte, and the size budget ran out at {3:f1}",
-                   V.Cycles, V.Bytes, gainPerByte(Count, V.Cycles, V.Bytes),
-                   V.Bar);
+                   "a byte, and the size budget {3}",
+                   V.Cycles, V.Bytes, Gain, Why);
+  }
   case Obstacle::TooLarge:
     return formatv("it ({0:f0} bytes) or its caller is too large", V.Bytes);
   case Obstacle::Indirect:

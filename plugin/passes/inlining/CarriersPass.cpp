@@ -23,6 +23,11 @@ static bool needsCarrier(const GlobalVariable &V) {
       !V.hasDefinitiveInitializer() || V.isThreadLocal() || V.hasSection() ||
       V.getInitializer()->needsRelocation())
     return false;
+  // The linker would take the suffix for part of a version. And bitcode may be
+  // compiled twice.
+  if (V.getName().contains('@') ||
+      V.getParent()->getNamedValue((V.getName() + CarrierSuffix).str()))
+    return false;
   uint64_t Bytes = V.getDataLayout().getTypeAllocSize(V.getValueType());
   return Bytes && Bytes <= MaxBytes;
 }

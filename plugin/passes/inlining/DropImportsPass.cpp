@@ -16,6 +16,7 @@ ALWAYS_ENABLED_STATISTIC(NumDropped, "Number of imported bodies dropped");
 static constexpr unsigned MaxKeptInstructions = 50;
 
 PreservedAnalyses DropImportsPass::run(Module &M, ModuleAnalysisManager &) {
+  bool Changed = false;
   for (Function &F : M) {
     if (!F.hasAvailableExternallyLinkage() ||
         !F.hasFnAttribute(HotImportMark) || F.hasFnAttribute(InlineOnlyMark) ||
@@ -24,6 +25,7 @@ PreservedAnalyses DropImportsPass::run(Module &M, ModuleAnalysisManager &) {
       continue;
     ++NumDropped;
     F.deleteBody();
+    Changed = true;
   }
-  return PreservedAnalyses::none();
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

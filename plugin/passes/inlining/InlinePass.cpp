@@ -3,11 +3,14 @@
 #include "plugin/passes/inlining/InlinePass.h"
 #include "plugin/analysis/BranchOdds.h"
 #include "plugin/analysis/Remarks.h"
+#include "plugin/analysis/SourcePlaces.h"
 #include "plugin/analysis/inlining/InlineJudge.h"
 #include "plugin/flow/CallCost.h"
 #include "plugin/passes/WriteCounts.h"
+#include "plugin/passes/counts/RematchPass.h"
 #include "plugin/passes/inlining/StandIns.h"
 #include "plugin/passes/inlining/WriteMarks.h"
+#include "plugin/profile/InlinePlan.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -173,7 +176,7 @@ Obstacle Inliner::afford(CallBase &Call, CallVerdict &Verdict, double Growth,
     return Obstacle::MinSize;
   if (Growth > BytesLeft) {
     ++NumOverBudget;
-    Verdict.Bar = std::max(Rank, LastBought);
+    Verdict.Bar = LastBought;
     return Obstacle::OverBudget;
   }
   BytesLeft -= Growth;
@@ -273,12 +276,16 @@ void Inliner::run() {
   auto Emitted = make_filter_range(
       M, [](const Function &F) { return !F.isDeclarationForLinker(); });
   double Bytes = 0;
+  std::vector<StringRef> Names;
   for (Function &F : Emitted) {
     Bytes += Judge.bytesOf(F);
+    if (Limits.Plan)
+      Names.push_back(Limits.Profile->formerName(profileName(F)));
     for (Instruction &I : instructions(F))
       addSite(I, nullptr);
   }
-  BytesLeft = std::max(Limits.Growth * Bytes, Limits.Bytes);
+  BytesLeft = Limits.Plan ? Limits.Plan->allowanceOf(Names)
+                          : std::max(Limits.Growth * Bytes, Limits.Bytes);
   const double Allowed = BytesLeft;
 
   while (!Ranking.empty()) {

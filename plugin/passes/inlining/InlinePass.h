@@ -23,20 +23,26 @@
 
 namespace linktune {
 
+class InlinePlan;
+class ModuleProfile;
+
 struct InlineLimits {
   /// The module may grow by this share of its size, or by that many bytes if
   /// they are more.
   double Growth, Bytes;
+  /// With these, it may grow by the allowances of its functions instead.
+  const InlinePlan *Plan = nullptr;
+  const ModuleProfile *Profile = nullptr;
 };
 
 class InlinePass : public llvm::PassInfoMixin<InlinePass> {
 public:
-  explicit InlinePass(const InlineLimits &Limits) : Limits(Limits) {}
+  explicit InlinePass(InlineLimits Limits) : Limits(Limits) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
 
 private:
-  const InlineLimits &Limits;
+  InlineLimits Limits;
 };
 
 } // namespace linktune

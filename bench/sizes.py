@@ -71,7 +71,7 @@ def _measure_module(toolchain: Toolchain, plugin: Path, folder: Path,
         run([toolchain.tool("llvm-nm"), "-S", native]))}
     code = dict(_FUNCTION.findall(run(
         [toolchain.tool("llvm-objdump"), "-d", "--no-show-raw-insn", native])))
-    rows = []
+    rows: list[Row] = []
     for symbol, lines in re.findall(r"Properties of '(.+)':\n((?:.+\n)+)",
                                     printed.read_text()):
         if symbol in sizes and symbol in code:
@@ -173,7 +173,7 @@ def _table(measured: Mapping[str, Sequence[Row]], target: Target) -> str:
             _solve(others, [_ONE, _INSTRUCTIONS], target.name),
             fit(others, target))]
     errors["Mean"] = [fmean(column) for column in zip(*errors.values())]
-    table = markdown(f"{target.name}: the error on a program that is left out", [
+    table = markdown(f"{target.name}: the error on a program left out", [
         ["Program", "Functions", "Counting instructions", "The model"],
         *([name, f"{len(rows[name]):,}" if name in rows else "",
            *(f"{error:.1%}" for error in pair)]

@@ -2,7 +2,7 @@
 
 #include "lto/plan/ImportLists.h"
 #include "lto/plan/HotCallees.h"
-#include "plugin/passes/inlining/CarriersPass.h"
+#include "plugin/profile/Names.h"
 #include "llvm/ADT/SetVector.h"
 #include <map>
 #include <queue>

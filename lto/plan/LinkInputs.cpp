@@ -2,7 +2,6 @@
 
 #include "lto/plan/LinkInputs.h"
 #include "lto/plan/InputObjects.h"
-#include "plugin/passes/inlining/CarriersPass.h"
 #include "plugin/profile/Names.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/ModuleSummaryIndex.h"

@@ -64,6 +64,9 @@ struct Offshoot {
 };
 std::optional<Offshoot> asOffshoot(llvm::StringRef Name);
 
+/// Follows a constant's name in that of its carrier. See CarriersPass.h.
+inline constexpr llvm::StringLiteral CarrierSuffix = ".linktune.carrier";
+
 } // namespace linktune
 
 #endif // LINKTUNE_PLUGIN_PROFILE_NAMES_H

@@ -134,11 +134,11 @@ struct Ticks {
 /// \p ClockAt a time by the wall.
 Ticks countDown(const std::function<double(double)> &ClockAt, double Total) {
   constexpr double Period = 0.1, Step = 0.0005;
-  std::minstd_rand Random(1);
+  constexpr double Golden = 0.618034;
   Countdown C;
   Ticks Result;
   for (double Wall = 0; ClockAt(Wall) < Total;) {
-    C.start(Period * std::uniform_real_distribution<>(0.5, 1.5)(Random),
+    C.start(Period * (0.5 + std::fmod(Result.Clocks.size() * Golden, 1)),
             Period);
     while (C.shouldRest()) {
       Wall = C.rest({Wall, ClockAt(Wall)});

@@ -1,6 +1,7 @@
 //===- CarriersPass.cpp - Lets constants be imported ----------------------===//
 
 #include "plugin/passes/inlining/CarriersPass.h"
+#include "plugin/profile/Names.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"

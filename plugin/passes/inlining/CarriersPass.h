@@ -15,9 +15,6 @@
 
 namespace linktune {
 
-/// Follows the constant's name.
-inline constexpr llvm::StringLiteral CarrierSuffix = ".linktune.carrier";
-
 /// Runs last, or the load would be folded.
 struct CarriersPass : llvm::PassInfoMixin<CarriersPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);

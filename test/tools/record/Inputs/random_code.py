@@ -16,19 +16,26 @@ FUNCTIONS, BLOCKS = 6, 20
 MAIN = r"""
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/time.h>
 extern unsigned long Counts[], Starts[], Number;
 void oneRound(void);
-static volatile sig_atomic_t IsOver;
-static void end(int Signal) { IsOver = 1; }
-int main(void) {
-  oneRound();
+static unsigned long *volatile Once;
+static void end(int Signal) {
   for (int I = 0; I < Number; ++I)
-    printf("%lu %lu\n", Starts[I], Counts[I]);
-  // A system call in the loop would leave some bursts only a part of a round.
+    printf("%lu %lu\n", Starts[I], Once[I]);
+  exit(0);
+}
+// A burst that ends early weighs its part of a round like many whole rounds.
+// So no path leads from a round to a system call: only the signal ends them.
+int main(void) {
+  Once = calloc(Number, sizeof *Once);
   signal(SIGVTALRM, end);
-  setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value = {0, 100000}}, 0);
-  while (!IsOver)
+  setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value = {0, 200000}}, 0);
+  oneRound();
+  memcpy(Once, Counts, Number * sizeof *Once);
+  for (;;)
     oneRound();
 }
 """

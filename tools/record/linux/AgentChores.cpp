@@ -182,8 +182,10 @@ Answer AgentChores::judgeFilter(pid_t Thread, bool IsFilter, uint64_t Address) {
                      Program->len * sizeof(sock_filter));
     ArrayRef Filter(reinterpret_cast<const sock_filter *>(Bytes.data()),
                     Bytes.size() / sizeof(sock_filter));
-    if (all_of(OwnCalls,
-               [&](int Call) { return alwaysAllows(Filter, AuditArch, Call); }))
+    if (all_of(
+            OwnCalls,
+            [&](int Call) { return alwaysAllows(Filter, AuditArch, Call); }) &&
+        alwaysAllows(Filter, AuditArch, OptionalCall, /*OrFails=*/true))
       return Answer::Yes;
   }
   Threads.noteObstacle(

@@ -28,12 +28,13 @@
 using namespace linktune;
 using namespace linktune::agent;
 
-/// Whether this is the first process of a namespace, where threads have numbers
-/// that mean nothing to the recorder.
+/// Whether this may be the first process of a namespace, where threads have
+/// numbers that mean nothing to the recorder.
 static bool hasLeftNamespace() {
-  if (sys(SYS_getppid))
+  long Parent = sys(SYS_getppid);
+  if (Parent > 0)
     return false;
-  mailbox().Missed |= Mailbox::InNamespace;
+  mailbox().Missed |= Parent ? Mailbox::NoParent : Mailbox::InNamespace;
   return true;
 }
 

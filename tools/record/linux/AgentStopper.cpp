@@ -93,6 +93,10 @@ AgentStopper::~AgentStopper() {
   if (Box.Missed & Mailbox::InNamespace)
     Threads.noteObstacle("the agent cannot run in another PID namespace; "
                          "record that with --pid");
+  if (Box.Missed & Mailbox::NoParent)
+    Threads.noteObstacle("the agent cannot follow a fork or an exec under a "
+                         "seccomp filter that denies getppid; record that "
+                         "with --pid");
   if (Box.Missed & Mailbox::UnfitStack)
     Threads.noteObstacle("a thread's alternate signal stack was under 5 KB, "
                          "shared, or on the thread's own stack");

@@ -74,7 +74,8 @@ struct Mailbox {
     UnfitStack = 2,
     NoRoom = 4,
     Traced = 8,
-    TimesItself = 16
+    TimesItself = 16,
+    NoParent = 32
   };
   std::atomic<uint32_t> Missed;
   Slot Slots[SlotCount];
@@ -92,13 +93,15 @@ constexpr int HookedCalls[] = {
     SYS_rt_sigaction, SYS_sigaltstack, SYS_set_tid_address, SYS_setitimer,
     SYS_timer_create};
 
-/// The system calls that the agent makes itself.
+/// The system calls that the agent makes itself, and cannot do without.
 constexpr int OwnCalls[] = {
-    SYS_arch_prctl,   SYS_futex,        SYS_getpid,       SYS_getppid,
-    SYS_gettid,       SYS_madvise,      SYS_mmap,         SYS_mprotect,
-    SYS_shmat,        SYS_rt_sigaction, SYS_rt_sigreturn, SYS_sched_yield,
-    SYS_sigaltstack,  SYS_tgkill,       SYS_timer_create, SYS_timer_settime,
-    SYS_timer_delete, SYS_munlock,      SYS_prlimit64};
+    SYS_arch_prctl,   SYS_futex,        SYS_getpid,        SYS_gettid,
+    SYS_madvise,      SYS_mmap,         SYS_mprotect,      SYS_shmat,
+    SYS_rt_sigaction, SYS_rt_sigreturn, SYS_sched_yield,   SYS_sigaltstack,
+    SYS_tgkill,       SYS_timer_create, SYS_timer_settime, SYS_timer_delete,
+    SYS_munlock,      SYS_prlimit64};
+/// If this one fails, only the process's children and next program are lost.
+constexpr int OptionalCall = SYS_getppid;
 
 } // namespace linktune::agent
 

@@ -30,14 +30,15 @@ static std::optional<bool> test(const sock_filter &Jump, Value A) {
   }
 }
 
-static bool allows(const sock_filter &Return) {
+static bool allows(const sock_filter &Return, bool OrFails) {
   uint32_t Action = Return.k & SECCOMP_RET_ACTION_FULL;
   return BPF_RVAL(Return.code) == BPF_K &&
-         (Action == SECCOMP_RET_ALLOW || Action == SECCOMP_RET_LOG);
+         (Action == SECCOMP_RET_ALLOW || Action == SECCOMP_RET_LOG ||
+          (OrFails && Action == SECCOMP_RET_ERRNO));
 }
 
 bool linktune::alwaysAllows(ArrayRef<sock_filter> Filter, uint32_t Arch,
-                            uint32_t Number) {
+                            uint32_t Number, bool OrFails) {
   std::set<std::pair<size_t, Value>> Pending = {{0, 0}};
   while (!Pending.empty()) {
     auto [Index, A] = Pending.extract(Pending.begin()).value();
@@ -45,7 +46,7 @@ bool linktune::alwaysAllows(ArrayRef<sock_filter> Filter, uint32_t Arch,
       return false;
     const sock_filter &I = Filter[Index++];
     if (BPF_CLASS(I.code) == BPF_RET) {
-      if (!allows(I))
+      if (!allows(I, OrFails))
         return false;
     } else if (I.code == (BPF_JMP | BPF_JA)) {
       Pending.emplace(Index + I.k, A);

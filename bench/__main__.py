@@ -11,7 +11,7 @@ from . import (columns, debian, large, modules, remarks, report, service,
                service_overlap, share, sizes, timing, weights)
 from .arguments import PROGRAMS, parse_arguments
 from .columns import BASELINE, STOCK, Column
-from .process import ROOT, BenchError, run, say
+from .process import ROOT, BenchError, Cost, run, say
 from .program import Build, Program, Settings
 from .store import Store
 from .toolchain import Toolchain
@@ -20,10 +20,10 @@ from .trial import require_same
 
 def _time(program: Program, builds: dict[str, Build], rounds: int,
           together: bool) -> None:
-    def job(name: str) -> None:
-        require_same(f"{program.name} {name}",
-                     program.timed.run(builds[name].binary.path),
-                     program.expected)
+    def job(name: str) -> Cost:
+        result, cost = program.timed.measure(builds[name].binary.path)
+        require_same(f"{program.name} {name}", result, program.expected)
+        return cost
 
     say(f"{program.name}: timing")
     if together:
@@ -31,11 +31,13 @@ def _time(program: Program, builds: dict[str, Build], rounds: int,
             {name: program.timed.command(build.binary.path)
              for name, build in builds.items()},
             rounds, program.timed.folder, program.timed.environment)
-    else:
-        times = timing.interleave(
-            {name: partial(job, name) for name in builds}, rounds)
-    for name, seconds in times.items():
-        builds[name].seconds = seconds
+        for name, seconds in times.items():
+            builds[name].seconds = seconds
+        return
+    for name, costs in timing.interleave(
+            {name: partial(job, name) for name in builds}, rounds).items():
+        builds[name].seconds = [cost.cpu_seconds for cost in costs]
+        builds[name].peak_bytes = [cost.peak_bytes for cost in costs]
 
 
 def _recordings(chosen: list[Column]) -> dict[str, str]:
@@ -84,6 +86,8 @@ def _run(args: argparse.Namespace) -> None:
         programs.append(program)
         builds[name] = {column.name: program.build(column)
                         for column in chosen}
+        if args.own_tests:
+            program.test(chosen[-1].name, builds[name][chosen[-1].name].binary)
     rounds = 0 if args.no_time else args.rounds
     if rounds:
         for program in programs:

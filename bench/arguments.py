@@ -1,18 +1,18 @@
 """The command line of scripts/bench."""
 
 import argparse
+import os
 import re
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from . import columns, cpython, tblgen, timing, weights
+from . import columns, large_suite, timing, weights
 from .columns import BASELINE
 from .recipes import RECIPES
 from .store import default_work
 from .workloads import WORKLOADS
 
-_LARGE = {recipe.name: recipe for recipe in [tblgen.RECIPE, cpython.RECIPE]}
-PROGRAMS = {**RECIPES, **_LARGE}
+PROGRAMS = {**RECIPES, **large_suite.RECIPES}
 
 
 def _list_of(choices: Collection[str]) -> Callable[[str], list[str]]:
@@ -36,7 +36,11 @@ def parse_arguments(description: str) -> argparse.Namespace:
     add = parser.add_argument
     add("--programs", type=_list_of(PROGRAMS), metavar="A,B",
         help=f"from {', '.join(RECIPES)} (the default: all of those), and "
-             f"the large {' and '.join(_LARGE)}")
+             f"the large {', '.join(large_suite.RECIPES)}")
+    add("--large", action="store_const", dest="programs",
+        const=list(large_suite.RECIPES), help="all the large programs")
+    add("--own-tests", action="store_true",
+        help="run each large program's own tests on the last column")
     add("--columns", default=",".join(columns.DEFAULT), metavar="X,Y",
         help=f"from {', '.join(columns.COLUMNS)}, or COLUMN@TAG; {BASELINE} "
              "is always built (default: %(default)s)")
@@ -117,4 +121,6 @@ def parse_arguments(description: str) -> argparse.Namespace:
     for name in args.programs:
         if args.service_overlap and not PROGRAMS[name].overlap:
             parser.error(f"{name} is too slow under Callgrind for an overlap")
+        if not PROGRAMS[name].as_root and os.geteuid() == 0:
+            parser.error(f"{name} does not run as root; use an ordinary user")
     return args

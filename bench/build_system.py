@@ -11,14 +11,16 @@ from .recipes import BuildSystem
 
 def make_objects(system: BuildSystem, source: Path, compilers: tuple[str, str],
                  flags: Sequence[str], folder: Path) -> None:
-    """Builds in a copy of `source`, and leaves the objects in `folder`."""
+    """Builds `source`, and leaves the objects in `folder`."""
     # Debug information names the source that stays, and no object holds the
     # date, so the same flags give the same objects.
     variables = {
         "CC": compilers[0], "CXX": compilers[1], "SOURCE_DATE_EPOCH": "0",
         "CFLAGS": quote([*flags, f"-ffile-compilation-dir={source}"]),
+        "LDFLAGS": "--ld-path=/bin/true", "SOURCE": str(source),
         "JOBS": str(len(os.sched_getaffinity(0)))}
-    tree = shutil.copytree(source, folder / "tree", symlinks=True)
+    tree = folder / "tree"
+    tree.mkdir()
     commands = run(["sh", "-c", system.command], tree,
                    {"PATH": os.environ["PATH"], **variables}, folder / "log")
     (folder / "commands").write_text(commands)
@@ -28,5 +30,5 @@ def make_objects(system: BuildSystem, source: Path, compilers: tuple[str, str],
         raise BenchError(f"'{system.command}' made no "
                          f"{' or '.join(system.objects)}")
     for index, path in enumerate(sorted(objects)):
-        path.rename(folder / f"{index:04}-{path.stem}.o")
+        path.rename(folder / f"{index:04}-{path.name}")
     shutil.rmtree(tree)

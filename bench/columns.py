@@ -70,7 +70,7 @@ COLUMNS = {column.name: column for column in [
             record=("-e", "cpu-clock", "-F", "20000")),
 ]}
 
-DEFAULT = [BASELINE, COPY, PEER, PEER_BOLT, STOCK, "rebuild", "relink"]
+DEFAULT = [BASELINE, COPY, PEER, PEER_BOLT, STOCK, "relink"]
 
 NAME = r"\w[\w+-]*"
 

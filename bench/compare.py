@@ -7,12 +7,17 @@ import sys
 from functools import partial
 from statistics import median
 
-from .process import run
+from .process import children_cpu_seconds, run
 from .timing import ROUNDS, interleave, speed_up
 
 
 def compare(baseline: str, other: str, *arguments: str) -> None:
-    seconds = interleave({binary: partial(run, [binary, *arguments])
+    def job(binary: str) -> float:
+        start = children_cpu_seconds()
+        run([binary, *arguments])
+        return children_cpu_seconds() - start
+
+    seconds = interleave({binary: partial(job, binary)
                           for binary in (baseline, other)}, ROUNDS)
     for binary, times in seconds.items():
         print(f"{binary}: {median(times):.3f} s")

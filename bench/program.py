@@ -1,5 +1,7 @@
 """Takes one program through the steps that each column asks for."""
 
+import os
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,12 +10,12 @@ from typing import NamedTuple
 from . import bolt
 from .columns import BASELINE, Column
 from .edits import EditedBuilder
-from .process import BenchError, Cost, quote
+from .process import BenchError, Cost, quote, run, say
 from .recipes import Recipe
 from .store import Store, file_digest, point
 from .toolchain import Binary, Builder, Plugin, Toolchain, object_files
 from .training import Recording, Trainer
-from .trial import Trial, require_same
+from .trial import ENVIRONMENT, Trial, require_same
 from .workloads import WORKLOADS, Workload
 
 
@@ -43,6 +45,8 @@ class Build:
     overlap: float | None = None
     seconds: list[float] = field(default_factory=list)
     """The time of each round."""
+    peak_bytes: list[int] = field(default_factory=list)
+    """The peak memory of each round, unless the builds ran together."""
 
 
 class _Compiled(NamedTuple):
@@ -74,10 +78,12 @@ class Program:
         self._builder = Builder(store, settings.toolchain, recipe)
 
         def trial(role: str, workload: Workload) -> Trial:
+            source = self._builder.source()
             if recipe.workloads and not (workload.files or workload.generate):
-                return Trial.in_source(workload, self._builder.source())
+                return Trial.in_source(workload, source)
             return Trial.prepare(
-                store, f"{self.name} {settings.workload} {role}", workload)
+                store, f"{self.name} {settings.workload} {role}", workload,
+                source)
 
         pair = recipe.workloads or WORKLOADS[settings.workload][self.name]
         self.train = trial("train", pair.train)
@@ -95,6 +101,19 @@ class Program:
                  else self._make(label, column))
         self._check(label, build.binary)
         return build
+
+    def test(self, name: str, binary: Binary) -> None:
+        """Runs the project's own tests on a build."""
+        tests = self._builder.recipe.tests
+        say(f"{self.name} {name}: own tests")
+        if not tests:
+            self.train.run(binary.path)
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            run(["sh", "-c", tests], Path(folder),
+                {**ENVIRONMENT, "PROGRAM": str(binary.path),
+                 "SOURCE": str(self._builder.source()),
+                 "JOBS": str(len(os.sched_getaffinity(0)))})
 
     def remarks(self, column: Column) -> Path:
         """Like `build`, but returns the folder of the link's remarks."""
@@ -212,6 +231,8 @@ class Program:
         link = self._builder.link_command(objects, ldflags, plugin)
         scripts = {"link.sh": f'exec {quote(link)} "$@"'}
         for role, trial in [("train", self.train), ("timed", self.timed)]:
+            if not trial.workload.is_one_command:
+                continue
             command = quote(trial.command(binary))
             # The user's PATH finds the command that goes before.
             variables = " ".join(f"{name}={quote([value])}" for name, value

@@ -14,12 +14,24 @@ class BuildSystem:
     """A program's own way to compile. The benchmark still does the link."""
 
     command: str
-    """A shell command, run in a copy of the prepared source. It must compile
-    with $CC or $CXX and $CFLAGS, and may run $JOBS compiles at once. It must
-    name sources by relative paths, because the names of static functions in
-    a profile depend on them."""
+    """A shell command, run in an empty folder. It must compile $SOURCE with
+    $CC or $CXX and $CFLAGS, and may run $JOBS compiles at once. With $LDFLAGS
+    a link does nothing. The names of static functions in a profile depend on
+    the paths of sources, so it must name a copy of one by a relative path."""
     objects: Sequence[str]
-    """Glob patterns for the objects to link."""
+    """Glob patterns for the objects and archives to link."""
+
+    @staticmethod
+    def cmake(folder: str, options: str, target: str,
+              objects: Sequence[str]) -> "BuildSystem":
+        # CMake's own trial builds do not get a configuration's flags.
+        return BuildSystem(
+            f'flags=$CFLAGS link=$LDFLAGS CFLAGS= LDFLAGS= && cmake -G Ninja '
+            f'-S "$SOURCE"/{folder} {options} -DCMAKE_BUILD_TYPE=Release '
+            '-DCMAKE_C_FLAGS_RELEASE="$flags -DNDEBUG" '
+            '-DCMAKE_CXX_FLAGS_RELEASE="$flags -DNDEBUG" '
+            '-DCMAKE_EXE_LINKER_FLAGS_RELEASE="$link" && '
+            f'ninja -j"$JOBS" {target}', objects)
 
 
 @dataclass(frozen=True)
@@ -42,11 +54,16 @@ class Recipe:
     needs: Sequence[str] = ()
     """Debian packages that only this program needs."""
     workloads: Pair | None = None
-    """For a program outside the suite. A workload that brings no files runs
+    """For a program of the large suite. A workload that brings no files runs
     in the source package."""
     build_system: BuildSystem | None = None
     overlap: bool = True
     """Whether the training is short enough to run under Callgrind."""
+    tests: str | None = None
+    """A shell command that runs the project's own tests on $PROGRAM, in an
+    empty folder. Without it, the training is those tests."""
+    as_root: bool = True
+    """Whether the program agrees to run as root."""
 
     def files(self, root: Path) -> list[Path]:
         found = {path for glob in self.sources for path in root.glob(glob)}

@@ -13,8 +13,7 @@ Cells = dict[str, dict[str, dict[str, float]]]
 
 _MB = 1e6
 
-_COMPARISONS = [("rebuild", PEER), ("rebuild", PEER_BOLT), ("rebuild", STOCK),
-                ("relink", "rebuild")]
+_COMPARISONS = [("relink", PEER), ("relink", PEER_BOLT), ("relink", STOCK)]
 
 
 def figures(build: Build, baseline: Build,
@@ -32,6 +31,10 @@ def figures(build: Build, baseline: Build,
     if build.seconds:
         found["seconds"] = median(build.seconds)
         found["speed_up"] = speed_up(baseline.seconds, build.seconds)
+    if build.peak_bytes:
+        found["megabytes"] = median(build.peak_bytes) / _MB
+        found["memory_ratio"] = (median(build.peak_bytes)
+                                 / median(baseline.peak_bytes))
     if recording:
         found["training_seconds"] = recording.alone_seconds
         found["record_added_seconds"] = recording.added_seconds
@@ -130,6 +133,10 @@ def tables(cells: Cells, recordings: Mapping[str, str]) -> list[str]:
     found.append(table("Text size", [
         Series(f"{BASELINE}, bytes", BASELINE, "text_bytes", ",.0f", None),
         *(Series(name, name, "text_ratio", ".3f") for name in linked[1:])]))
+    if "megabytes" in first[BASELINE]:
+        found.append(table("Peak memory at run time", [
+            Series(f"{BASELINE}, MB", BASELINE, "megabytes", ".1f", None),
+            *(Series(name, name, "memory_ratio", ".3f") for name in others)]))
     for title, figure, form in [
             ("Link time, CPU seconds", "link_cpu_seconds", ".2f"),
             ("Link peak memory, MB", "link_megabytes", ".0f")]:

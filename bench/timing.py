@@ -7,10 +7,13 @@ import subprocess
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from .process import BenchError, Command, children_cpu_seconds, quote
 
 ROUNDS = 15
+
+_Result = TypeVar("_Result")
 
 
 @contextmanager
@@ -24,26 +27,24 @@ def _pinned() -> Iterator[None]:
         os.sched_setaffinity(0, allowed)
 
 
-def interleave(jobs: Mapping[str, Callable[[], object]],
-               rounds: int) -> dict[str, list[float]]:
-    """The CPU seconds of the processes that each job ran, in each round.
+def interleave(jobs: Mapping[str, Callable[[], _Result]],
+               rounds: int) -> dict[str, list[_Result]]:
+    """What each job returned in each round, on one core.
 
     The order changes from round to round, so no job always follows another.
     """
-    seconds: dict[str, list[float]] = {name: [] for name in jobs}
+    results: dict[str, list[_Result]] = {name: [] for name in jobs}
     shuffler = random.Random(0)
     with _pinned():
         for _ in range(rounds):
             for name in shuffler.sample(list(jobs), len(jobs)):
-                start = children_cpu_seconds()
-                jobs[name]()
-                seconds[name].append(children_cpu_seconds() - start)
-    return seconds
+                results[name].append(jobs[name]())
+    return results
 
 
 def together(commands: Mapping[str, Command], rounds: int, cwd: Path,
              env: Mapping[str, str]) -> dict[str, list[float]]:
-    """Like `interleave`, but the commands of a round all run at once.
+    """The CPU seconds of each command, when those of a round run at once.
 
     They take turns on the one core every few milliseconds, so whatever slows
     a shared machine for a moment slows them all alike.

@@ -99,7 +99,7 @@ class Binary:
 
 
 def object_files(folder: Path) -> list[Path]:
-    return sorted(folder.glob("*.o"))
+    return sorted(folder.glob("*.[oa]"))
 
 
 def linker_command(link: Sequence[str], folder: Path) -> list[str]:

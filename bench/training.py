@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import overlap
-from .process import BenchError, Command, measure, run
+from .process import BenchError, Command, measure, quote, run
 from .store import file_digest
 from .toolchain import Builder
 from .trial import Trial, require_same
@@ -40,6 +40,11 @@ class Recording:
 
 def _outputs(folder: Path) -> Command:
     return ["-o", folder / "profile", "--save-counts", folder / "counts"]
+
+
+def _attaching(record: Command) -> Command:
+    """Starts the command that follows, and records it as a running process."""
+    return ["sh", "-c", f'"$@" & {quote(record)} --pid $! && wait $!', "sh"]
 
 
 def _blocks(log: Path) -> int:
@@ -77,9 +82,8 @@ class Trainer:
 
         def make(folder: Path) -> None:
             # With %m, each process adds to the file and none overwrites it.
-            run(self.trial.command(binary), self.trial.folder,
-                {**self.trial.environment,
-                 "LLVM_PROFILE_FILE": str(folder / "%m.raw")})
+            self.trial.measure(
+                binary, more={"LLVM_PROFILE_FILE": str(folder / "%m.raw")})
             run([self._tool("llvm-profdata"), "merge", "-o", "profile",
                  *folder.glob("*.raw")], folder)
 
@@ -90,8 +94,11 @@ class Trainer:
     def record(self, label: str, recorder: Path,
                options: Sequence[str]) -> Recording:
         def make(folder: Path) -> None:
-            self._observe(label, folder,
-                          [recorder, "record", *_outputs(folder), *options])
+            command: Command = [recorder, "record", *_outputs(folder),
+                                *options]
+            service = self.trial.workload.service
+            self._observe(label, folder, _attaching(command)
+                          if service and service.live else [*command, "--"])
 
         folder = self._store.get("profile", label, [self._key, options], make,
                                  tool=_tool_digests(recorder))
@@ -103,7 +110,7 @@ class Trainer:
         def sample(folder: Path) -> None:
             self._observe(label, folder, [
                 "perf", "record", "--no-buildid-cache", "-o",
-                folder / "perf.data", *options])
+                folder / "perf.data", *options, "--"])
 
         tool = _tool_digests(importer)
         samples = self._store.get("samples", label, [self._key, options],
@@ -122,12 +129,10 @@ class Trainer:
 
     def _observe(self, label: str, folder: Path, observer: Command) -> None:
         """Runs the training under `observer`, and saves what that cost."""
-        trial, command = self.trial, self.trial.command(self.plain)
-        expected, alone = measure(command, trial.folder, trial.environment)
-        output, cost = measure([*observer, "--", *command], trial.folder,
-                               trial.environment, folder / "log")
-        require_same(f"{label}, while recorded,", trial.result(output),
-                     trial.result(expected))
+        expected, alone = self.trial.measure(self.plain)
+        result, cost = self.trial.measure(self.plain, observer,
+                                          log=folder / "log")
+        require_same(f"{label}, while recorded,", result, expected)
         Recording(folder, alone.wall_seconds,
                   cost.wall_seconds - alone.wall_seconds,
                   cost.peak_bytes).save()

@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from string import Template
 from typing import NamedTuple
 
 from . import formulas, markdown, records, spelling, tables
@@ -19,7 +20,24 @@ FOLDER = Path(__file__).resolve().parent
 
 
 @dataclass(frozen=True)
+class Service:
+    """The shell commands that run beside a server, on another core."""
+
+    ready: str
+    """Succeeds once the server answers."""
+    client: str
+    """Its output stands for the server's."""
+    stop: str
+    live: bool = False
+    """Whether the server is recorded with --pid."""
+
+
+@dataclass(frozen=True)
 class Workload:
+    """Arguments and shell commands may use $SOURCE, the source package, and
+    two things that are new for each run: an empty folder $STATE, and a free
+    $PORT on the loopback address."""
+
     arguments: str
     """The program's arguments, as shell words."""
     files: tuple[str, ...] = ()
@@ -30,9 +48,19 @@ class Workload:
     """Matches the part of the output that all builds must agree on."""
     environment: Mapping[str, str] = field(default_factory=dict)
     """Variables that the program needs besides the usual ones."""
+    before: str | None = None
+    """A shell command that prepares a run, and is not timed."""
+    after: str | None = None
+    """A shell command that prints what a run wrote, and is not timed."""
+    service: Service | None = None
 
-    def argv(self) -> list[str]:
-        return shlex.split(self.arguments)
+    def argv(self, variables: Mapping[str, str]) -> list[str]:
+        return [Template(word).substitute(variables)
+                for word in shlex.split(self.arguments)]
+
+    @property
+    def is_one_command(self) -> bool:
+        return not (self.before or self.after or self.service)
 
     def write_inputs(self, folder: Path) -> None:
         for file in self.files:

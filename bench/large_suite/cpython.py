@@ -1,6 +1,4 @@
-"""A large program: CPython 3.11, built by its own configure and make.
-
-It is no part of the suite, because each column takes minutes to link.
+"""CPython 3.11, built by its own configure and make.
 
 The modules that the workloads need are static, so one link makes the whole
 program. The prefix is a folder of the source package that leads to Lib/. Every
@@ -8,8 +6,8 @@ binary finds the standard library there, wherever it lies itself, and so do the
 isolated interpreters that some tests start.
 """
 
-from .recipes import BuildSystem, Recipe
-from .workloads import Pair, Workload
+from ..recipes import BuildSystem, Recipe
+from ..workloads import Pair, Workload
 
 _MODULES = """
     _asyncio _bisect _blake2 _bz2 _codecs_cn _codecs_hk _codecs_iso2022
@@ -51,7 +49,7 @@ RECIPE = Recipe(
     "cpython", "python3.11", prepare=_PREPARE,
     # The link takes the objects themselves, as the Makefile's does.
     build_system=BuildSystem(
-        f'{_MAKE} -j"$JOBS" CC="$CC" AR=true '
+        f'cp -a "$SOURCE"/. . && {_MAKE} -j"$JOBS" CC="$CC" AR=true '
         "libpython3.11.a Programs/python.o",
         objects=["**/*.o"]),
     libraries=["-Wl,--export-dynamic", "-lbz2", "-lcrypto", "-lexpat",

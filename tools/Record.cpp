@@ -8,6 +8,7 @@
 #include "tools/Command.h"
 #include "tools/ProfileOutput.h"
 #include "tools/convert/RangeFile.h"
+#include "tools/record/Outside.h"
 #include "tools/record/Readiness.h"
 #include "tools/record/Recorder.h"
 #include "tools/record/Report.h"
@@ -166,6 +167,7 @@ static Error writeResults(Recording &R) {
             writeRangeFile(SaveCounts, Binaries,
                            Binaries.add(mainExecutable(R, Result)), Edges))
       return E;
+  printOutsideTime(errs(), R.Bursts.stacks(), R.Files);
   printVerdict(Output.Path, Result, R.Files, Gathered);
   return Error::success();
 }

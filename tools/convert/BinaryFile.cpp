@@ -222,3 +222,11 @@ DWARFDie BinaryFile::functionAt(CodeAddress Address) {
   return erasedSize(Frames.back()) ? searchForFunction(toLinkTime(Address))
                                    : Frames.back();
 }
+
+DIInliningInfo BinaryFile::framesAt(CodeAddress Address) {
+  if (!unitAt(Address))
+    return {};
+  return dwarf().getInliningInfoForAddress(
+      {toLinkTime(Address), SectionedAddress::UndefSection},
+      DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath);
+}

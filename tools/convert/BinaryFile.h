@@ -52,6 +52,9 @@ public:
   /// all that is reached from it, is valid until the next call.
   llvm::DWARFDie functionAt(CodeAddress Address);
 
+  /// The lines of \p Address and of the inlined calls around it, from within.
+  llvm::DIInliningInfo framesAt(CodeAddress Address);
+
   /// Visits the compile units that \p IsWanted has, which should read only the
   /// unit's own entry. Each is valid until the next.
   void forEachUnit(llvm::function_ref<bool(llvm::DWARFUnit &)> IsWanted,

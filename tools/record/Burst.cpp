@@ -54,9 +54,28 @@ void Burst::count(ArrayRef<uint32_t> Trace, ArrayRef<Block> Known,
   Empty();
 }
 
+static std::vector<CodeAddress> findStack(const Path &P) {
+  constexpr size_t MaxFrames = 32, MaxSteps = 100000;
+  std::vector<CodeAddress> Stack;
+  // The first block counts as one that was returned to.
+  int Depth = -1;
+  for (uint32_t Index : P.Trace.take_front(MaxSteps)) {
+    if (Index >= P.Blocks.size() || Stack.size() == MaxFrames)
+      break;
+    const Block &B = P.Blocks[Index];
+    if (LLVM_UNLIKELY(Depth < 0)) {
+      Stack.push_back(B.Begin);
+      Depth = 0;
+    }
+    Depth += int(B.Exit == Transfer::Call) - int(B.Exit == Transfer::Return);
+  }
+  return Stack;
+}
+
 Burst::Burst(const Path &P, size_t Wanted, double Usual, double Weight)
-    : Blocks(P.Trace.size()), Length(double(Blocks) / Wanted), Ends(P.Ends),
-      Instruction(P.Instruction), Weight(Weight) {
+    : Stack(findStack(P)), Blocks(P.Trace.size()),
+      Length(double(Blocks) / Wanted), Ends(P.Ends), Instruction(P.Instruction),
+      Weight(Weight) {
   if (Blocks < 2)
     return;
   size_t Steps = Blocks - 1;

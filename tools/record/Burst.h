@@ -59,6 +59,9 @@ struct Burst {
   };
   /// An edge may be listed more than once.
   std::vector<Part> Parts;
+  /// Where it starts, and then where that function and its callers return to,
+  /// as far as the path shows.
+  std::vector<CodeAddress> Stack;
   size_t Blocks;
   /// The share of its wanted length that it has.
   double Length;

@@ -18,6 +18,18 @@
 
 namespace linktune {
 
+struct TimeSamples {
+  uint64_t Count = 0;
+  double Seconds = 0;
+
+  void operator+=(const TimeSamples &More) {
+    Count += More.Count;
+    Seconds += More.Seconds;
+  }
+};
+/// The bursts by their call stacks.
+using StackSamples = std::map<std::vector<CodeAddress>, TimeSamples>;
+
 /// How much a recording holds.
 struct Evidence {
   uint64_t Bursts = 0, Blocks = 0;
@@ -53,6 +65,9 @@ public:
   /// The edges, each once and in order of address. Call this once, at the end.
   std::pair<std::vector<Edge>, Evidence> finish();
 
+  /// Those of all bursts, kept or not.
+  const StackSamples &stacks() const { return Stacks; }
+
 private:
   struct Total {
     Block From;
@@ -72,6 +87,7 @@ private:
   std::multimap<double, Burst> Reservoir;
   std::minstd_rand Random{std::random_device()()};
   Sum All;
+  StackSamples Stacks;
 };
 
 } // namespace linktune

@@ -1,5 +1,6 @@
 //===- Unsupported.cpp - The recorder on platforms that have none ---------===//
 
+#include "tools/record/CallSlot.h"
 #include "tools/record/Readiness.h"
 #include "tools/record/Recorder.h"
 
@@ -24,6 +25,10 @@ Expected<Recording> linktune::record(ArrayRef<const char *>,
 Expected<Recording> linktune::record(int, double, const RecordOptions &,
                                      ProgressFn) {
   return checkRecorder();
+}
+
+uint64_t linktune::slotOfCallBefore(const BinaryFile &, CodeAddress) {
+  return 0;
 }
 
 void linktune::dieOfSignal(int Signal) { std::exit(128 + Signal); }

@@ -1,5 +1,5 @@
 target_sources(LinktuneRecord PRIVATE
-  Bootstrap.cpp CodeReader.cpp Hooks.cpp Instruction.cpp Mirror.cpp
+  Bootstrap.cpp CallSlot.cpp CodeReader.cpp Hooks.cpp Instruction.cpp Mirror.cpp
   MirrorPool.cpp Registers.cpp Sandbox.cpp Translator.cpp)
 target_include_directories(LinktuneRecord SYSTEM PRIVATE ${ZYDIS_INCLUDE_DIR})
 target_link_libraries(LinktuneRecord PRIVATE ${ZYDIS_LIBRARY})

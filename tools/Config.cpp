@@ -32,6 +32,10 @@ static cl::opt<std::string>
     Remarks("remarks", cl::sub(Config), cl::value_desc("DIR"),
             cl::desc("With --ldflags: save the link's remarks in this folder, "
                      "for 'linktune report'"));
+static cl::opt<std::string>
+    Allocator("allocator", cl::sub(Config), cl::value_desc("NAME"),
+              cl::desc("With --ldflags: link the program with mimalloc or "
+                       "jemalloc, in place of the C library's malloc"));
 
 /// Quotes \p Word for a POSIX shell, if it needs it. $(...) does not remove
 /// quotes, so a word that can go without must.
@@ -66,11 +70,23 @@ static Error addRemarksFlags(Installation::Flags &Link) {
   return Error::success();
 }
 
+/// An allocator replaces malloc even in a program that calls it only through
+/// libraries, so the linker must not drop it as unneeded.
+static void addAllocatorFlags(Installation::Flags &Link) {
+  Link.push_back("-Wl,--push-state,--no-as-needed,-l" + Allocator +
+                 ",--pop-state");
+}
+
 static Expected<int> runConfig() {
   // It is harmless beside --cflags, so that one variable can serve both.
   if (Remarks.getNumOccurrences() && (Remarks.empty() || !(CFlags || LDFlags)))
     return createStringError(
         "--remarks takes a folder, and goes with --ldflags");
+  if (Allocator.getNumOccurrences() &&
+      (!is_contained({"mimalloc", "jemalloc"}, Allocator.getValue()) ||
+       !(CFlags || LDFlags)))
+    return createStringError(
+        "--allocator takes mimalloc or jemalloc, and goes with --ldflags");
   if ((CFlags || LDFlags) + Plugin + ClangConfig != 1)
     return createStringError("give --cflags, --ldflags or both, or one of "
                              "--plugin and --clang-config");
@@ -92,6 +108,8 @@ static Expected<int> runConfig() {
   if (LDFlags && !Remarks.empty())
     if (Error E = addRemarksFlags(Link))
       return E;
+  if (LDFlags && !Allocator.empty())
+    addAllocatorFlags(Link);
   ListSeparator Space(" ");
   for (const std::string &Flag : concat<std::string>(Compile, Link))
     outs() << Space << quote(Flag);

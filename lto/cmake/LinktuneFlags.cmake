@@ -37,11 +37,14 @@ function(write_compile_config name profile)
   write_config("${file}" "${cflags}\n-Xclang ${entry}" "${profile}")
 endfunction()
 
+# An allocator may follow.
 function(write_link_config target profile)
   if(NOT EXISTS "${profile}")
     message(STATUS "Linktune: ${target} has no profile yet, at ${profile}")
   endif()
-  ask_linktune(ldflags --ldflags --remarks "${folder}/${target}-remarks")
+  list(TRANSFORM ARGN PREPEND --allocator= OUTPUT_VARIABLE allocator)
+  ask_linktune(ldflags --ldflags --remarks "${folder}/${target}-remarks"
+    ${allocator})
   write_config("${folder}/${target}-link.cfg" "${ldflags}" "${profile}")
 endfunction()
 

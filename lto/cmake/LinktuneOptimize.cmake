@@ -1,5 +1,5 @@
 # linktune_optimize(<target> [PROFILE <file>] [MODE relink|rebuild]
-#                   [TRAIN <command>...])
+#                   [ALLOCATOR mimalloc|jemalloc] [TRAIN <command>...])
 #
 # See docs/cmake.md. A call checks its arguments, notes them on the target, and
 # adds the targets that record and report. LinktuneProject.cmake sets the flags
@@ -12,7 +12,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/LinktuneProject.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/LinktuneToolchain.cmake")
 
 function(linktune_optimize name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROFILE;MODE" TRAIN)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROFILE;MODE;ALLOCATOR" TRAIN)
   _linktune_check_arguments(${ARGN})
   _linktune_check_target()
 
@@ -27,7 +27,8 @@ function(linktune_optimize name)
     _linktune_refuse("PROFILE must name a file, and '${profile}' is a folder.")
   endif()
   set_target_properties(${target} PROPERTIES
-    LINKTUNE_MODE ${arg_MODE} LINKTUNE_PROFILE "${profile}")
+    LINKTUNE_MODE ${arg_MODE} LINKTUNE_PROFILE "${profile}"
+    LINKTUNE_ALLOCATOR "${arg_ALLOCATOR}")
 
   _linktune_add_record_target(${target} "${profile}" "${arg_TRAIN}")
   _linktune_add_report_target(${target} "${profile}")
@@ -47,16 +48,19 @@ function(_linktune_refuse why)
 endfunction()
 
 function(_linktune_check_arguments)
-  foreach(keyword PROFILE MODE TRAIN)
+  foreach(keyword PROFILE MODE ALLOCATOR TRAIN)
     if(keyword IN_LIST ARGN AND "${arg_${keyword}}" STREQUAL "")
       _linktune_refuse("${keyword} needs a value.")
     endif()
   endforeach()
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     list(GET arg_UNPARSED_ARGUMENTS 0 word)
-    _linktune_refuse("'${word}' is not PROFILE, MODE or TRAIN.")
+    _linktune_refuse("'${word}' is not PROFILE, MODE, ALLOCATOR or TRAIN.")
   elseif(DEFINED arg_MODE AND NOT arg_MODE MATCHES "^(rebuild|relink)$")
     _linktune_refuse("MODE is rebuild or relink, not '${arg_MODE}'.")
+  elseif(DEFINED arg_ALLOCATOR AND NOT arg_ALLOCATOR MATCHES "^(mi|je)malloc$")
+    _linktune_refuse(
+      "ALLOCATOR is mimalloc or jemalloc, not '${arg_ALLOCATOR}'.")
   elseif(DEFINED arg_PROFILE AND arg_PROFILE MATCHES "\\$<")
     _linktune_refuse("PROFILE cannot hold a generator expression.")
   endif()
@@ -84,6 +88,9 @@ function(_linktune_check_target)
   elseif(NOT type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$")
     _linktune_refuse("Linktune works at link time, so name the executable or \
 shared library. It reaches their static and object libraries.")
+  elseif(DEFINED arg_ALLOCATOR AND NOT type STREQUAL "EXECUTABLE")
+    _linktune_refuse("an allocator serves a whole process, so give ALLOCATOR \
+for the executable.")
   elseif(mode)
     _linktune_refuse("it was called for this target before.")
   endif()

@@ -96,9 +96,10 @@ LinktuneFlags.cmake]==])\nwrite_compile_config(compile.cfg \"\")\n")
   set(files "${folder}/compile.cfg")
   foreach(target IN LISTS targets)
     get_property(profile TARGET ${target} PROPERTY LINKTUNE_PROFILE)
+    get_property(allocator TARGET ${target} PROPERTY LINKTUNE_ALLOCATOR)
     string(APPEND text
       "write_compile_config(${target}-compile.cfg [==[${profile}]==])\n"
-      "write_link_config(${target} [==[${profile}]==])\n")
+      "write_link_config(${target} [==[${profile}]==] ${allocator})\n")
     list(APPEND files
       "${folder}/${target}-compile.cfg" "${folder}/${target}-link.cfg")
   endforeach()

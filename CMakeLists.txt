@@ -72,6 +72,7 @@ target_compile_options(LinktuneCommon INTERFACE
   $<$<BOOL:${LINKTUNE_WERROR}>:-Werror>
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
 
+add_subdirectory(runtime)
 add_subdirectory(plugin)
 add_subdirectory(lto)
 add_subdirectory(tools)

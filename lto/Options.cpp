@@ -17,8 +17,10 @@ enum class Part {
   Inline,
   Weights,
   Library,
+  FreeLists,
   Dispatch,
   Truncate,
+  Shrink,
   Align
 };
 } // namespace
@@ -44,10 +46,14 @@ static cl::list<Part> DisableOpt(
                           "Let passes drop or break branch weights"),
                clEnumValN(Part::Library, "library",
                           "Leave hot calls of the runtime as they are"),
+               clEnumValN(Part::FreeLists, "free-lists",
+                          "Leave operators new and delete to the runtime"),
                clEnumValN(Part::Dispatch, "dispatch",
                           "Leave the switches of interpreters as they are"),
                clEnumValN(Part::Truncate, "truncate",
                           "Leave conversions of long doubles as they are"),
+               clEnumValN(Part::Shrink, "shrink",
+                          "Generate cold functions for speed"),
                clEnumValN(Part::Align, "align",
                           "Align hot code no more than LLVM does")));
 
@@ -126,8 +132,10 @@ Options linktune::parsedOptions() {
   O.Inline = !is_contained(DisableOpt, Part::Inline);
   O.Weights = !is_contained(DisableOpt, Part::Weights);
   O.Library = !is_contained(DisableOpt, Part::Library);
+  O.FreeLists = !is_contained(DisableOpt, Part::FreeLists);
   O.Dispatch = !is_contained(DisableOpt, Part::Dispatch);
   O.Truncate = !is_contained(DisableOpt, Part::Truncate);
+  O.Shrink = !is_contained(DisableOpt, Part::Shrink);
   O.Align = !is_contained(DisableOpt, Part::Align);
   O.AuditWeights = AuditOpt;
   O.PrintPlan = PrintPlanOpt;

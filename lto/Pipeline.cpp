@@ -71,6 +71,7 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
   Add(PassID::ExplainReplay, Counted);
   Add(PassID::ExplainDefinitions, Counted && IsLink);
   Add(PassID::Inline, Counted && Inlines);
+  Add(PassID::InlineRuntime, Tunes && Opts.Library);
   Add(PassID::NoteHotCalls, Counted);
 
   // Prepare for LLVM's optimiser.
@@ -101,10 +102,12 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
   Add(PassID::BindCalls, Tunes && Opts.Library);
   Add(PassID::Truncate, Tunes && Opts.Truncate);
   Add(PassID::Dispatch, Tunes && Opts.Dispatch);
+  Add(PassID::Shrink, Tunes && Opts.Shrink);
 
   // Prepare for the linker, and for the next recording.
   Add(PassID::PinBodies, HasBodies);
   Add(PassID::NameCallees, HasPlaces);
+  Add(PassID::FreeLists, Tunes && Sampled && Opts.FreeLists);
   Add(PassID::Stamp, Sampled && IsLink);
   return P;
 }

@@ -71,6 +71,7 @@ add_library(LinktuneAnalysis STATIC
   analysis/predictor/Induction.cpp
   analysis/predictor/ProgramFacts.cpp
   analysis/predictor/ValueKind.cpp
+  analysis/weights/Arrivals.cpp
   analysis/weights/Choice.cpp
   analysis/weights/Conditions.cpp
   analysis/weights/Marks.cpp
@@ -126,15 +127,19 @@ add_library(LinktunePasses STATIC
   passes/places/RolledLoops.cpp
   passes/places/SharedLinesPass.cpp
   passes/places/VectorMarks.cpp
+  passes/runtime/BindCallsPass.cpp
+  passes/runtime/FastPathsPass.cpp
+  passes/runtime/FreeListsPass.cpp
+  passes/runtime/InlineRuntimePass.cpp
+  passes/runtime/RuntimeCode.cpp
   passes/tuning/AlignPass.cpp
-  passes/tuning/BindCallsPass.cpp
   passes/tuning/DispatchPass.cpp
-  passes/tuning/FastPathsPass.cpp
   passes/tuning/NamedSectionsPass.cpp
+  passes/tuning/ShrinkPass.cpp
   passes/tuning/TruncatePass.cpp
   passes/weights/WeightAudit.cpp
   passes/weights/WeightGuard.cpp)
-target_link_libraries(LinktunePasses PUBLIC LinktuneAnalysis)
+target_link_libraries(LinktunePasses PUBLIC LinktuneAnalysis LinktuneRuntime)
 target_precompile_headers(LinktunePasses REUSE_FROM LinktuneAnalysis)
 
 set_property(GLOBAL APPEND PROPERTY LINKTUNE_TESTED_LIBRARIES LinktunePasses)

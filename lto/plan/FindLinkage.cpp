@@ -25,15 +25,19 @@ static bool isSystemRuntime(StringRef Path) {
   return Library.match(sys::path::filename(Path));
 }
 
-/// A program has copies of many templates of the C++ library, which do the same
-/// as the library's. The standard lets it replace only operators new and
-/// delete.
-static bool isReplaceable(StringRef Name) {
-  return !Name.starts_with("_Z") || Name.starts_with("_Zn") ||
-         Name.starts_with("_Zd");
+static bool isDelete(StringRef Name) {
+  return Name.starts_with("_ZdlPv") || Name.starts_with("_ZdaPv");
 }
 
-void RuntimeSurvey::define(StringRef Symbol, Provider By, StringRef Path) {
+/// A program has weak copies of many templates of the C++ library, which do the
+/// same as the library's. Operators new and delete are not among them.
+static bool isCopy(StringRef Name, bool IsWeak) {
+  return IsWeak && Name.starts_with("_Z") && !Name.starts_with("_Zn") &&
+         !Name.starts_with("_Zd");
+}
+
+void RuntimeSurvey::define(StringRef Symbol, bool IsWeak, Provider By,
+                           StringRef Path) {
   StringRef Name = Symbol.split('@').first;
   if (By != Provider::Program) {
     Runtime.try_emplace(Name, By);
@@ -47,7 +51,7 @@ void RuntimeSurvey::define(StringRef Symbol, Provider By, StringRef Path) {
     if (First == ArchiveOf.end() || First->second == Folder)
       return;
   }
-  if (isReplaceable(Name))
+  if (!isCopy(Name, IsWeak))
     Own.insert(Name);
 }
 
@@ -55,8 +59,11 @@ Error RuntimeSurvey::add(const InputObject &Input) {
   // Bitcode is the program's own, whatever its archive is called.
   if (Input.Bitcode) {
     for (const auto &Symbol : Input.Bitcode->TheReader.symbols())
-      if (Symbol.isGlobal() && !Symbol.isUndefined())
-        define(Symbol.getName(), Provider::Program, Input.Path);
+      if (Symbol.isUndefined())
+        CallsDelete |= isDelete(Symbol.getName());
+      else if (Symbol.isGlobal())
+        define(Symbol.getName(), Symbol.isWeak(), Provider::Program,
+               Input.Path);
     return Error::success();
   }
 
@@ -82,7 +89,7 @@ Error RuntimeSurvey::add(const InputObject &Input) {
                  !Versions[Index].IsVerDef;
     if ((Flags & SymbolRef::SF_Global) && !(Flags & SymbolRef::SF_Undefined) &&
         !IsOld)
-      define(Name, By, Input.Path);
+      define(Name, Flags & SymbolRef::SF_Weak, By, Input.Path);
   }
   return Error::success();
 }
@@ -93,6 +100,9 @@ Linkage RuntimeSurvey::finish(const LinkerCommand &Command, bool SawAll) && {
   Found.NamedSections = Command.TextSections;
   if (!Command.Unread.empty() || Command.Relocatable)
     return Found;
+  Found.IsExecutable = !Command.Shared;
+  Found.TakesAllocator =
+      Found.IsExecutable && CallsDelete && !Command.HasScript;
   Found.MayFold = Command.FoldsAll;
   Found.MayPreempt = Command.Preemptible;
   Found.Exports = Command.Exports;

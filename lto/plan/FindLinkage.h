@@ -31,12 +31,14 @@ public:
   Linkage finish(const LinkerCommand &Command, bool SawAll) &&;
 
 private:
-  void define(llvm::StringRef Symbol, Provider By, llvm::StringRef Path);
+  void define(llvm::StringRef Symbol, bool IsWeak, Provider By,
+              llvm::StringRef Path);
 
   llvm::StringMap<Provider> Runtime;
   /// For each function in a static runtime, the folder of the first such.
   llvm::StringMap<std::string> ArchiveOf;
   llvm::StringSet<> Own;
+  bool CallsDelete = false;
 };
 
 /// For a process that cannot see its link, but knows that it makes an ordinary

@@ -55,7 +55,7 @@ private:
   LinkerCommand Command;
   /// Each input as it is named, and whether it must be static.
   std::vector<std::pair<std::string, bool>> Named;
-  bool Static = false, IsData = false, Shared = false, Symbolic = false;
+  bool Static = false, IsData = false, Symbolic = false;
   SmallVector<bool> PushedStatic;
   SmallVector<StringRef, 1> VersionScripts;
 };
@@ -77,6 +77,7 @@ static std::pair<StringRef, StringRef> splitOption(StringRef Arg) {
 }
 
 void Parser::readInputOption(StringRef Name, StringRef Value) {
+  Command.HasScript |= isOneOf(Name, "T script dT default-script");
   if (isOneOf(Name, "l library"))
     Named.emplace_back(("-l" + Value).str(), Static);
   else if (isOneOf(Name, "T script dT default-script R just-symbols"))
@@ -111,7 +112,7 @@ void Parser::readOutputOption(StringRef Name, StringRef Value) {
   else if (isOneOf(Name, "r relocatable"))
     Command.Relocatable = true;
   else if (isOneOf(Name, "shared Bshareable"))
-    Shared = true;
+    Command.Shared = true;
   else if (Name.starts_with("Bsymbolic") || Name == "Bno-symbolic")
     Symbolic = isOneOf(Name, "Bsymbolic Bsymbolic-functions");
 }
@@ -177,7 +178,7 @@ LinkerCommand Parser::finish(vfs::FileSystem &Files) && {
   bool HasList = any_of(Command.Options.keys(), [](StringRef Name) {
     return Name == "dynamic-list" || Name.starts_with("export-dynamic-symbol");
   });
-  Command.Preemptible = Shared && (!Symbolic || HasList);
+  Command.Preemptible = Command.Shared && (!Symbolic || HasList);
   std::string Versions;
   bool HasAll = all_of(VersionScripts, [&](StringRef Path) {
     if (!WithoutPipes(&Files).status(Path))

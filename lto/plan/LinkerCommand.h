@@ -30,10 +30,13 @@ struct LinkerCommand {
   std::vector<std::string> Unread;
   /// The symbols that --wrap, --defsym or a script sends somewhere else.
   llvm::StringSet<> Redirected;
+  /// Whether an option names a script.
+  bool HasScript = false;
   /// What scripts name that begins with ".text.".
   std::vector<std::string> TextSections;
   /// The output is an object for another link (-r).
   bool Relocatable = false;
+  bool Shared = false;
   /// The output is a shared library, in which the loader may bind a function's
   /// symbol to another module's definition.
   bool Preemptible = false;

@@ -26,8 +26,10 @@ struct Options {
   bool Inline = true;
   bool Weights = true;
   bool Library = true;
+  bool FreeLists = true;
   bool Dispatch = true;
   bool Truncate = true;
+  bool Shrink = true;
   bool Align = true;
 
   bool AuditWeights = false;

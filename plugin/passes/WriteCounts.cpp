@@ -1,6 +1,7 @@
 //===- WriteCounts.cpp - Puts counts into the IR --------------------------===//
 
 #include "plugin/passes/WriteCounts.h"
+#include "plugin/analysis/BranchOdds.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -82,6 +83,14 @@ static void setCallCounts(BasicBlock &BB, std::optional<double> Count) {
     else
       I.setMetadata(LLVMContext::MD_prof, nullptr);
   }
+}
+
+void linktune::spreadCounts(Function &F) {
+  if (F.isDeclaration() || !weightScale(F))
+    return;
+  ControlFlow CFG(F);
+  writeCounts(CFG, flowOfWeights(CFG),
+              entryCount(F) ? std::optional(exactEntryCount(F)) : std::nullopt);
 }
 
 void linktune::writeSamples(const ControlFlow &CFG, const Flow &Counts) {

@@ -16,6 +16,10 @@ namespace linktune {
 void writeCounts(const ControlFlow &CFG, const Flow &PerCall,
                  std::optional<double> Entry);
 
+/// Makes the counts of \p F one flow again, from its entry count and the odds
+/// of its branches, after some of those were copied from another function.
+void spreadCounts(llvm::Function &F);
+
 /// Writes \p Counts as they are, zeros too, as LLVM's sample loader does. A
 /// branch that has only zeros is left without weights.
 void writeSamples(const ControlFlow &CFG, const Flow &Counts);

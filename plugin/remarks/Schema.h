@@ -46,6 +46,8 @@ LINKTUNE_WORD(PromotedCall)
 LINKTUNE_WORD(NotPromoted)
 
 LINKTUNE_WORD(FastPath)
+LINKTUNE_WORD(InlinedRuntime)
+LINKTUNE_WORD(FreeLists)
 LINKTUNE_WORD(ThreadedSwitch)
 LINKTUNE_WORD(Truncated)
 

@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 REQUIRED = ["PromotedCall", "HotInline", "HotInline/replay", "FastPath",
-            "ThreadedSwitch"]
+            "InlinedRuntime", "FreeLists", "ThreadedSwitch"]
 
 PASSED = re.compile(r"^--- !Passed\nPass: +linktune-(?!samples).*\n"
                     r"Name: +(\w+)\n((?:.+\n)*?)\.\.\.$", re.M)

@@ -31,6 +31,7 @@ Rewrite::Rewrite(Snapshot &Before, const Snapshot &After) : Before(Before) {
     if (IsRetested)
       Retested.insert(Fact);
     if (!Fact || IsRetested || Fact->Weight != Now->Weight ||
+        Fact->wasBypassed() ||
         (Fact->Weight && Fact->isSelect() && Fact->hasMovedTo(*Now))) {
       Touched.push_back(Now);
       Own[Now] = Fact;

@@ -25,8 +25,8 @@ class Rewrite {
 public:
   Rewrite(Snapshot &Before, const Snapshot &After);
 
-  /// The sites that are new, test something else, or have other weights, and
-  /// the selects that have moved.
+  /// The sites that are new, test something else, have other weights or were
+  /// bypassed, and the selects that have moved.
   llvm::ArrayRef<Site *> touched() const { return Touched; }
 
   /// The fact about the same instruction as \p Now, which is touched, or null.

@@ -15,7 +15,8 @@ Site::Site(Instruction &Choice, bool HasOneWayIn, MDNode *Mark)
     : Self(&Choice), Block(Choice.getParent()), SelfWas(&Choice),
       BlockWas(Choice.getParent()), Weight(Choice),
       Location(Choice.getDebugLoc()), Opcode(Choice.getOpcode()),
-      HasOneWayIn(HasOneWayIn), Mark(Mark), Condition(subjectOf(Choice)) {
+      HasOneWayIn(HasOneWayIn), Mark(Mark), Condition(subjectOf(Choice)),
+      Decided(Arrivals::of(Choice)) {
   Destinations.resize(numOutcomes(Choice));
   for (auto [Outcome, To] : enumerate(Destinations))
     To.Was = To.Now = destination(Choice, Outcome);
@@ -23,6 +24,14 @@ Site::Site(Instruction &Choice, bool HasOneWayIn, MDNode *Mark)
     Replacement = &Choice;
     NumUses = Choice.getNumUses();
   }
+}
+
+bool Site::wasBypassed() const {
+  Instruction *Choice = instruction();
+  return Decided && Choice && Weight.areOn(*Choice) &&
+         Decided->haveLeft(*Choice) &&
+         (Destinations[0].Now == destination(*Choice, 0) ||
+          Destinations[1].Now == destination(*Choice, 1));
 }
 
 bool Site::isCurrent(bool OneWayIn, const MDNode *MarkNow) const {
@@ -37,7 +46,8 @@ bool Site::isCurrent(bool OneWayIn, const MDNode *MarkNow) const {
   for (auto [Outcome, To] : enumerate(Destinations))
     if (To.Now != To.Was || To.Now != destination(Choice, Outcome))
       return false;
-  return Weight.areOn(Choice) && Condition.describes(subjectOf(Choice));
+  return !wasBypassed() && Weight.areOn(Choice) &&
+         Condition.describes(subjectOf(Choice));
 }
 
 // Choices are asked for in the order of the function, which is mostly as it

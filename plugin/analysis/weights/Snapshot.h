@@ -9,6 +9,7 @@
 #ifndef LINKTUNE_PLUGIN_ANALYSIS_WEIGHTS_SNAPSHOT_H
 #define LINKTUNE_PLUGIN_ANALYSIS_WEIGHTS_SNAPSHOT_H
 
+#include "plugin/analysis/weights/Arrivals.h"
 #include "plugin/analysis/weights/Choice.h"
 #include "plugin/analysis/weights/Conditions.h"
 
@@ -44,6 +45,9 @@ struct Site {
   bool hasMovedTo(const Site &Now) const {
     return Block.WasMerged || block() != Now.block();
   }
+  /// Whether the predecessors that decided it now go round it, and its outcomes
+  /// still lead the same way.
+  bool wasBypassed() const;
   bool isSelect() const { return Opcode == llvm::Instruction::Select; }
   bool isSwitch() const { return Opcode == llvm::Instruction::Switch; }
 
@@ -71,6 +75,8 @@ struct Site {
   /// What the audit had noted on it.
   llvm::MDNode *Mark;
   Formula Condition;
+  /// Null unless some predecessors decide it.
+  std::unique_ptr<Arrivals> Decided;
 };
 
 class Snapshot {

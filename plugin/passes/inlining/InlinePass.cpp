@@ -1,7 +1,6 @@
 //===- InlinePass.cpp - Inlines the best gain per byte first --------------===//
 
 #include "plugin/passes/inlining/InlinePass.h"
-#include "plugin/analysis/BranchOdds.h"
 #include "plugin/analysis/Remarks.h"
 #include "plugin/analysis/SourcePlaces.h"
 #include "plugin/analysis/inlining/InlineJudge.h"
@@ -299,14 +298,8 @@ void Inliner::run() {
   Recursions.finish();
 
   // Copied branches have the callee's weights, and arguments have folded some.
-  for (Function *F : Changed) {
-    if (F->isDeclaration() || !weightScale(*F))
-      continue;
-    ControlFlow CFG(*F);
-    writeCounts(CFG, flowOfWeights(CFG),
-                entryCount(*F) ? std::optional(exactEntryCount(*F))
-                               : std::nullopt);
-  }
+  for (Function *F : Changed)
+    spreadCounts(*F);
   NumDeleted += Dead.size();
   for (Function *F : Dead)
     F->eraseFromParent();

@@ -151,6 +151,9 @@ static std::optional<FoundOdds> judge(Rewrite &Changes, const Site &Now) {
   if (Now.Weight && Own && !Now.Weight.areCopyOf(Own->Weight))
     return std::nullopt;
 
+  if (Own && Own->wasBypassed())
+    return FoundOdds{Own->Decided->OddsOfRest, {Own->Weight}};
+
   std::optional<FoundOdds> Found = oddsByPlace(Changes, Now);
   if (Found && Found->Odds.empty() && !Now.Weight)
     return std::nullopt;

@@ -11,8 +11,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LINKTUNE_PLUGIN_PASSES_TUNING_BINDCALLSPASS_H
-#define LINKTUNE_PLUGIN_PASSES_TUNING_BINDCALLSPASS_H
+#ifndef LINKTUNE_PLUGIN_PASSES_RUNTIME_BINDCALLSPASS_H
+#define LINKTUNE_PLUGIN_PASSES_RUNTIME_BINDCALLSPASS_H
 
 #include "plugin/analysis/Linkage.h"
 #include "llvm/IR/PassManager.h"
@@ -28,4 +28,4 @@ struct BindCallsPass : llvm::PassInfoMixin<BindCallsPass> {
 
 } // namespace linktune
 
-#endif // LINKTUNE_PLUGIN_PASSES_TUNING_BINDCALLSPASS_H
+#endif // LINKTUNE_PLUGIN_PASSES_RUNTIME_BINDCALLSPASS_H

@@ -1,8 +1,8 @@
 //===- FastPathsPass.cpp - Spares short library calls ---------------------===//
 
-#include "plugin/passes/tuning/FastPathsPass.h"
-#include "plugin/analysis/Hotness.h"
+#include "plugin/passes/runtime/FastPathsPass.h"
 #include "plugin/passes/WriteCounts.h"
+#include "plugin/passes/runtime/RuntimeCalls.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -14,7 +14,6 @@
 
 using namespace llvm;
 using namespace linktune;
-using namespace linktune::schema;
 
 #define DEBUG_TYPE "linktune-library"
 
@@ -164,12 +163,13 @@ static StringRef findFastPath(const CallInst &Call,
   return "";
 }
 
-/// A sanitizer checks the whole range of each call that reaches its runtime.
-static bool isSanitized(const Function &F) {
-  return F.hasFnAttribute(Attribute::SanitizeAddress) ||
-         F.hasFnAttribute(Attribute::SanitizeHWAddress) ||
-         F.hasFnAttribute(Attribute::SanitizeMemory) ||
-         F.hasFnAttribute(Attribute::SanitizeThread);
+static void explain(const CallBase &Call, StringRef Callee, PlaceCount Place) {
+  using namespace schema;
+  if (wantsRemarks(Call.getContext(), pass::Library))
+    emitRemark(OptimizationRemark(pass::Library, name::FastPath, &Call)
+                   << "gave hot call of '" << RemarkKey(key::Callee, Callee)
+                   << "' a fast path",
+               Place);
 }
 
 PreservedAnalyses FastPathsPass::run(Function &F, FunctionAnalysisManager &AM) {
@@ -188,11 +188,7 @@ PreservedAnalyses FastPathsPass::run(Function &F, FunctionAnalysisManager &AM) {
       if (!Link.isStandard(Name))
         continue;
       Calls.push_back(Call);
-      if (wantsRemarks(F.getContext(), pass::Library))
-        emitRemark(OptimizationRemark(pass::Library, name::FastPath, Call)
-                       << "gave hot call of '" << RemarkKey(key::Callee, Name)
-                       << "' a fast path",
-                   Heat->of(BB));
+      explain(*Call, Name, Heat->of(BB));
     }
   }
 

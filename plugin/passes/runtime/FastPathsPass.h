@@ -15,8 +15,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LINKTUNE_PLUGIN_PASSES_TUNING_FASTPATHSPASS_H
-#define LINKTUNE_PLUGIN_PASSES_TUNING_FASTPATHSPASS_H
+#ifndef LINKTUNE_PLUGIN_PASSES_RUNTIME_FASTPATHSPASS_H
+#define LINKTUNE_PLUGIN_PASSES_RUNTIME_FASTPATHSPASS_H
 
 #include "plugin/analysis/Linkage.h"
 #include "llvm/IR/PassManager.h"
@@ -33,4 +33,4 @@ struct FastPathsPass : llvm::PassInfoMixin<FastPathsPass> {
 
 } // namespace linktune
 
-#endif // LINKTUNE_PLUGIN_PASSES_TUNING_FASTPATHSPASS_H
+#endif // LINKTUNE_PLUGIN_PASSES_RUNTIME_FASTPATHSPASS_H

@@ -1,6 +1,6 @@
 //===- BindCallsPass.cpp - Calls the runtime directly ---------------------===//
 
-#include "plugin/passes/tuning/BindCallsPass.h"
+#include "plugin/passes/runtime/BindCallsPass.h"
 #include "plugin/analysis/Hotness.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"

@@ -1,0 +1,23 @@
+//===- RuntimeCalls.h - What all fast paths share ---------------*- C++ -*-===//
+
+#ifndef LINKTUNE_PLUGIN_PASSES_RUNTIME_RUNTIMECALLS_H
+#define LINKTUNE_PLUGIN_PASSES_RUNTIME_RUNTIMECALLS_H
+
+#include "plugin/analysis/Hotness.h"
+#include "llvm/IR/InstrTypes.h"
+
+namespace linktune {
+
+/// A sanitizer checks the whole range of each call that reaches its runtime, so
+/// such a function gets no fast path.
+inline bool isSanitized(const llvm::Function &F) {
+  using llvm::Attribute;
+  return F.hasFnAttribute(Attribute::SanitizeAddress) ||
+         F.hasFnAttribute(Attribute::SanitizeHWAddress) ||
+         F.hasFnAttribute(Attribute::SanitizeMemory) ||
+         F.hasFnAttribute(Attribute::SanitizeThread);
+}
+
+} // namespace linktune
+
+#endif // LINKTUNE_PLUGIN_PASSES_RUNTIME_RUNTIMECALLS_H

@@ -1,0 +1,32 @@
+//===- FastPath.h - The common cases of library functions -------*- C++ -*-===//
+//
+// A fast path stands in for one hot call of a function of the C++ library, and
+// is inlined there. It does the common case itself, and calls the library for
+// the rest. So whatever may differ between versions of the library, such as how
+// a string grows or what an exception says, is still the library's to decide.
+//
+// A fast path may rely only on what the library's ABI has fixed: the meaning of
+// the symbol, and the layout of the objects that its inline functions use too.
+// It has no variable in memory, so it adds nothing to its caller's frame.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_RUNTIME_FASTPATH_H
+#define LINKTUNE_RUNTIME_FASTPATH_H
+
+/// Follows the symbol of a function in that of its fast path.
+#define LINKTUNE_FAST_SUFFIX ".linktune.fast"
+
+/// Begins the fast path of the function SYMBOL, whose parameters follow. In its
+/// body, library::NAME is that function.
+#define FAST_PATH(SYMBOL, RESULT, NAME, ...)                                   \
+  namespace library {                                                          \
+  RESULT NAME(__VA_ARGS__) asm(SYMBOL);                                        \
+  }                                                                            \
+  RESULT NAME(__VA_ARGS__) asm(SYMBOL LINKTUNE_FAST_SUFFIX);                   \
+  RESULT NAME(__VA_ARGS__)
+
+/// No profile has the odds inside a fast path.
+#define USUALLY(CONDITION) __builtin_expect_with_probability(CONDITION, 1, 0.8)
+
+#endif // LINKTUNE_RUNTIME_FASTPATH_H

@@ -1,0 +1,253 @@
+//===- FreeLists.cpp - Free lists in front of new and delete --------------===//
+//
+// operator new reaches glibc's per-thread cache through two shared libraries,
+// and that cache holds seven blocks of each size. These operators keep longer
+// lists, and take a dozen instructions to reach them.
+//
+// Every block comes from malloc and can go to free, so code that does not call
+// these operators need not know of them. A block's size is read from glibc's
+// header: programs give operator delete wrong sizes, and get away with it.
+//
+// These operators serve the executable's code alone. Exported, they would take
+// the place of some of a library's own operators, and not of the others.
+//
+// A listed block holds a link and a seal, both masked with a secret. A delete
+// of a sealed block is a double free. A block whose seal is broken when its
+// turn comes was written to, or was freed again by code that has no lists.
+//
+// None of this is sound unless the allocator is glibc's. So the process checks
+// that as it starts. If anything was preloaded or it runs under Valgrind, each
+// operator passes its calls to the one that it hides.
+//
+//===----------------------------------------------------------------------===//
+
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <dlfcn.h>
+#include <gnu/libc-version.h>
+#include <malloc.h>
+#include <new>
+#include <pthread.h>
+
+/// A chunk is a block and the word before it, which holds the chunk's size.
+/// Sizes are multiples of a granule, and each has a list.
+static constexpr size_t Granule = 16, HeaderBytes = sizeof(size_t);
+static constexpr size_t SmallestChunk = 2 * Granule, NumLists = 31;
+static constexpr size_t LargestBlock =
+    SmallestChunk + (NumLists - 1) * Granule - HeaderBytes;
+/// The flags in a header that say nothing of the chunk itself: that the chunk
+/// before is in use, and that the arena is not the first.
+static constexpr size_t HarmlessFlags = 1 | 4;
+
+/// The nodes of trees and lists are small, and come and go in thousands.
+static constexpr size_t bytesInList(size_t List) {
+  return (List < 8 ? 32 : 4) << 10;
+}
+
+namespace {
+
+struct FreeBlock {
+  /// In a block that glibc has cached, the seal is glibc's key.
+  uintptr_t MaskedNext, Seal;
+};
+
+struct ThreadLists {
+  FreeBlock *Heads[NumLists];
+  /// How many more blocks each list takes.
+  uint16_t Room[NumLists];
+  /// Zero while the lists are closed.
+  uintptr_t Secret;
+  bool WasOpened;
+};
+
+/// An operator that one of ours hides.
+struct Hidden {
+  const char *Symbol;
+  void *Address = nullptr;
+};
+
+enum Operator {
+  New,
+  NewArray,
+  Delete,
+  DeleteArray,
+  SizedDelete,
+  SizedDeleteArray
+};
+
+} // namespace
+
+static Hidden Operators[] = {{"_Znwm"},  {"_Znam"},   {"_ZdlPv"},
+                             {"_ZdaPv"}, {"_ZdlPvm"}, {"_ZdaPvm"}};
+/// The key of glibc's cache, or zero if the lists are not to be used.
+static uintptr_t ProcessKey;
+static pthread_key_t AtThreadExit;
+[[gnu::tls_model("local-exec")]] static thread_local ThreadLists Own;
+
+static size_t listForRequest(size_t Bytes) {
+  constexpr size_t Least = SmallestChunk - HeaderBytes;
+  return Bytes < Least ? 0 : (Bytes - Least + Granule - 1) / Granule;
+}
+
+/// A header with any other flag or an odd size gives a number that is no list.
+static size_t listOf(const void *Block) {
+  size_t Header =
+      __atomic_load_n(static_cast<const size_t *>(Block) - 1, __ATOMIC_RELAXED);
+  return __builtin_rotateright64((Header & ~HarmlessFlags) - SmallestChunk,
+                                 __builtin_ctzl(Granule));
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] static void die(const char *Message) {
+  fputs(Message, stderr);
+  abort();
+}
+
+static uintptr_t sealOf(const FreeBlock *Block, uintptr_t MaskedNext) {
+  uintptr_t Next = MaskedNext ^ Own.Secret;
+  return (Next ^ reinterpret_cast<uintptr_t>(Block)) * Own.Secret;
+}
+
+static FreeBlock *pop(size_t List) {
+  FreeBlock *Block = Own.Heads[List];
+  if (Block->Seal != sealOf(Block, Block->MaskedNext))
+    die("operator new: a deleted block was overwritten or freed again\n");
+  Own.Heads[List] =
+      reinterpret_cast<FreeBlock *>(Block->MaskedNext ^ Own.Secret);
+  ++Own.Room[List];
+  // An ordinary store before a call of free would be dropped.
+  const_cast<volatile uintptr_t &>(Block->Seal) = 0;
+  return Block;
+}
+
+static void closeLists(void *) {
+  for (size_t List = 0; List < NumLists; ++List)
+    while (Own.Heads[List])
+      free(pop(List));
+  Own.Secret = 0;
+}
+
+static void openLists() {
+  Own.WasOpened = true;
+  if (pthread_setspecific(AtThreadExit, &Own))
+    return;
+  for (size_t List = 0; List < NumLists; ++List)
+    Own.Room[List] = bytesInList(List) / (SmallestChunk + List * Granule);
+  // An odd factor loses no bit of what it seals.
+  Own.Secret = ProcessKey | 1;
+}
+
+static const void *libraryOf(const void *Address) {
+  Dl_info Found;
+  return dladdr(Address, &Found) ? Found.dli_fbase : nullptr;
+}
+
+/// Whether no other library comes before the C and C++ runtimes.
+static bool hasStandardOperators() {
+  const void *C = libraryOf(gnu_get_libc_version());
+  // This reference also keeps the C++ runtime in a link with --as-needed.
+  const void *Cxx = libraryOf(reinterpret_cast<void *>(std::get_new_handler));
+  for (const Hidden &Next : Operators)
+    if (libraryOf(Next.Address) != Cxx)
+      return false;
+  return libraryOf(dlsym(RTLD_NEXT, "malloc")) == C &&
+         libraryOf(dlsym(RTLD_NEXT, "free")) == C;
+}
+
+/// Returns the key that glibc writes in a block that it caches, or zero if the
+/// allocator does not behave as expected.
+static uintptr_t findKey() {
+  // The compiler must not know what these do.
+  auto *volatile Allocate = malloc;
+  auto *volatile Free = free;
+  auto *Block = static_cast<FreeBlock *>(Allocate(sizeof(FreeBlock)));
+  // Valgrind gives the size that was asked for.
+  bool IsChunk = malloc_usable_size(Block) == SmallestChunk - HeaderBytes &&
+                 listOf(Block) == 0;
+  if (IsChunk)
+    Block->Seal = 0;
+  Free(Block);
+  return IsChunk ? Block->Seal : 0;
+}
+
+static void start() {
+  if (Operators[New].Address)
+    return;
+  for (Hidden &Next : Operators)
+    Next.Address = dlsym(RTLD_NEXT, Next.Symbol);
+  if (!hasStandardOperators())
+    return;
+  if (uintptr_t Key = findKey();
+      Key && !pthread_key_create(&AtThreadExit, closeLists))
+    ProcessKey = Key;
+}
+
+/// Runs before any library's constructor can have started a thread.
+[[gnu::used, gnu::section(".preinit_array")]] static void (*Start)() = start;
+
+template <typename Result, typename... Types>
+static Result callHidden(Operator Which, Types... Arguments) {
+  if (!Operators[Which].Address)
+    start();
+  return reinterpret_cast<Result (*)(Types...)>(Operators[Which].Address)(
+      Arguments...);
+}
+
+[[gnu::noinline]] static void *allocateSlowly(size_t Bytes, Operator Which) {
+  if (void *Block = ProcessKey ? malloc(Bytes) : nullptr)
+    return Block;
+  // The library's calls the new handler, or throws.
+  return callHidden<void *>(Which, Bytes);
+}
+
+[[gnu::always_inline]] static inline void *allocate(size_t Bytes,
+                                                    Operator Which) {
+  size_t List = listForRequest(Bytes);
+  if (__builtin_expect(Bytes <= LargestBlock && Own.Heads[List], true))
+    return pop(List);
+  return allocateSlowly(Bytes, Which);
+}
+
+[[gnu::noinline]] static void releaseClosed(void *Block, size_t Bytes,
+                                            Operator Which) {
+  if (ProcessKey && !Own.WasOpened) {
+    openLists();
+    return operator delete(Block);
+  }
+  if (Which >= SizedDelete)
+    return callHidden<void>(Which, Block, Bytes);
+  callHidden<void>(Which, Block);
+}
+
+[[gnu::always_inline]] static inline void release(void *Pointer, size_t Bytes,
+                                                  Operator Which) {
+  if (__builtin_expect(!Own.Secret, false))
+    return releaseClosed(Pointer, Bytes, Which);
+  auto *Block = static_cast<FreeBlock *>(Pointer);
+  auto Address = reinterpret_cast<uintptr_t>(Pointer);
+  if (__builtin_expect(!Address || Address % Granule, false))
+    return free(Block);
+  size_t List = listOf(Block);
+  if (__builtin_expect(List >= NumLists, false))
+    return free(Block);
+  if (Block->Seal == sealOf(Block, Block->MaskedNext))
+    die("operator delete: double free detected\n");
+  // glibc knows whether its key is there by chance.
+  if (__builtin_expect(!Own.Room[List] || Block->Seal == ProcessKey, false))
+    return free(Block);
+  --Own.Room[List];
+  uintptr_t Link = reinterpret_cast<uintptr_t>(Own.Heads[List]) ^ Own.Secret;
+  *Block = {Link, sealOf(Block, Link)};
+  Own.Heads[List] = Block;
+}
+
+void *operator new(size_t Bytes) { return allocate(Bytes, New); }
+void *operator new[](size_t Bytes) { return allocate(Bytes, NewArray); }
+void operator delete(void *Block) noexcept { release(Block, 0, Delete); }
+void operator delete[](void *Block) noexcept { release(Block, 0, DeleteArray); }
+void operator delete(void *Block, size_t Bytes) noexcept {
+  release(Block, Bytes, SizedDelete);
+}
+void operator delete[](void *Block, size_t Bytes) noexcept {
+  release(Block, Bytes, SizedDeleteArray);
+}

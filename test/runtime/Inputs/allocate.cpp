@@ -1,0 +1,155 @@
+// Tries one thing with operators new and delete, which its argument names.
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <malloc.h>
+#include <new>
+#include <pthread.h>
+#include <random>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+// These are in a shared library, so no optimiser sees what they do.
+extern "C" void deleteElsewhere(void *);
+extern "C" void *opaque(void *);
+
+static void *allocate(size_t Bytes) { return opaque(operator new(Bytes)); }
+static void release(void *Block) { operator delete(opaque(Block)); }
+
+static void require(bool Holds, const char *What) {
+  if (Holds)
+    return;
+  printf("failed: %s\n", What);
+  exit(1);
+}
+
+/// A block that is in a list is out of malloc's reach.
+static bool hasLists() {
+  release(allocate(1));
+  auto Address = reinterpret_cast<uintptr_t>(allocate(200));
+  release(reinterpret_cast<void *>(Address));
+  void *Taken = opaque(malloc(200)), *Again = allocate(200);
+  bool IsListed = reinterpret_cast<uintptr_t>(Again) == Address;
+  free(Taken);
+  release(Again);
+  return IsListed;
+}
+
+static void fillLists(size_t Count) {
+  std::vector<void *> Blocks;
+  for (size_t I = 0; I < Count; ++I)
+    Blocks.push_back(allocate(I % 600));
+  std::for_each(Blocks.begin(), Blocks.end(), release);
+}
+
+/// Each thread takes over the blocks that the last one left.
+static void churn() {
+  std::minstd_rand Random;
+  std::vector<std::pair<char *, size_t>> Blocks(500);
+  auto Work = [&] {
+    for (int I = 0; I < 20000; ++I) {
+      auto &[Block, Bytes] = Blocks[Random() % Blocks.size()];
+      require(size_t(std::count(Block, Block + Bytes, char(Bytes))) == Bytes,
+              "a block keeps its contents");
+      // Programs get away with all of these.
+      switch (Random() % 5) {
+      case 0:
+        operator delete(opaque(Block), Random() % 600);
+        break;
+      case 1:
+        operator delete[](opaque(Block), Bytes);
+        break;
+      case 2:
+        free(opaque(Block));
+        break;
+      case 3:
+        release(Block);
+        break;
+      default:
+        deleteElsewhere(Block);
+      }
+      Bytes = Random() % 1000 ? Random() % 600 : 300000;
+      Block = static_cast<char *>(
+          opaque(Random() % 5 ? operator new[](Bytes) : malloc(Bytes)));
+      require(malloc_usable_size(Block) >= Bytes, "a block is large enough");
+      memset(Block, char(Bytes), Bytes);
+    }
+  };
+  for (int I = 0; I < 4; ++I)
+    std::thread(Work).join();
+  for (auto [Block, Bytes] : Blocks)
+    release(Block);
+}
+
+static void checkMemory() {
+  size_t Before = mallinfo2().uordblks;
+  fillLists(100000);
+  require(mallinfo2().uordblks - Before < 1 << 20, "the lists are bounded");
+
+  // This destructor runs after the one that closes the lists.
+  pthread_key_t Late;
+  pthread_key_create(&Late, [](void *) { fillLists(2000); });
+  for (int I = 0; I < 100; ++I)
+    std::thread([&] {
+      pthread_setspecific(Late, &Late);
+      fillLists(2000);
+    }).join();
+  require(mallinfo2().uordblks - Before < 2 << 20, "threads give blocks back");
+}
+
+static void checkFailure() {
+  static int Handled;
+  std::set_new_handler([] {
+    ++Handled;
+    std::set_new_handler(nullptr);
+  });
+  volatile size_t TooMany = -1;
+  try {
+    allocate(TooMany);
+  } catch (const std::bad_alloc &) {
+    ++Handled;
+  }
+  require(Handled == 2, "new calls its handler, and then throws");
+  require(!opaque(operator new(TooMany - 8, std::nothrow)), "nothrow new");
+}
+
+int main(int, char **Arguments) {
+  std::string_view What = Arguments[1];
+  puts(hasLists() ? "lists" : "no lists");
+  fflush(stdout);
+  void *Block = allocate(40), *Other = allocate(40);
+  if (What == "churn") {
+    churn();
+  } else if (What == "memory") {
+    checkMemory();
+  } else if (What == "failure") {
+    checkFailure();
+  } else if (What == "twice") {
+    release(Block);
+    release(Other);
+  } else if (What == "thread") {
+    release(Block);
+    std::thread([&] {
+      release(Other);
+      release(Block);
+    }).join();
+    return 0;
+  } else if (What == "elsewhere") {
+    release(Block);
+    deleteElsewhere(Block);
+    allocate(40);
+    return 0;
+  } else if (What == "freed") {
+    free(opaque(Block));
+  } else if (What == "forged") {
+    alignas(16) static char Target[64];
+    release(Block);
+    *static_cast<char **>(opaque(Block)) = Target;
+    allocate(40);
+    return 0;
+  }
+  release(Block);
+}

@@ -26,7 +26,7 @@ _REGRESS = (
     '--dlpath="$SOURCE"/regress --inputdir="$SOURCE"/src/test/regress '
     '--outputdir="$STATE"/results '
     '--schedule="$SOURCE"/src/test/regress/parallel_schedule')
-_PGBENCH = f"{_BIN}/pgbench {_ADDRESS} --random-seed=1 postgres >/dev/null"
+_PGBENCH = f"{_BIN}/pgbench {_ADDRESS} postgres >/dev/null"
 _PSQL = f"{_BIN}/psql {_ADDRESS} -XqAt -v ON_ERROR_STOP=1 postgres"
 
 
@@ -53,7 +53,8 @@ RECIPE = Recipe(
         # With whole tables as samples, every run has the same plans.
         _server("-c autovacuum=off -c max_parallel_workers_per_gather=0 "
                 "-c default_statistics_target=1000",
-                f"{_PSQL} -f load.sql; {_PGBENCH} -n -t 2000 -f order.sql; "
+                f"{_PSQL} -f load.sql; "
+                f"{_PGBENCH} --random-seed=1 -n -t 2000 -f order.sql; "
                 f"{_PSQL} -f analyse.sql",
                 *(f"postgresql/{name}.sql"
                   for name in ["load", "order", "analyse"]))),

@@ -28,8 +28,10 @@ RECIPE = Recipe(
     workloads=Pair(_selector("AArch64"), _selector("X86")),
     # A few lines of configuration stand for a build of the rest of LLVM.
     tests='mkdir bin test && cp -a "$SOURCE"/llvm/test/TableGen test && '
-          'ln -s "$SOURCE"/llvm/include . && ln -s "$PROGRAM" bin/llvm-tblgen '
-          "&& echo 'import lit.formats; config.name = \"TableGen\"; "
+          'ln -s "$SOURCE"/llvm/include "$SOURCE"/llvm/lib . && '
+          'ln -s "$PROGRAM" bin/llvm-tblgen && '
+          "echo 'import lit.formats; config.name = \"TableGen\"; "
+          "config.substitutions = [(\"%python\", \"python3\")]; "
           "config.test_format = lit.formats.ShTest()' >test/lit.cfg && "
           'PATH="$PWD/bin:/usr/lib/llvm-19/bin:$PATH" '
           'python3 -B "$SOURCE"/llvm/utils/lit/lit.py -sv test/TableGen',

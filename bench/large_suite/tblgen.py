@@ -16,7 +16,8 @@ _OPTIONS = " ".join([
     "-DLLVM_TABLEGEN=/usr/bin/llvm-tblgen-19 -DLLVM_TARGETS_TO_BUILD=",
     *(f"-DLLVM_{option}=OFF" for option in """
         ENABLE_LIBXML2 ENABLE_ZLIB ENABLE_ZSTD INCLUDE_BENCHMARKS INCLUDE_DOCS
-        INCLUDE_EXAMPLES INCLUDE_TESTS INCLUDE_TOOLS INCLUDE_UTILS""".split())])
+        INCLUDE_EXAMPLES INCLUDE_TESTS INCLUDE_TOOLS
+        INCLUDE_UTILS""".split())])
 
 RECIPE = Recipe(
     "tblgen", "llvm-toolchain-19",

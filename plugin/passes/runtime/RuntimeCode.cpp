@@ -7,12 +7,16 @@
 using namespace llvm;
 using namespace linktune;
 
+static bool areAlike(const Triple &A, const Triple &B) {
+  return A.getArch() == B.getArch() && A.getOS() == B.getOS() &&
+         A.isX32() == B.isX32();
+}
+
 std::unique_ptr<Module> linktune::readRuntime(StringRef Bitcode, Module &M) {
   std::unique_ptr<Module> Runtime =
       cantFail(parseBitcodeFile({Bitcode, "Linktune"}, M.getContext()));
-  Triple Ours(Runtime->getTargetTriple()), Theirs(M.getTargetTriple());
-  if (Ours.getArch() != Theirs.getArch() || Ours.getOS() != Theirs.getOS() ||
-      Theirs.isX32())
+  if (!areAlike(Triple(Runtime->getTargetTriple()),
+                Triple(M.getTargetTriple())))
     return nullptr;
 
   // The program's flags say how all its code is generated.

@@ -133,8 +133,10 @@ std::string Attribution::functionAt(CodeAddress Address) {
 
 std::optional<std::pair<std::string, std::string>>
 Attribution::of(ArrayRef<CodeAddress> Stack) {
-  // A return leads just past its call.
-  auto Place = [&](size_t Depth) { return Stack[Depth] - (Depth != 0); };
+  // A return leads just past its call. Code that has no file is all at zero.
+  auto Place = [&](size_t Depth) {
+    return Stack[Depth] - (Depth != 0 && offsetOf(Stack[Depth]) != 0);
+  };
   for (size_t Depth = 0; Depth != Stack.size(); ++Depth) {
     CodeNames *Names = namesFor(Place(Depth));
     if (!Names || !Names->isProgram(Place(Depth)))

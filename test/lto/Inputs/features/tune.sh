@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: tune.sh FLAG...
 # Builds the program beside this script, records it, and links it again as ./app
-# with that profile. Checks its output, and prints what the link said.
+# with that profile and any $LINK_FLAG. Checks its output, and prints what the
+# link said.
 set -euo pipefail
 cp "$(dirname "$0")"/*.{h,cpp} .
 cxx=(clang++ --config="$(linktune config --clang-config)" -std=c++20 -O2 "$@")
@@ -14,6 +15,6 @@ export ASAN_OPTIONS=detect_leaks=0
 [ "$(linktune record -o app.prof -- ./plain)" = "$expected" ]
 # Nearly all of this program is hot, so its budget must be large.
 "${cxx[@]}" Main.o Library.o -o app -fprofile-sample-use=app.prof \
-  -Wl,-mllvm,-linktune-inline-budget=500 \
+  -Wl,-mllvm,-linktune-inline-budget=500 ${LINK_FLAG:+"$LINK_FLAG"} \
   '-Rpass=linktune-inline|wholeprogramdevirt' 2>&1
 [ "$(./app)" = "$expected" ]

@@ -25,8 +25,8 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
   bool Promotes = Counted && Inlines;
   bool LLVMPromotes = Profiled && IsLink && !Promotes;
   bool HasBodies = Profiled && IsLink;
-  bool HasPlaces =
-      Works && !S.IsForLTO && (!IsLink || !Opts.leavesAlone(HasSamples));
+  bool Emits = !S.IsForLTO && (!IsLink || !Opts.leavesAlone(HasSamples));
+  bool HasPlaces = Works && Emits;
   // Tuning trades on the costs of one kind of processor.
   bool Tunes = Counted && IsLink && S.IsX8664;
 
@@ -104,7 +104,8 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
   Add(PassID::Dispatch, Tunes && Opts.Dispatch);
   Add(PassID::Shrink, Tunes && Opts.Shrink);
 
-  // Prepare for the linker, and for the next recording.
+  // Prepare for the code generator, the linker and the next recording.
+  Add(PassID::AsmGoto, Emits);
   Add(PassID::PinBodies, HasBodies);
   Add(PassID::NameCallees, HasPlaces);
   Add(PassID::FreeLists, Tunes && Sampled && Opts.FreeLists);

@@ -133,6 +133,7 @@ add_library(LinktunePasses STATIC
   passes/runtime/InlineRuntimePass.cpp
   passes/runtime/RuntimeCode.cpp
   passes/tuning/AlignPass.cpp
+  passes/tuning/AsmGotoPass.cpp
   passes/tuning/DispatchPass.cpp
   passes/tuning/NamedSectionsPass.cpp
   passes/tuning/ShrinkPass.cpp

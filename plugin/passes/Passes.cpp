@@ -32,6 +32,7 @@
 #include "plugin/passes/runtime/FreeListsPass.h"
 #include "plugin/passes/runtime/InlineRuntimePass.h"
 #include "plugin/passes/tuning/AlignPass.h"
+#include "plugin/passes/tuning/AsmGotoPass.h"
 #include "plugin/passes/tuning/DispatchPass.h"
 #include "plugin/passes/tuning/NamedSectionsPass.h"
 #include "plugin/passes/tuning/ShrinkPass.h"

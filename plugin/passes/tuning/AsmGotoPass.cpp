@@ -1,0 +1,133 @@
+//===- AsmGotoPass.cpp - Keeps the outputs of asm goto whole --------------===//
+
+#include "plugin/passes/tuning/AsmGotoPass.h"
+#include "llvm/ADT/Statistic.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace linktune;
+
+#define DEBUG_TYPE "linktune-asm-goto"
+
+ALWAYS_ENABLED_STATISTIC(NumNamed, "Number of outputs given a named register");
+
+namespace {
+
+struct RegisterRow {
+  Triple::ArchType Arch;
+  /// The constraint letters that these registers satisfy.
+  StringLiteral Letters;
+  /// In each pattern, % stands for one of Numbers.
+  StringLiteral Name;
+  /// Matches every constraint that names the register or a part of it.
+  StringLiteral Spellings;
+  StringLiteral Numbers;
+  unsigned Bits;
+};
+
+} // namespace
+
+/// Registers that few constraints ask for come first, so that the statement's
+/// other operands still find one. Frame and base pointers are left out.
+static constexpr RegisterRow Registers[] = {
+    {Triple::x86_64, "rql", "r%", "r%[dwb]?", "11 10 9 8 15 14 13 12", 64},
+    {Triple::x86_64, "rqlR", "%", "[er]?%l?", "di si", 64},
+    {Triple::x86_64, "rqlRQ", "%x", "[er]?%[xlh]", "c d a", 64},
+    {Triple::x86_64, "xv", "xmm%", "[xyz]mm%", "15 14 13 12 11 10 9 8 7 6 5 4",
+     512},
+    {Triple::x86_64, "k", "k%", "k%", "7 6 5 4 3 2 1", 64},
+    {Triple::x86_64, "y", "mm%", "mm%", "7 6 5 4 3 2 1 0", 64},
+    {Triple::aarch64, "r", "x%", "[xwr]%", "14 13 12 11 10 9 8 7 6 5 4 3 2 1 0",
+     64},
+    {Triple::aarch64, "w", "v%", "[vqdshbz]%", "31 30 29 28 27 26 25 24", 128},
+    {Triple::aarch64, "wxy", "v%", "[vqdshbz]%", "7 6 5 4 3 2 1 0", 128},
+};
+
+static std::string withNumber(StringRef Pattern, StringRef Number) {
+  auto [Before, After] = Pattern.split('%');
+  return (Before + Number + After).str();
+}
+
+/// Returns a register that satisfies each alternative of \p Codes, such as
+/// "r|Qr", and that neither \p Constraints nor -ffixed- has taken.
+static std::optional<std::string> findRegister(const Function &F,
+                                               StringRef Codes, Type *Ty,
+                                               StringRef Constraints) {
+  const Module &M = *F.getParent();
+  TypeSize Bits = M.getDataLayout().getTypeSizeInBits(Ty);
+  // Braces name a register, and the others start a code of several letters.
+  if (Bits.isScalable() || Codes.find_first_of("{^@") != StringRef::npos)
+    return std::nullopt;
+
+  Triple::ArchType Arch = Triple(M.getTargetTriple()).getArch();
+  auto Features =
+      split(F.getFnAttribute("target-features").getValueAsString(), ',');
+  for (const RegisterRow &Row : Registers) {
+    if (Row.Arch != Arch || Bits.getFixedValue() > Row.Bits ||
+        any_of(split(Codes, '|'), [&](StringRef Alternative) {
+          return Alternative.find_first_of(Row.Letters) == StringRef::npos;
+        }))
+      continue;
+    for (StringRef Number : split(Row.Numbers, ' ')) {
+      std::string Name = withNumber(Row.Name, Number);
+      Regex Use("[{]" + withNumber(Row.Spellings, Number) + "[}]",
+                Regex::IgnoreCase);
+      if (!Use.match(Constraints) &&
+          !is_contained(Features, "+reserve-" + Name))
+        return Name;
+    }
+  }
+  return std::nullopt;
+}
+
+static bool nameOutputs(CallBrInst &Goto) {
+  auto *Asm = dyn_cast<InlineAsm>(Goto.getCalledOperand());
+  if (!Asm || Goto.use_empty())
+    return false;
+
+  SmallVector<std::string> Constraints(split(Asm->getConstraintString(), ','));
+  // On x86, "A" is the pair of %rax and %rdx.
+  StringRef Implied =
+      StringRef(Asm->getConstraintString()).contains('A') ? "{ax}{dx}" : "";
+  auto *Results = dyn_cast<StructType>(Goto.getType());
+  unsigned NextResult = 0;
+  bool Changed = false;
+  for (std::string &Constraint : Constraints) {
+    // An output that starts with "=*" is in memory, and is not a result.
+    StringRef Codes = Constraint;
+    if (!Codes.consume_front("=") || Codes.starts_with("*"))
+      continue;
+    Type *Ty = Results ? Results->getElementType(NextResult++) : Goto.getType();
+    StringRef Prefix = Codes.consume_front("&") ? "=&" : "=";
+    std::optional<std::string> Name = findRegister(
+        *Goto.getFunction(), Codes, Ty, join(Constraints, ",") + Implied.str());
+    if (!Name)
+      continue;
+    SmallVector<std::string> Alternatives(Codes.count('|') + 1,
+                                          "{" + *Name + "}");
+    Constraint = Prefix.str() + join(Alternatives, "|");
+    ++NumNamed;
+    Changed = true;
+  }
+
+  if (Changed)
+    Goto.setCalledOperand(InlineAsm::get(
+        Asm->getFunctionType(), Asm->getAsmString(), join(Constraints, ","),
+        Asm->hasSideEffects(), Asm->isAlignStack(), Asm->getDialect(),
+        Asm->canThrow()));
+  return Changed;
+}
+
+PreservedAnalyses AsmGotoPass::run(Function &F, FunctionAnalysisManager &) {
+  bool Changed = false;
+  for (BasicBlock &BB : F)
+    if (auto *Goto = dyn_cast<CallBrInst>(BB.getTerminator()))
+      Changed |= nameOutputs(*Goto);
+  return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
+                 : PreservedAnalyses::all();
+}

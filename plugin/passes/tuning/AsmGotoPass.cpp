@@ -38,13 +38,16 @@ static constexpr RegisterRow Registers[] = {
     {Triple::x86_64, "rql", "r%", "r%[dwb]?", "11 10 9 8 15 14 13 12", 64},
     {Triple::x86_64, "rqlR", "%", "[er]?%l?", "di si", 64},
     {Triple::x86_64, "rqlRQ", "%x", "[er]?%[xlh]", "c d a", 64},
-    {Triple::x86_64, "xv", "xmm%", "[xyz]mm%", "15 14 13 12 11 10 9 8 7 6 5 4",
-     512},
+    {Triple::x86_64, "xv", "xmm%", "[xyz]mm%", "15 14 13 12 11 10 9 8", 128},
+    {Triple::x86_64, "xv", "ymm%", "[xyz]mm%", "15 14 13 12 11 10 9 8", 256},
+    {Triple::x86_64, "xv", "zmm%", "[xyz]mm%", "15 14 13 12 11 10 9 8", 512},
     {Triple::x86_64, "k", "k%", "k%", "7 6 5 4 3 2 1", 64},
     {Triple::x86_64, "y", "mm%", "mm%", "7 6 5 4 3 2 1 0", 64},
     {Triple::aarch64, "r", "x%", "[xwr]%", "14 13 12 11 10 9 8 7 6 5 4 3 2 1 0",
      64},
-    {Triple::aarch64, "w", "v%", "[vqdshbz]%", "31 30 29 28 27 26 25 24", 128},
+    // LLVM cannot read a scalar from a "v" register on an indirect edge.
+    {Triple::aarch64, "wxy", "h%", "[vqdshbz]%", "7 6 5 4 3 2 1 0", 16},
+    {Triple::aarch64, "wxy", "s%", "[vqdshbz]%", "7 6 5 4 3 2 1 0", 32},
     {Triple::aarch64, "wxy", "v%", "[vqdshbz]%", "7 6 5 4 3 2 1 0", 128},
 };
 
@@ -65,6 +68,10 @@ static std::optional<std::string> findRegister(const Function &F,
     return std::nullopt;
 
   Triple::ArchType Arch = Triple(M.getTargetTriple()).getArch();
+  // LLVM cannot copy a half out of one of x86's general registers.
+  if (Arch == Triple::x86_64 && Ty->is16bitFPTy() && !Codes.contains('x') &&
+      !Codes.contains('v'))
+    return std::nullopt;
   auto Features =
       split(F.getFnAttribute("target-features").getValueAsString(), ',');
   for (const RegisterRow &Row : Registers) {

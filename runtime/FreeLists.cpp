@@ -21,6 +21,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include <atomic>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -39,6 +40,10 @@ static constexpr size_t LargestBlock =
 /// The flags in a header that say nothing of the chunk itself: that the chunk
 /// before is in use, and that the arena is not the first.
 static constexpr size_t HarmlessFlags = 1 | 4;
+
+/// Later threads get no lists. This also bounds what is lost to threads that
+/// open theirs in their last round of destructors, too late to close them.
+static constexpr unsigned MaxThreads = 64;
 
 /// The nodes of trees and lists are small, and come and go in thousands.
 static constexpr size_t bytesInList(size_t List) {
@@ -64,7 +69,7 @@ struct ThreadLists {
 /// An operator that one of ours hides.
 struct Hidden {
   const char *Symbol;
-  void *Address = nullptr;
+  std::atomic<void *> Address = nullptr;
 };
 
 enum Operator {
@@ -81,7 +86,8 @@ enum Operator {
 static Hidden Operators[] = {{"_Znwm"},  {"_Znam"},   {"_ZdlPv"},
                              {"_ZdaPv"}, {"_ZdlPvm"}, {"_ZdaPvm"}};
 /// The key of glibc's cache, or zero if the lists are not to be used.
-static uintptr_t ProcessKey;
+static std::atomic<uintptr_t> ProcessKey;
+static std::atomic<unsigned> NumOpen;
 static pthread_key_t AtThreadExit;
 [[gnu::tls_model("local-exec")]] static thread_local ThreadLists Own;
 
@@ -103,9 +109,10 @@ static size_t listOf(const void *Block) {
   abort();
 }
 
+/// No pointer has the seal 0, which is what a live block holds most often.
 static uintptr_t sealOf(const FreeBlock *Block, uintptr_t MaskedNext) {
   uintptr_t Next = MaskedNext ^ Own.Secret;
-  return (Next ^ reinterpret_cast<uintptr_t>(Block)) * Own.Secret;
+  return (Next ^ ~reinterpret_cast<uintptr_t>(Block)) * Own.Secret;
 }
 
 static FreeBlock *pop(size_t List) {
@@ -115,7 +122,9 @@ static FreeBlock *pop(size_t List) {
   Own.Heads[List] =
       reinterpret_cast<FreeBlock *>(Block->MaskedNext ^ Own.Secret);
   ++Own.Room[List];
-  // An ordinary store before a call of free would be dropped.
+  // A program may copy words that it never set, so they must hold no secret. An
+  // ordinary store before a call of free would be dropped.
+  const_cast<volatile uintptr_t &>(Block->MaskedNext) = 0;
   const_cast<volatile uintptr_t &>(Block->Seal) = 0;
   return Block;
 }
@@ -125,12 +134,15 @@ static void closeLists(void *) {
     while (Own.Heads[List])
       free(pop(List));
   Own.Secret = 0;
+  --NumOpen;
 }
 
 static void openLists() {
   Own.WasOpened = true;
-  if (pthread_setspecific(AtThreadExit, &Own))
+  if (++NumOpen > MaxThreads || pthread_setspecific(AtThreadExit, &Own)) {
+    --NumOpen;
     return;
+  }
   for (size_t List = 0; List < NumLists; ++List)
     Own.Room[List] = bytesInList(List) / (SmallestChunk + List * Granule);
   // An odd factor loses no bit of what it seals.
@@ -170,27 +182,33 @@ static uintptr_t findKey() {
   return IsChunk ? Block->Seal : 0;
 }
 
-static void start() {
-  if (Operators[New].Address)
-    return;
+static void examineProcess() {
   for (Hidden &Next : Operators)
     Next.Address = dlsym(RTLD_NEXT, Next.Symbol);
   if (!hasStandardOperators())
     return;
-  if (uintptr_t Key = findKey();
-      Key && !pthread_key_create(&AtThreadExit, closeLists))
+  // Programs read key 0 before they have made theirs, and expect nothing there.
+  pthread_key_t First;
+  if (uintptr_t Key = findKey(); Key && !pthread_key_create(&First, nullptr) &&
+                                 !pthread_key_create(&AtThreadExit, closeLists))
     ProcessKey = Key;
 }
 
-/// Runs before any library's constructor can have started a thread.
-[[gnu::used, gnu::section(".preinit_array")]] static void (*Start)() = start;
+static void start() {
+  static pthread_once_t Once = PTHREAD_ONCE_INIT;
+  pthread_once(&Once, examineProcess);
+}
+
+/// Runs before the program's constructors, and after those of its libraries: a
+/// preloaded wrapper of dlsym may not work until then.
+[[gnu::used, gnu::section(".init_array.1")]] static void (*Start)() = start;
 
 template <typename Result, typename... Types>
 static Result callHidden(Operator Which, Types... Arguments) {
   if (!Operators[Which].Address)
     start();
-  return reinterpret_cast<Result (*)(Types...)>(Operators[Which].Address)(
-      Arguments...);
+  void *Address = Operators[Which].Address;
+  return reinterpret_cast<Result (*)(Types...)>(Address)(Arguments...);
 }
 
 [[gnu::noinline]] static void *allocateSlowly(size_t Bytes, Operator Which) {

@@ -98,6 +98,37 @@ static void checkMemory() {
       fillLists(2000);
     }).join();
   require(mallinfo2().uordblks - Before < 2 << 20, "threads give blocks back");
+
+  // This one first deletes when no further destructor will run.
+  static pthread_key_t Last;
+  pthread_key_create(&Last, [](void *Round) {
+    if (*static_cast<char *>(Round))
+      pthread_setspecific(Last, static_cast<char *>(Round) + 1);
+    else
+      fillLists(2000);
+  });
+  for (int I = 0; I < 500; ++I) {
+    pthread_t Thread;
+    static char Rounds[] = "123";
+    auto Arm = [](void *) -> void * {
+      pthread_setspecific(Last, Rounds);
+      return nullptr;
+    };
+    pthread_create(&Thread, nullptr, Arm, nullptr);
+    pthread_join(Thread, nullptr);
+  }
+  require(mallinfo2().uordblks - Before < 24 << 20, "late lists are bounded");
+}
+
+/// Programs copy words that they never set, and read keys that they never made.
+static void checkUnset() {
+  for (int I = 0; I < 10; ++I) {
+    void *Original = allocate(16), *Copy = allocate(16);
+    memcpy(Copy, Original, 16);
+    release(Copy);
+    release(Original);
+  }
+  require(!pthread_getspecific(0), "key 0 is empty");
 }
 
 static void checkFailure() {
@@ -125,6 +156,8 @@ int main(int, char **Arguments) {
     churn();
   } else if (What == "memory") {
     checkMemory();
+  } else if (What == "unset") {
+    checkUnset();
   } else if (What == "failure") {
     checkFailure();
   } else if (What == "twice") {

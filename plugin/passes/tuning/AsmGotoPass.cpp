@@ -33,7 +33,8 @@ struct RegisterRow {
 } // namespace
 
 /// Registers that few constraints ask for come first, so that the statement's
-/// other operands still find one. Frame and base pointers are left out.
+/// other operands still find one. Frame and base pointers are left out. LLVM
+/// misreads a value whose register is named by the wrong width.
 static constexpr RegisterRow Registers[] = {
     {Triple::x86_64, "rql", "r%", "r%[dwb]?", "11 10 9 8 15 14 13 12", 64},
     {Triple::x86_64, "rqlR", "%", "[er]?%l?", "di si", 64},
@@ -43,9 +44,8 @@ static constexpr RegisterRow Registers[] = {
     {Triple::x86_64, "xv", "zmm%", "[xyz]mm%", "15 14 13 12 11 10 9 8", 512},
     {Triple::x86_64, "k", "k%", "k%", "7 6 5 4 3 2 1", 64},
     {Triple::x86_64, "y", "mm%", "mm%", "7 6 5 4 3 2 1 0", 64},
-    {Triple::aarch64, "r", "x%", "[xwr]%", "14 13 12 11 10 9 8 7 6 5 4 3 2 1 0",
-     64},
-    // LLVM cannot read a scalar from a "v" register on an indirect edge.
+    {Triple::aarch64, "r", "w%", "[xwr]%", "14 13 12 11 10 9 8 7 6 5 4", 32},
+    {Triple::aarch64, "r", "x%", "[xwr]%", "14 13 12 11 10 9 8 7 6 5 4", 64},
     {Triple::aarch64, "wxy", "h%", "[vqdshbz]%", "7 6 5 4 3 2 1 0", 16},
     {Triple::aarch64, "wxy", "s%", "[vqdshbz]%", "7 6 5 4 3 2 1 0", 32},
     {Triple::aarch64, "wxy", "v%", "[vqdshbz]%", "7 6 5 4 3 2 1 0", 128},
@@ -56,36 +56,56 @@ static std::string withNumber(StringRef Pattern, StringRef Number) {
   return (Before + Number + After).str();
 }
 
+/// Of several classes of registers, LLVM takes the first.
+static char firstClass(StringRef Codes) {
+  size_t At = Codes.find_first_of("rqlRQxvkyw");
+  return At == StringRef::npos ? '\0' : Codes[At];
+}
+
+/// Whether LLVM can carry \p Ty along an indirect edge in a register of \p Row.
+static bool fits(const RegisterRow &Row, Type *Ty, const DataLayout &Layout) {
+  TypeSize Bits = Layout.getTypeSizeInBits(Ty);
+  if (Bits.isScalable() || Bits.getFixedValue() > Row.Bits)
+    return false;
+  if (Ty->isIntOrPtrTy())
+    return Bits.getFixedValue() <= 64;
+  return !Row.Letters.contains('r') || Ty->isFloatTy() || Ty->isDoubleTy();
+}
+
 /// Returns a register that satisfies each alternative of \p Codes, such as
 /// "r|Qr", and that neither \p Constraints nor -ffixed- has taken.
-static std::optional<std::string> findRegister(const Function &F,
+static std::optional<std::string> findRegister(const CallBrInst &Goto,
                                                StringRef Codes, Type *Ty,
                                                StringRef Constraints) {
-  const Module &M = *F.getParent();
-  TypeSize Bits = M.getDataLayout().getTypeSizeInBits(Ty);
   // Braces name a register, and the others start a code of several letters.
-  if (Bits.isScalable() || Codes.find_first_of("{^@") != StringRef::npos)
+  if (Codes.find_first_of("{^@") != StringRef::npos)
     return std::nullopt;
 
-  Triple::ArchType Arch = Triple(M.getTargetTriple()).getArch();
-  // LLVM cannot copy a half out of one of x86's general registers.
-  if (Arch == Triple::x86_64 && Ty->is16bitFPTy() && !Codes.contains('x') &&
-      !Codes.contains('v'))
-    return std::nullopt;
+  const Function &F = *Goto.getFunction();
+  Triple::ArchType Arch = Triple(F.getParent()->getTargetTriple()).getArch();
+  // An x86 instruction that uses %ah can have no operand that needs a prefix.
+  bool UsesHighByte =
+      Arch == Triple::x86_64 &&
+      Regex(":h[}]|%[a-d]h")
+          .match(cast<InlineAsm>(Goto.getCalledOperand())->getAsmString());
   auto Features =
       split(F.getFnAttribute("target-features").getValueAsString(), ',');
   for (const RegisterRow &Row : Registers) {
-    if (Row.Arch != Arch || Bits.getFixedValue() > Row.Bits ||
-        any_of(split(Codes, '|'), [&](StringRef Alternative) {
-          return Alternative.find_first_of(Row.Letters) == StringRef::npos;
+    if (Row.Arch != Arch || !fits(Row, Ty, F.getDataLayout()) ||
+        (UsesHighByte && Row.Letters.contains('r') &&
+         !Row.Letters.contains('Q')) ||
+        !all_of(split(Codes, '|'), [&](StringRef Alternative) {
+          return Row.Letters.contains(firstClass(Alternative));
         }))
       continue;
     for (StringRef Number : split(Row.Numbers, ' ')) {
       std::string Name = withNumber(Row.Name, Number);
       Regex Use("[{]" + withNumber(Row.Spellings, Number) + "[}]",
                 Regex::IgnoreCase);
-      if (!Use.match(Constraints) &&
-          !is_contained(Features, "+reserve-" + Name))
+      if (!Use.match(Constraints) && none_of(Features, [&](StringRef Feature) {
+            return Feature.consume_front("+reserve-") &&
+                   Use.match(("{" + Feature + "}").str());
+          }))
         return Name;
     }
   }
@@ -111,8 +131,8 @@ static bool nameOutputs(CallBrInst &Goto) {
       continue;
     Type *Ty = Results ? Results->getElementType(NextResult++) : Goto.getType();
     StringRef Prefix = Codes.consume_front("&") ? "=&" : "=";
-    std::optional<std::string> Name = findRegister(
-        *Goto.getFunction(), Codes, Ty, join(Constraints, ",") + Implied.str());
+    std::optional<std::string> Name =
+        findRegister(Goto, Codes, Ty, join(Constraints, ",") + Implied.str());
     if (!Name)
       continue;
     SmallVector<std::string> Alternatives(Codes.count('|') + 1,

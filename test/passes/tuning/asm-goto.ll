@@ -3,7 +3,7 @@
 
 ; Registers that the statement names, in any width, and fixed ones are passed over.
 ; X86: "={r9},=*m,=&{r8},={r11d},0,!i,~{R10},~{w14}"
-; ARM: "={x12},=*m,=&{x11},={r11d},0,!i,~{R10},~{w14}"
+; ARM: "={w12},=*m,=&{w11},={r11d},0,!i,~{R10},~{w14}"
 define i32 @several(ptr %p) "target-features"="+reserve-x13" {
   %all = callbr {i32, i8, i32} asm "", "=r,=*m,=&r,={r11d},0,!i,~{R10},~{w14}"(ptr elementtype(i32) %p, i32 1)
       to label %end [label %end]

@@ -16,7 +16,7 @@ using namespace llvm;
 using namespace linktune;
 
 /// The most locals that a callee may bring. A caller takes four times as much
-/// in all, and one that may recurse is held to stackLimit().
+/// in all, and one that may recurse is held to its StackRoom.
 static constexpr uint64_t MaxLocals = 4096;
 /// How many frames may become one, in a recursion that has copies to fall back
 /// on.
@@ -91,9 +91,11 @@ bool InlineJudge::growsFrameTooMuch(CallBase &Call) {
   uint64_t Levels = Caller.IsCopied && !Ways.IsPossible ? MaxLevels : 1;
   StackRoom Room(Ways, Caller.Before, Levels * Caller.Before.frameSize());
   // The callee's recursion did not hold the caller's frame, and now would.
-  if (Recursion Next = recursionOf(*Call.getCalledFunction());
-      Next && Next.Cycle == Ways.Cycle && reusesFrame(Call) &&
+  Recursion Next = recursionOf(*Call.getCalledFunction());
+  if (Next && Next.Cycle == Ways.Cycle && reusesFrame(Call) &&
       !StackRoom(Ways, Callee.Before).holds(Caller.Now.Peak))
+    return true;
+  if (Levels == 1 && endsJumpInSmallFrame(Call, Caller.Before, Callee.Now))
     return true;
   return !Room.after(Held).holds(Callee.Now);
 }

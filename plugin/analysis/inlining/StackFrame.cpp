@@ -2,6 +2,7 @@
 
 #include "plugin/analysis/inlining/StackFrame.h"
 #include "plugin/analysis/inlining/InlineMarks.h"
+#include "llvm/Analysis/StackLifetime.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -12,6 +13,8 @@ using namespace linktune;
 /// What fits in the registers that a function need not save, as on x86-64.
 static constexpr int64_t FreeIntegerBytes = 9 * 8, FreeFloatBytes = 16 * 16;
 static constexpr uint64_t CalleeSavedBytes = 6 * 8, ArgumentRegisters = 6;
+/// Bounds the search for a slot to share.
+static constexpr size_t MaxSharedSlots = 64;
 
 static uint64_t bytesInMemory(const CallBase &Call) {
   uint64_t Bytes = 0, Words = 0;
@@ -24,18 +27,53 @@ static uint64_t bytesInMemory(const CallBase &Call) {
   return Bytes + 8 * (std::max(Words, ArgumentRegisters) - ArgumentRegisters);
 }
 
+static uint64_t sizeOf(const AllocaInst *Alloca) {
+  return Alloca->getAllocationSize(Alloca->getDataLayout())->getKnownMinValue();
+}
+
+/// As in the code generator, a variable shares the slot of a larger one whose
+/// lifetime it does not overlap.
+static uint64_t sizeOfSlots(const Function &F,
+                            MutableArrayRef<const AllocaInst *> Allocas) {
+  if (Allocas.size() < 2)
+    return Allocas.empty() ? 0 : sizeOf(Allocas.front());
+  llvm::sort(Allocas, [](const AllocaInst *A, const AllocaInst *B) {
+    return sizeOf(A) > sizeOf(B);
+  });
+  StackLifetime Lifetimes(F, Allocas, StackLifetime::LivenessType::May);
+  Lifetimes.run();
+
+  bool Shares = !F.callsFunctionThatReturnsTwice();
+  uint64_t Bytes = 0;
+  SmallVector<StackLifetime::LiveRange> Slots;
+  for (const AllocaInst *Alloca : Allocas) {
+    const StackLifetime::LiveRange &Life = Lifetimes.getLiveRange(Alloca);
+    auto *Free =
+        find_if(Slots, [&](const auto &Slot) { return !Slot.overlaps(Life); });
+    if (Free != Slots.end()) {
+      Free->join(Life);
+      continue;
+    }
+    Bytes += sizeOf(Alloca);
+    if (Shares && Slots.size() < MaxSharedSlots)
+      Slots.push_back(Life);
+  }
+  return Bytes;
+}
+
 uint64_t linktune::sizeOfLocals(const Function &F) {
   uint64_t Bytes = 0, Passed = 0;
+  SmallVector<const AllocaInst *> Allocas;
   for (const Argument &Arg : F.args())
     Bytes += Arg.getPassPointeeByValueCopySize(F.getDataLayout());
   for (const Instruction &I : instructions(F)) {
     if (const auto *Alloca = dyn_cast<AllocaInst>(&I);
         Alloca && Alloca->isStaticAlloca())
-      Bytes += Alloca->getAllocationSize(F.getDataLayout())->getKnownMinValue();
+      Allocas.push_back(Alloca);
     if (isa<CallBase>(I) && !isa<IntrinsicInst>(I))
       Passed = std::max(Passed, bytesInMemory(cast<CallBase>(I)));
   }
-  return Bytes + Passed;
+  return Bytes + sizeOfSlots(F, Allocas) + Passed;
 }
 
 StackRoom::StackRoom(Recursion Ways, StackUse Before, uint64_t Frame) {
@@ -43,8 +81,11 @@ StackRoom::StackRoom(Recursion Ways, StackUse Before, uint64_t Frame) {
   auto Limit = [&](uint64_t Growth) {
     return alignDown(Frame + Growth, 16) - 8;
   };
-  // Saved values are counted twice where caller and callee hold the same one.
   Total = Limit(Frame / 4 + (Ways.Cycle ? 0 : CalleeSavedBytes));
+  // Later passes keep constants and loops' bounds in registers too, so an
+  // evident recursion leaves half of its room for those.
+  if (Ways.Cycle)
+    Total = (Total + Frame - Before.frameSize() + Before.total()) / 2;
   Locals = Limit(Frame / 8 + 8) - Before.Saved;
 }
 
@@ -75,6 +116,13 @@ bool linktune::reusesFrame(const CallBase &Call) {
         Jump && Jump->isUnconditional())
       Next = &*Jump->getSuccessor(0)->getFirstNonPHIOrDbgOrLifetime();
   return isa_and_nonnull<ReturnInst>(Next);
+}
+
+bool linktune::endsJumpInSmallFrame(const CallBase &Call, StackUse Caller,
+                                    const StackFrame &Callee) {
+  unsigned Cycle = recursionOf(*Call.getCaller()).Cycle;
+  return Cycle && Cycle == recursionOf(*Call.getCalledFunction()).Cycle &&
+         Callee.Jumps && !reusesFrame(Call) && Caller.isSmall();
 }
 
 namespace {

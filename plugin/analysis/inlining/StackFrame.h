@@ -33,6 +33,8 @@ struct StackUse {
   uint64_t total() const { return Locals + Saved; }
   /// With the return address, and aligned.
   uint64_t frameSize() const { return llvm::alignTo(total() + 8, 16); }
+  /// One more register may grow such a frame by more than a quarter.
+  bool isSmall() const { return frameSize() / 4 < 16; }
   StackUse operator+(StackUse Inner) const {
     return {Locals + Inner.Locals, Saved + Inner.Saved};
   }
@@ -93,6 +95,12 @@ StackUse notedStackOf(const llvm::Function &F);
 
 /// Whether \p Call can become a jump, so that its caller's frame is gone.
 bool reusesFrame(const llvm::CallBase &Call);
+
+/// Whether \p Call holds a small frame, \p Caller, in a recursion that \p
+/// Callee goes on with by a jump. Inlining it frees no frame, and may take a
+/// register that the estimate misses.
+bool endsJumpInSmallFrame(const llvm::CallBase &Call, StackUse Caller,
+                          const StackFrame &Callee);
 
 } // namespace linktune
 

@@ -13,6 +13,7 @@
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -51,6 +52,17 @@ static bool owesToProfile(const CallBase &Call) {
          Callee.hasFnAttribute(GrownMark) ||
          Callee.hasFnAttribute(HotImportMark) ||
          (Callee.hasFnAttribute(SharedMark) && isLastUse(Call));
+}
+
+/// A callee that the profile has changed may look cheaper than it would have.
+static bool endsJumpOfChangedCallee(const CallBase &Call) {
+  const Function &Caller = *Call.getCaller(),
+                 &Callee = *Call.getCalledFunction();
+  auto IsExposed = [](const Instruction &I) {
+    return isa<CallBase>(I) && hasMark(cast<CallBase>(I), ExposedMark);
+  };
+  return recursionOf(Caller).Cycle && any_of(instructions(Callee), IsExposed) &&
+         endsJumpInSmallFrame(Call, notedStackOf(Caller), StackFrame(Callee));
 }
 
 namespace {
@@ -135,8 +147,10 @@ std::unique_ptr<InlineAdvice> Advisor::getAdviceImpl(CallBase &Call) {
       ignoresProfile(Call)
           ? advise(Call, inlinesWithoutProfile(Call, Params, FAM))
           : Default.getAdvice(Call);
-  if (Advice->isInliningRecommended() && Owes &&
-      (Callee.hasFnAttribute(PlainOnlyMark) || growsRecursion(Call))) {
+  if (Advice->isInliningRecommended() &&
+      (endsJumpOfChangedCallee(Call) ||
+       (Owes &&
+        (Callee.hasFnAttribute(PlainOnlyMark) || growsRecursion(Call))))) {
     Advice->recordUnattemptedInlining();
     return advise(Call, false);
   }

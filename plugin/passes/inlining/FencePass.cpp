@@ -72,7 +72,8 @@ void Fence::limit(Visit V) {
       continue;
     StackRoom Room = V.Room.after(frameOf(*V.F).During.lookup(Call));
     if (!Callee || Callee->getInstructionCount() > MaxCalleeInstructions ||
-        !Room.holds(frameOf(*Callee))) {
+        !Room.holds(frameOf(*Callee)) ||
+        endsJumpInSmallFrame(*Call, frameOf(*V.F).Peak, frameOf(*Callee))) {
       ++NumFenced;
       Call->setIsNoInline();
       setMark(*Call, FencedMark);

@@ -3,6 +3,7 @@
 #include "plugin/passes/inlining/PromotePass.h"
 #include "plugin/analysis/Remarks.h"
 #include "plugin/analysis/inlining/CallVerdict.h"
+#include "plugin/analysis/inlining/StackFrame.h"
 #include "plugin/passes/inlining/Bodies.h"
 #include "plugin/passes/inlining/WriteMarks.h"
 #include "plugin/profile/InlinePlan.h"
@@ -68,6 +69,16 @@ static void promote(CallBase &Call, Function &Target, uint64_t Count,
   securePromotion(Direct, Link);
 }
 
+/// A test keeps its target's address in a register across other calls, and both
+/// arms keep their own copies of values. A small frame has no room for that, or
+/// for the inlining that would pay for it.
+static bool growsSmallRecursion(const CallBase &Call, const Function &Target) {
+  const Function &Caller = *Call.getCaller();
+  unsigned Cycle = recursionOf(Caller).Cycle;
+  return Cycle && Cycle == recursionOf(Target).Cycle && !reusesFrame(Call) &&
+         notedStackOf(Caller).isSmall();
+}
+
 static void promoteTargets(CallBase &Call, const TargetTable &Targets,
                            ProfileSummaryInfo &PSI, const Linkage &Link) {
   uint64_t Total = 0;
@@ -97,6 +108,9 @@ static void promoteTargets(CallBase &Call, const TargetTable &Targets,
         !hasFinalBody(*Target, Link) ||
         Target->getCallingConv() != Call.getCallingConv() ||
         !isLegalToPromote(Call, Target))
+      break;
+    Verdict.Why = Obstacle::Recursive;
+    if (growsSmallRecursion(Call, *Target))
       break;
     promote(Call, *Target, Count, Reaching, Total, Link);
     Reaching -= Count;

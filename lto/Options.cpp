@@ -47,7 +47,7 @@ static cl::list<Part> DisableOpt(
                clEnumValN(Part::Library, "library",
                           "Leave hot calls of the runtime as they are"),
                clEnumValN(Part::FreeLists, "free-lists",
-                          "Leave operators new and delete to the runtime"),
+                          "Leave all allocation to the runtime"),
                clEnumValN(Part::Dispatch, "dispatch",
                           "Leave the switches of interpreters as they are"),
                clEnumValN(Part::Truncate, "truncate",

@@ -19,6 +19,7 @@ target_link_libraries(LinktuneFlow PUBLIC LinktuneCommon)
 add_library(LinktuneProfile STATIC
   profile/BinaryProfile.cpp
   profile/Cycles.cpp
+  profile/Frees.cpp
   profile/InlinePlan.cpp
   profile/Match.cpp
   profile/Names.cpp
@@ -131,6 +132,7 @@ add_library(LinktunePasses STATIC
   passes/runtime/FastPathsPass.cpp
   passes/runtime/FreeListsPass.cpp
   passes/runtime/InlineRuntimePass.cpp
+  passes/runtime/MallocCalls.cpp
   passes/runtime/RuntimeCode.cpp
   passes/tuning/AlignPass.cpp
   passes/tuning/AsmGotoPass.cpp

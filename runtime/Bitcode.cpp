@@ -12,9 +12,16 @@ StringRef linktune::fastPathsBitcode() {
   return toStringRef(ArrayRef(Bytes));
 }
 
-StringRef linktune::freeListsBitcode() {
+StringRef linktune::mallocBitcode() {
   static constexpr uint8_t Bytes[] = {
-#include "FreeLists.inc"
+#include "Malloc.inc"
+  };
+  return toStringRef(ArrayRef(Bytes));
+}
+
+StringRef linktune::operatorsBitcode() {
+  static constexpr uint8_t Bytes[] = {
+#include "Operators.inc"
   };
   return toStringRef(ArrayRef(Bytes));
 }

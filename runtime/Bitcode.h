@@ -10,8 +10,9 @@ namespace linktune {
 /// The functions that FastPath.h describes.
 llvm::StringRef fastPathsBitcode();
 
-/// The operators of FreeLists.cpp.
-llvm::StringRef freeListsBitcode();
+/// The code of FreeLists.h, without operators new and delete and with them.
+llvm::StringRef mallocBitcode();
+llvm::StringRef operatorsBitcode();
 
 } // namespace linktune
 

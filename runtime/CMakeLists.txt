@@ -14,7 +14,7 @@ function(embed name)
     add_custom_command(OUTPUT ${source}.bc VERBATIM COMMAND_EXPAND_LISTS
       COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang ${flags} -I ${PROJECT_SOURCE_DIR}
         -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${source}.bc
-      DEPENDS ${source} FastPath.h)
+      DEPENDS ${source} FastPath.h FreeLists.h Suffixes.h)
   endforeach()
   add_custom_command(OUTPUT ${name}.inc VERBATIM
     COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${parts} -o ${name}.bc
@@ -34,4 +34,7 @@ add_library(LinktuneRuntimeLint OBJECT EXCLUDE_FROM_ALL)
 target_include_directories(LinktuneRuntimeLint PRIVATE ${PROJECT_SOURCE_DIR})
 
 embed(FastPaths Casts.cpp Containers.cpp Strings.cpp)
-embed(FreeLists FreeLists.cpp)
+embed(Operators Operators.cpp)
+# A C program has no personality routine.
+list(APPEND flags -fno-exceptions)
+embed(Malloc Malloc.cpp)

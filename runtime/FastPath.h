@@ -14,8 +14,7 @@
 #ifndef LINKTUNE_RUNTIME_FASTPATH_H
 #define LINKTUNE_RUNTIME_FASTPATH_H
 
-/// Follows the symbol of a function in that of its fast path.
-#define LINKTUNE_FAST_SUFFIX ".linktune.fast"
+#include "runtime/Suffixes.h"
 
 /// Begins the fast path of the function SYMBOL, whose parameters follow. In its
 /// body, library::NAME is that function.

@@ -39,8 +39,9 @@ static uint64_t digestOf(const LinkerCommand &Command, const Linkage &Link) {
   std::string Text;
   raw_string_ostream OS(Text);
   OS << Runtime << ' ' << Redirected << ' ' << join(Link.NamedSections, " ")
-     << ' ' << Link.IsExecutable << Link.TakesAllocator << Link.MayFold
-     << Link.MayPreempt << '\0' << Command.RemoteCompiler << '\0';
+     << ' ' << Link.IsExecutable << Link.TakesAllocator << Link.CallsDelete
+     << Link.MayFold << Link.MayPreempt << '\0' << Command.RemoteCompiler
+     << '\0';
   if (Link.Exports)
     OS << "exports " << join(*Link.Exports, " ") << '\0';
   for (const std::string &Argument : Command.RemoteArguments)

@@ -29,9 +29,11 @@ enum class Provider : char {
 
 struct Linkage {
   bool IsExecutable = false;
-  /// It is an executable that calls operator delete, and no script lays it out.
-  /// So it needs the C++ runtime anyway, and has room for thread-local data.
+  /// It is an executable that no script lays out, so it has room for
+  /// thread-local data.
   bool TakesAllocator = false;
+  /// If so, it needs the C++ runtime anyway.
+  bool CallsDelete = false;
   /// The linker may fold functions although their addresses are compared.
   bool MayFold = true;
   /// The loader may bind a function's symbol to another module's definition.

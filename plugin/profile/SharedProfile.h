@@ -8,6 +8,7 @@
 #define LINKTUNE_PLUGIN_PROFILE_SHAREDPROFILE_H
 
 #include "plugin/profile/Cycles.h"
+#include "plugin/profile/Frees.h"
 #include "plugin/profile/Outline.h"
 #include "plugin/profile/SampleProfile.h"
 #include <mutex>
@@ -25,6 +26,7 @@ public:
   /// The profile must be plain.
   const ProfileOutline &outline() const { return Outline.of(*Samples); }
   const ProfileCycles &cycles() const { return Cycles.of(*Samples); }
+  const ProfileFrees &frees() const { return Frees.of(*Samples); }
 
 private:
   template <typename Index> class Lazy {
@@ -42,6 +44,7 @@ private:
   std::unique_ptr<SampleProfile> Samples;
   mutable Lazy<ProfileOutline> Outline;
   mutable Lazy<ProfileCycles> Cycles;
+  mutable Lazy<ProfileFrees> Frees;
 };
 
 } // namespace linktune

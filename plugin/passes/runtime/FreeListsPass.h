@@ -1,8 +1,10 @@
-//===- FreeListsPass.h - Brings in new and delete ---------------*- C++ -*-===//
+//===- FreeListsPass.h - Brings in the free lists ---------------*- C++ -*-===//
 //
-// Adds the operators of runtime/FreeLists.cpp to the module that defines main.
-// An executable has one such module. The linker then binds every other module's
-// calls to these, so nothing else changes, and no back end waits for another.
+// Adds runtime/FreeLists.h to the module that defines main. An executable has
+// one such module, and the linker binds every other module's calls to it, so no
+// back end waits for another.
+//
+// Operators new and delete keep their names. See MallocCalls.h for C.
 //
 //   opt -passes=linktune-free-lists
 //
@@ -12,19 +14,18 @@
 #define LINKTUNE_PLUGIN_PASSES_RUNTIME_FREELISTSPASS_H
 
 #include "plugin/analysis/Linkage.h"
+#include "plugin/profile/Frees.h"
 #include "llvm/IR/PassManager.h"
 
 namespace linktune {
 
-class SampleProfile;
-
 struct FreeListsPass : llvm::PassInfoMixin<FreeListsPass> {
-  FreeListsPass(const Linkage &Link, const SampleProfile &Profile)
+  FreeListsPass(const Linkage &Link, const ProfileFrees &Profile)
       : Link(Link), Profile(Profile) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
 
   const Linkage &Link;
-  const SampleProfile &Profile;
+  const ProfileFrees &Profile;
 };
 
 } // namespace linktune

@@ -6,7 +6,7 @@
 #include "plugin/passes/runtime/RuntimeCode.h"
 #include "plugin/profile/Discriminators.h"
 #include "runtime/Bitcode.h"
-#include "runtime/FastPath.h"
+#include "runtime/Suffixes.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"

@@ -32,3 +32,14 @@ std::unique_ptr<Module> linktune::readRuntime(StringRef Bitcode, Module &M) {
   Runtime->setDataLayout(M.getDataLayout());
   return Runtime;
 }
+
+void linktune::generateLike(Function &F, const Function &Model) {
+  for (StringRef Name : {"target-cpu", "target-features", "tune-cpu",
+                         "frame-pointer", "zero-call-used-regs"})
+    if (Model.hasFnAttribute(Name))
+      F.addFnAttr(Model.getFnAttribute(Name));
+  for (auto Kind : {Attribute::FnRetThunkExtern, Attribute::NoRedZone,
+                    Attribute::SpeculativeLoadHardening})
+    if (Model.hasFnAttribute(Kind))
+      F.addFnAttr(Model.getFnAttribute(Kind));
+}

@@ -12,6 +12,9 @@ namespace linktune {
 std::unique_ptr<llvm::Module> readRuntime(llvm::StringRef Bitcode,
                                           llvm::Module &M);
 
+/// Gives \p F the processor, hardening and frame pointers of \p Model.
+void generateLike(llvm::Function &F, const llvm::Function &Model);
+
 } // namespace linktune
 
 #endif // LINKTUNE_PLUGIN_PASSES_RUNTIME_RUNTIMECODE_H

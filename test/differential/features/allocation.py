@@ -1,4 +1,4 @@
-"""Blocks of many sizes that one file allocates and another deletes, some of
+"""Blocks of many sizes that one file allocates and another frees, some of
 them on a thread that then ends."""
 
 from ..program import Program
@@ -11,19 +11,23 @@ def add(program: Program) -> None:
         u64 *allocation_make(u64), allocation_drop(u64 *);
         EXPORT void allocation_check(void);""")
     maker, user = program.files("cpp")
+    allocate, release = program.rng.choice([
+        ("new u64[words]", "delete[] block"),
+        ("(u64 *)__builtin_malloc(words * 8)", "__builtin_free(block)"),
+        ("(u64 *)__builtin_calloc(words, 8)", "__builtin_free(block)")])
     program.add(maker, """
         u64 *allocation_make(u64 x) {
-          u64 words = 2 + x % (unseen ? 90 : $limit), *block = new u64[words];
+          u64 words = 2 + x % (unseen ? 90 : $limit), *block = $allocate;
           for (u64 i = 1; i < words; i++)
             block[i] = x + i;
           *block = words;
           return block;
-        }""", limit=program.pick("2", "12"))
+        }""", limit=program.pick("2", "12"), allocate=allocate)
     program.add(user, """
         #include <thread>
         u64 allocation_drop(u64 *block) {
           u64 sum = block[1] * $k + block[*block - 1];
-          delete[] block;
+          $release;
           return sum;
         }
         void allocation_check(void) {
@@ -35,7 +39,7 @@ def add(program: Program) -> None:
             given = allocation_make(x);
           }).join();
           show("allocation_thread", allocation_drop(given));
-        }""")
+        }""", release=release)
     program.step("allocation", """
         static u64 *kept[8];
         u64 *old = kept[x % 8];

@@ -1,34 +1,38 @@
-//===- FreeLists.cpp - Free lists in front of new and delete --------------===//
+//===- FreeLists.h - Free lists in front of malloc --------------*- C++ -*-===//
 //
-// operator new reaches glibc's per-thread cache through two shared libraries,
-// and that cache holds seven blocks of each size. These operators keep longer
-// lists, and take a dozen instructions to reach them.
+// glibc's per-thread cache holds seven blocks of each size. A program that
+// frees a tree and builds another soon passes that, and pays for merging and
+// splitting chunks. These lists are longer, and take a dozen instructions to
+// reach.
 //
-// Every block comes from malloc and can go to free, so code that does not call
-// these operators need not know of them. A block's size is read from glibc's
-// header: programs give operator delete wrong sizes, and get away with it.
+// Every block comes from malloc and can go to free, so code that does not use
+// the lists need not know of them. A block's size is read from glibc's header.
 //
-// These operators serve the executable's code alone. Exported, they would take
-// the place of some of a library's own operators, and not of the others.
-//
-// A listed block holds a link and a seal, both masked with a secret. A delete
-// of a sealed block is a double free. A block whose seal is broken when its
-// turn comes was written to, or was freed again by code that has no lists.
+// A listed block holds a link and a seal, both masked with a secret. To free a
+// sealed block is a double free. A block whose seal is broken when its turn
+// comes was written to, or was freed again by code that has no lists.
 //
 // None of this is sound unless the allocator is glibc's. So the process checks
-// that as it starts. If anything was preloaded or it runs under Valgrind, each
-// operator passes its calls to the one that it hides.
+// that as it starts. If another was preloaded or it runs under Valgrind, the
+// lists stay closed, and every call is passed on.
+//
+// A program gets this code once: through Malloc.cpp, or through Operators.cpp.
 //
 //===----------------------------------------------------------------------===//
 
+#ifndef LINKTUNE_RUNTIME_FREELISTS_H
+#define LINKTUNE_RUNTIME_FREELISTS_H
+
+#include "runtime/Suffixes.h"
 #include <atomic>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <dlfcn.h>
 #include <gnu/libc-version.h>
+#include <initializer_list>
 #include <malloc.h>
-#include <new>
 #include <pthread.h>
 
 /// A chunk is a block and the word before it, which holds the chunk's size.
@@ -66,25 +70,8 @@ struct ThreadLists {
   bool WasOpened;
 };
 
-/// An operator that one of ours hides.
-struct Hidden {
-  const char *Symbol;
-  std::atomic<void *> Address = nullptr;
-};
-
-enum Operator {
-  New,
-  NewArray,
-  Delete,
-  DeleteArray,
-  SizedDelete,
-  SizedDeleteArray
-};
-
 } // namespace
 
-static Hidden Operators[] = {{"_Znwm"},  {"_Znam"},   {"_ZdlPv"},
-                             {"_ZdaPv"}, {"_ZdlPvm"}, {"_ZdaPvm"}};
 /// The key of glibc's cache, or zero if the lists are not to be used.
 static std::atomic<uintptr_t> ProcessKey;
 static std::atomic<unsigned> NumOpen;
@@ -118,7 +105,7 @@ static uintptr_t sealOf(const FreeBlock *Block, uintptr_t MaskedNext) {
 static FreeBlock *pop(size_t List) {
   FreeBlock *Block = Own.Heads[List];
   if (Block->Seal != sealOf(Block, Block->MaskedNext))
-    die("operator new: a deleted block was overwritten or freed again\n");
+    die("malloc: a freed block was overwritten or freed again\n");
   Own.Heads[List] =
       reinterpret_cast<FreeBlock *>(Block->MaskedNext ^ Own.Secret);
   ++Own.Room[List];
@@ -154,18 +141,6 @@ static const void *libraryOf(const void *Address) {
   return dladdr(Address, &Found) ? Found.dli_fbase : nullptr;
 }
 
-/// Whether no other library comes before the C and C++ runtimes.
-static bool hasStandardOperators() {
-  const void *C = libraryOf(gnu_get_libc_version());
-  // This reference also keeps the C++ runtime in a link with --as-needed.
-  const void *Cxx = libraryOf(reinterpret_cast<void *>(std::get_new_handler));
-  for (const Hidden &Next : Operators)
-    if (libraryOf(Next.Address) != Cxx)
-      return false;
-  return libraryOf(dlsym(RTLD_NEXT, "malloc")) == C &&
-         libraryOf(dlsym(RTLD_NEXT, "free")) == C;
-}
-
 /// Returns the key that glibc writes in a block that it caches, or zero if the
 /// allocator does not behave as expected.
 static uintptr_t findKey() {
@@ -182,11 +157,16 @@ static uintptr_t findKey() {
   return IsChunk ? Block->Seal : 0;
 }
 
+/// Whether the process has the operators that this file's includer expects.
+static bool hasStandardOperators();
+
 static void examineProcess() {
-  for (Hidden &Next : Operators)
-    Next.Address = dlsym(RTLD_NEXT, Next.Symbol);
   if (!hasStandardOperators())
     return;
+  for (const char *Symbol : {"malloc", "calloc", "realloc", "free"})
+    if (libraryOf(dlsym(RTLD_NEXT, Symbol)) !=
+        libraryOf(gnu_get_libc_version()))
+      return;
   // Programs read key 0 before they have made theirs, and expect nothing there.
   pthread_key_t First;
   if (uintptr_t Key = findKey(); Key && !pthread_key_create(&First, nullptr) &&
@@ -203,44 +183,13 @@ static void start() {
 /// preloaded wrapper of dlsym may not work until then.
 [[gnu::used, gnu::section(".init_array.1")]] static void (*Start)() = start;
 
-template <typename Result, typename... Types>
-static Result callHidden(Operator Which, Types... Arguments) {
-  if (!Operators[Which].Address)
-    start();
-  void *Address = Operators[Which].Address;
-  return reinterpret_cast<Result (*)(Types...)>(Address)(Arguments...);
+[[gnu::always_inline]] static inline bool hasBlockFor(size_t Bytes) {
+  return __builtin_expect(
+      Bytes <= LargestBlock && Own.Heads[listForRequest(Bytes)], true);
 }
 
-[[gnu::noinline]] static void *allocateSlowly(size_t Bytes, Operator Which) {
-  if (void *Block = ProcessKey ? malloc(Bytes) : nullptr)
-    return Block;
-  // The library's calls the new handler, or throws.
-  return callHidden<void *>(Which, Bytes);
-}
-
-[[gnu::always_inline]] static inline void *allocate(size_t Bytes,
-                                                    Operator Which) {
-  size_t List = listForRequest(Bytes);
-  if (__builtin_expect(Bytes <= LargestBlock && Own.Heads[List], true))
-    return pop(List);
-  return allocateSlowly(Bytes, Which);
-}
-
-[[gnu::noinline]] static void releaseClosed(void *Block, size_t Bytes,
-                                            Operator Which) {
-  if (ProcessKey && !Own.WasOpened) {
-    openLists();
-    return operator delete(Block);
-  }
-  if (Which >= SizedDelete)
-    return callHidden<void>(Which, Block, Bytes);
-  callHidden<void>(Which, Block);
-}
-
-[[gnu::always_inline]] static inline void release(void *Pointer, size_t Bytes,
-                                                  Operator Which) {
-  if (__builtin_expect(!Own.Secret, false))
-    return releaseClosed(Pointer, Bytes, Which);
+/// The thread's lists must be open.
+[[gnu::always_inline]] static inline void push(void *Pointer) {
   auto *Block = static_cast<FreeBlock *>(Pointer);
   auto Address = reinterpret_cast<uintptr_t>(Pointer);
   if (__builtin_expect(!Address || Address % Granule, false))
@@ -249,7 +198,7 @@ static Result callHidden(Operator Which, Types... Arguments) {
   if (__builtin_expect(List >= NumLists, false))
     return free(Block);
   if (Block->Seal == sealOf(Block, Block->MaskedNext))
-    die("operator delete: double free detected\n");
+    die("free: double free detected in a free list\n");
   // glibc knows whether its key is there by chance.
   if (__builtin_expect(!Own.Room[List] || Block->Seal == ProcessKey, false))
     return free(Block);
@@ -259,13 +208,43 @@ static Result callHidden(Operator Which, Types... Arguments) {
   Own.Heads[List] = Block;
 }
 
-void *operator new(size_t Bytes) { return allocate(Bytes, New); }
-void *operator new[](size_t Bytes) { return allocate(Bytes, NewArray); }
-void operator delete(void *Block) noexcept { release(Block, 0, Delete); }
-void operator delete[](void *Block) noexcept { release(Block, 0, DeleteArray); }
-void operator delete(void *Block, size_t Bytes) noexcept {
-  release(Block, Bytes, SizedDelete);
+/// Opens the thread's lists if it may have any, and says whether it did.
+[[gnu::noinline]] static bool tryToOpen() {
+  if (ProcessKey && !Own.WasOpened)
+    openLists();
+  return Own.Secret;
 }
-void operator delete[](void *Block, size_t Bytes) noexcept {
-  release(Block, Bytes, SizedDeleteArray);
+
+[[gnu::always_inline]] static inline bool areOpen() {
+  return __builtin_expect(Own.Secret, true) || tryToOpen();
 }
+
+// The link sends the program's direct calls of the C functions to these. Their
+// addresses stay the library's, because programs compare them.
+#define LISTED(RESULT, NAME, ...)                                              \
+  RESULT NAME##Listed(__VA_ARGS__) asm(#NAME LINKTUNE_LISTS_SUFFIX);           \
+  RESULT NAME##Listed(__VA_ARGS__)
+
+// NOLINTBEGIN(misc-definitions-in-headers)
+LISTED(void *, malloc, size_t Bytes) {
+  return hasBlockFor(Bytes) ? pop(listForRequest(Bytes)) : malloc(Bytes);
+}
+
+LISTED(void *, calloc, size_t Count, size_t Each) {
+  size_t Bytes;
+  if (__builtin_mul_overflow(Count, Each, &Bytes) || !hasBlockFor(Bytes))
+    return calloc(Count, Each);
+  // glibc clears all of the block that malloc_usable_size counts.
+  size_t List = listForRequest(Bytes);
+  return memset(pop(List), 0, SmallestChunk + List * Granule - HeaderBytes);
+}
+
+LISTED(void *, realloc, void *Block, size_t Bytes) {
+  return !Block && hasBlockFor(Bytes) ? pop(listForRequest(Bytes))
+                                      : realloc(Block, Bytes);
+}
+
+LISTED(void, free, void *Block) { areOpen() ? push(Block) : free(Block); }
+// NOLINTEND(misc-definitions-in-headers)
+
+#endif // LINKTUNE_RUNTIME_FREELISTS_H

@@ -8,6 +8,11 @@
 // Every block comes from malloc and can go to free, so code that does not use
 // the lists need not know of them. A block's size is read from glibc's header.
 //
+// A listed block keeps its free neighbours from merging, and a few thousand can
+// hold a whole heap apart. So the lists are emptied whenever the thread's use
+// of memory has grown or shrunk by a megabyte. If it has shrunk, they stay
+// empty until the thread next allocates.
+//
 // A listed block holds a link and a seal, both masked with a secret. To free a
 // sealed block is a double free. A block whose seal is broken when its turn
 // comes was written to, or was freed again by code that has no lists.
@@ -26,7 +31,6 @@
 #include "runtime/Suffixes.h"
 #include <atomic>
 #include <cstdint>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
@@ -34,6 +38,7 @@
 #include <initializer_list>
 #include <malloc.h>
 #include <pthread.h>
+#include <unistd.h>
 
 /// A chunk is a block and the word before it, which holds the chunk's size.
 /// Sizes are multiples of a granule, and each has a list.
@@ -48,6 +53,8 @@ static constexpr size_t HarmlessFlags = 1 | 4;
 /// Later threads get no lists. This also bounds what is lost to threads that
 /// open theirs in their last round of destructors, too late to close them.
 static constexpr unsigned MaxThreads = 64;
+
+static constexpr size_t MaxDrift = 1 << 20;
 
 /// The nodes of trees and lists are small, and come and go in thousands.
 static constexpr size_t bytesInList(size_t List) {
@@ -67,7 +74,10 @@ struct ThreadLists {
   uint16_t Room[NumLists];
   /// Zero while the lists are closed.
   uintptr_t Secret;
-  bool WasOpened;
+  /// The bytes that were taken from glibc since the lists were last emptied,
+  /// less those that were given back.
+  int64_t Drift;
+  bool WasOpened, HasNoRoom;
 };
 
 } // namespace
@@ -83,16 +93,21 @@ static size_t listForRequest(size_t Bytes) {
   return Bytes < Least ? 0 : (Bytes - Least + Granule - 1) / Granule;
 }
 
+static size_t headerOf(const void *Block) {
+  return __atomic_load_n(static_cast<const size_t *>(Block) - 1,
+                         __ATOMIC_RELAXED);
+}
+
 /// A header with any other flag or an odd size gives a number that is no list.
 static size_t listOf(const void *Block) {
-  size_t Header =
-      __atomic_load_n(static_cast<const size_t *>(Block) - 1, __ATOMIC_RELAXED);
-  return __builtin_rotateright64((Header & ~HarmlessFlags) - SmallestChunk,
+  return __builtin_rotateright64((headerOf(Block) & ~HarmlessFlags) -
+                                     SmallestChunk,
                                  __builtin_ctzl(Granule));
 }
 
 [[noreturn, gnu::cold, gnu::noinline]] static void die(const char *Message) {
-  fputs(Message, stderr);
+  [[maybe_unused]] ssize_t Written =
+      write(STDERR_FILENO, Message, strlen(Message));
   abort();
 }
 
@@ -116,10 +131,37 @@ static FreeBlock *pop(size_t List) {
   return Block;
 }
 
-static void closeLists(void *) {
-  for (size_t List = 0; List < NumLists; ++List)
+/// Gives every block back, and leaves the lists with room or with none.
+[[gnu::cold, gnu::noinline]] static void emptyLists(bool WithRoom) {
+  for (size_t List = 0; List < NumLists; ++List) {
     while (Own.Heads[List])
       free(pop(List));
+    Own.Room[List] =
+        WithRoom ? bytesInList(List) / (SmallestChunk + List * Granule) : 0;
+  }
+  Own.Drift = 0;
+  Own.HasNoRoom = !WithRoom;
+}
+
+/// Comes before each allocation that the lists cannot serve.
+[[gnu::always_inline]] static inline void noteTaken(size_t Bytes) {
+  if (!Own.Secret)
+    return;
+  Own.Drift += Bytes < MaxDrift ? Bytes + HeaderBytes : 2 * MaxDrift;
+  if (Own.Drift > int64_t(MaxDrift) || Own.HasNoRoom)
+    emptyLists(/*WithRoom=*/true);
+}
+
+[[gnu::noinline]] static void giveBack(void *Block) {
+  size_t Bytes = headerOf(Block);
+  Own.Drift -= Bytes < MaxDrift ? Bytes : 2 * MaxDrift;
+  if (Own.Drift < -int64_t(MaxDrift))
+    emptyLists(/*WithRoom=*/false);
+  free(Block);
+}
+
+static void closeLists(void *) {
+  emptyLists(/*WithRoom=*/false);
   Own.Secret = 0;
   --NumOpen;
 }
@@ -130,8 +172,7 @@ static void openLists() {
     --NumOpen;
     return;
   }
-  for (size_t List = 0; List < NumLists; ++List)
-    Own.Room[List] = bytesInList(List) / (SmallestChunk + List * Granule);
+  emptyLists(/*WithRoom=*/true);
   // An odd factor loses no bit of what it seals.
   Own.Secret = ProcessKey | 1;
 }
@@ -154,7 +195,9 @@ static uintptr_t findKey() {
   if (IsChunk)
     Block->Seal = 0;
   Free(Block);
-  return IsChunk ? Block->Seal : 0;
+  // With no cache, MALLOC_PERTURB_ fills the block with one byte.
+  uintptr_t Key = IsChunk ? Block->Seal : 0;
+  return Key == __builtin_rotateright64(Key, 8) ? 0 : Key;
 }
 
 /// Whether the process has the operators that this file's includer expects.
@@ -163,9 +206,12 @@ static bool hasStandardOperators();
 static void examineProcess() {
   if (!hasStandardOperators())
     return;
+  // glibc's own debugging library can be found only by the symbols' version.
+  const void *C = libraryOf(gnu_get_libc_version());
   for (const char *Symbol : {"malloc", "calloc", "realloc", "free"})
-    if (libraryOf(dlsym(RTLD_NEXT, Symbol)) !=
-        libraryOf(gnu_get_libc_version()))
+    if (void *Found = dlsym(RTLD_NEXT, Symbol);
+        libraryOf(Found) != C ||
+        dlvsym(RTLD_NEXT, Symbol, "GLIBC_2.2.5") != Found)
       return;
   // Programs read key 0 before they have made theirs, and expect nothing there.
   pthread_key_t First;
@@ -196,12 +242,12 @@ static void start() {
     return free(Block);
   size_t List = listOf(Block);
   if (__builtin_expect(List >= NumLists, false))
-    return free(Block);
+    return giveBack(Block);
   if (Block->Seal == sealOf(Block, Block->MaskedNext))
     die("free: double free detected in a free list\n");
   // glibc knows whether its key is there by chance.
   if (__builtin_expect(!Own.Room[List] || Block->Seal == ProcessKey, false))
-    return free(Block);
+    return giveBack(Block);
   --Own.Room[List];
   uintptr_t Link = reinterpret_cast<uintptr_t>(Own.Heads[List]) ^ Own.Secret;
   *Block = {Link, sealOf(Block, Link)};
@@ -227,21 +273,36 @@ static void start() {
 
 // NOLINTBEGIN(misc-definitions-in-headers)
 LISTED(void *, malloc, size_t Bytes) {
-  return hasBlockFor(Bytes) ? pop(listForRequest(Bytes)) : malloc(Bytes);
+  if (hasBlockFor(Bytes))
+    return pop(listForRequest(Bytes));
+  noteTaken(Bytes);
+  return malloc(Bytes);
 }
 
 LISTED(void *, calloc, size_t Count, size_t Each) {
   size_t Bytes;
-  if (__builtin_mul_overflow(Count, Each, &Bytes) || !hasBlockFor(Bytes))
+  if (__builtin_mul_overflow(Count, Each, &Bytes) || !hasBlockFor(Bytes)) {
+    noteTaken(Bytes);
     return calloc(Count, Each);
-  // glibc clears all of the block that malloc_usable_size counts.
+  }
+  // glibc clears all of the block that malloc_usable_size counts. The program's
+  // memset may be another, so these stores must not become a call.
   size_t List = listForRequest(Bytes);
-  return memset(pop(List), 0, SmallestChunk + List * Granule - HeaderBytes);
+  auto *Block = reinterpret_cast<char *>(pop(List));
+  using Zeros [[gnu::vector_size(Granule), gnu::aligned(HeaderBytes)]] = char;
+  for (size_t At = 0; At <= List; ++At)
+    *reinterpret_cast<volatile Zeros *>(Block + HeaderBytes + At * Granule) =
+        Zeros{};
+  return Block;
 }
 
 LISTED(void *, realloc, void *Block, size_t Bytes) {
-  return !Block && hasBlockFor(Bytes) ? pop(listForRequest(Bytes))
-                                      : realloc(Block, Bytes);
+  if (!Block && hasBlockFor(Bytes))
+    return pop(listForRequest(Bytes));
+  size_t Had = Block && Own.Secret ? headerOf(Block) : 0;
+  if (Bytes > Had)
+    noteTaken(Bytes - Had);
+  return realloc(Block, Bytes);
 }
 
 LISTED(void, free, void *Block) { areOpen() ? push(Block) : free(Block); }

@@ -55,6 +55,7 @@ template <typename Result, typename... Types>
 }
 
 [[gnu::noinline]] static void *allocateSlowly(size_t Bytes, Operator Which) {
+  noteTaken(Bytes);
   if (void *Block = ProcessKey ? malloc(Bytes) : nullptr)
     return Block;
   // The library's calls the new handler, or throws.

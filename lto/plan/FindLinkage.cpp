@@ -101,7 +101,8 @@ Linkage RuntimeSurvey::finish(const LinkerCommand &Command, bool SawAll) && {
   if (!Command.Unread.empty() || Command.Relocatable)
     return Found;
   Found.IsExecutable = !Command.Shared;
-  Found.TakesAllocator = Found.IsExecutable && !Command.HasScript;
+  Found.TakesAllocator = Found.IsExecutable && !Command.HasScript &&
+                         !Command.Options.contains("emulated-tls");
   Found.CallsDelete = CallsDelete;
   Found.MayFold = Command.FoldsAll;
   Found.MayPreempt = Command.Preemptible;

@@ -29,8 +29,8 @@ enum class Provider : char {
 
 struct Linkage {
   bool IsExecutable = false;
-  /// It is an executable that no script lays out, so it has room for
-  /// thread-local data.
+  /// It is an executable with native thread-local data, and no script lays it
+  /// out that might have no room for that.
   bool TakesAllocator = false;
   /// If so, it needs the C++ runtime anyway.
   bool CallsDelete = false;

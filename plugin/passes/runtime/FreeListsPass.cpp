@@ -1,8 +1,8 @@
 //===- FreeListsPass.cpp - Brings in the free lists -----------------------===//
 
 #include "plugin/passes/runtime/FreeListsPass.h"
+#include "plugin/analysis/Remarks.h"
 #include "plugin/passes/runtime/MallocCalls.h"
-#include "plugin/passes/runtime/RuntimeCalls.h"
 #include "plugin/passes/runtime/RuntimeCode.h"
 #include "runtime/Bitcode.h"
 #include "runtime/Suffixes.h"
@@ -35,9 +35,12 @@ static std::unique_ptr<Module> readIfFits(StringRef Bitcode, Module &M,
 }
 
 static void bringIn(std::unique_ptr<Module> Runtime, Function &Main) {
+  std::vector<std::string> Called;
   for (Function &F : *Runtime) {
-    if (F.isDeclaration())
+    if (F.isDeclaration()) {
+      Called.push_back(F.getName().str());
       continue;
+    }
     generateLike(F, Main);
     if (F.hasLocalLinkage())
       continue;
@@ -45,6 +48,12 @@ static void bringIn(std::unique_ptr<Module> Runtime, Function &Main) {
     F.setVisibility(GlobalValue::HiddenVisibility);
   }
   Linker::linkModules(*Main.getParent(), std::move(Runtime));
+  // The lists put off the first call of these, which may then come on a stack
+  // that is too small for the loader.
+  for (StringRef Name : Called)
+    if (Function *F = Main.getParent()->getFunction(Name);
+        F && !F->isIntrinsic())
+      F->addFnAttr(Attribute::NonLazyBind);
   ++NumPrograms;
 }
 
@@ -62,7 +71,7 @@ PreservedAnalyses FreeListsPass::run(Module &M, ModuleAnalysisManager &AM) {
   Function *Main = M.getFunction("main");
   std::unique_ptr<Module> Runtime;
   if (Main && !Main->isDeclarationForLinker() && Main->hasExternalLinkage() &&
-      !isSanitized(*Main)) {
+      mayCallLists(*Main)) {
     if (Link.CallsDelete && IsHot(Profile.Deletes))
       Runtime = readIfFits(operatorsBitcode(), M, Link);
     if (!Runtime && IsHot(Profile.Frees))

@@ -19,6 +19,12 @@
 using namespace llvm;
 using namespace linktune;
 
+/// With split stacks, the linker gives more room only to direct callers of the
+/// library.
+bool linktune::mayCallLists(const Function &F) {
+  return !isSanitized(F) && !F.hasFnAttribute("split-stack");
+}
+
 static void promote(CallBase &Call, const Linkage &Link,
                     const TargetLibraryInfo &TLI) {
   uint64_t Total = 0;
@@ -54,7 +60,7 @@ SmallVector<CallBase *> linktune::exposeMallocCalls(Module &M,
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   SmallVector<CallBase *> Calls;
   for (Function &F : M) {
-    if (F.isDeclaration() || isSanitized(F))
+    if (F.isDeclaration() || !mayCallLists(F))
       continue;
     const TargetLibraryInfo &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
     // A test may take a register, which a small recursive frame cannot spare.
@@ -87,6 +93,7 @@ static Function *listedVersionOf(Function &Library, const Function &Caller) {
   Jump->setVisibility(GlobalValue::HiddenVisibility);
   Jump->addFnAttr(Attribute::OptimizeForSize);
   Jump->setDoesNotThrow();
+  Library.addFnAttr(Attribute::NonLazyBind);
   generateLike(*Jump, Caller);
   IRBuilder<> Builder(BasicBlock::Create(M.getContext(), "", Jump));
   SmallVector<Value *> Arguments(make_pointer_range(Jump->args()));

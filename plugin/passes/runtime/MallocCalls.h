@@ -18,6 +18,8 @@
 
 namespace linktune {
 
+bool mayCallLists(const llvm::Function &F);
+
 /// Promotes the indirect calls that mostly reach malloc, calloc, realloc or
 /// free, and returns all calls of those that do what the standard says.
 llvm::SmallVector<llvm::CallBase *>

@@ -53,6 +53,18 @@ TEST(Tally, DoesNotTakeHinderedBurstsForEnough) {
   }
 }
 
+/// A large program's coverage stays near 99%, and its text must not depend on
+/// which side of that a recording falls.
+TEST(Evidence, CallsUnseenFunctionsColdWhenALongRecordingIsEnough) {
+  Evidence Long;
+  Long.Bursts = 700;
+  Long.Blocks = 900000000;
+  Long.Unseen = 0.012;
+  EXPECT_TRUE(Long.isPlentiful());
+  Long.Unseen = 0.04;
+  EXPECT_FALSE(Long.isPlentiful());
+}
+
 TEST(Tally, CountsEqualBurstsAsTheyWereSeen) {
   Tally T;
   for (int I = 0; I < 10; ++I)

@@ -47,9 +47,10 @@ struct Evidence {
 
   /// Whether the hot code and the ways through it are known.
   bool isEnough() const { return Bursts >= 50 && Unseen < 0.03; }
-  /// Whether code that was never seen can be taken to be cold.
+  /// Whether functions that were never seen can be taken to be cold. Most of
+  /// the unseen edges lie in functions that were seen.
   bool isPlentiful() const {
-    return !IsPartial && Bursts >= 100 && Blocks >= 5000000 && Unseen < 0.01;
+    return isEnough() && !IsPartial && Bursts >= 100 && Blocks >= 5000000;
   }
 };
 

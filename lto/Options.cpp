@@ -19,6 +19,7 @@ enum class Part {
   Library,
   FreeLists,
   Dispatch,
+  Selects,
   Truncate,
   Shrink,
   Align
@@ -50,6 +51,8 @@ static cl::list<Part> DisableOpt(
                           "Leave all allocation to the runtime"),
                clEnumValN(Part::Dispatch, "dispatch",
                           "Leave the switches of interpreters as they are"),
+               clEnumValN(Part::Selects, "selects",
+                          "Give selects no weights from a recording"),
                clEnumValN(Part::Truncate, "truncate",
                           "Leave conversions of long doubles as they are"),
                clEnumValN(Part::Shrink, "shrink",
@@ -134,6 +137,7 @@ Options linktune::parsedOptions() {
   O.Library = !is_contained(DisableOpt, Part::Library);
   O.FreeLists = !is_contained(DisableOpt, Part::FreeLists);
   O.Dispatch = !is_contained(DisableOpt, Part::Dispatch);
+  O.Selects = !is_contained(DisableOpt, Part::Selects);
   O.Truncate = !is_contained(DisableOpt, Part::Truncate);
   O.Shrink = !is_contained(DisableOpt, Part::Shrink);
   O.Align = !is_contained(DisableOpt, Part::Align);

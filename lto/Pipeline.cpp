@@ -98,6 +98,7 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
 
   // Tune.
   Add(PassID::Align, Tunes && Opts.Align);
+  Add(PassID::Selects, Tunes && Sampled && Opts.Selects);
   Add(PassID::FastPaths, Tunes && Opts.Library);
   Add(PassID::BindCalls, Tunes && Opts.Library);
   Add(PassID::Truncate, Tunes && Opts.Truncate);

@@ -31,7 +31,9 @@ add_library(LinktuneProfile STATIC
   profile/Scale.cpp
   profile/Slice.cpp
   profile/Summary.cpp
-  profile/TextProfile.cpp)
+  profile/TextProfile.cpp
+  profile/ValueNote.cpp
+  profile/Values.cpp)
 target_link_libraries(LinktuneProfile PUBLIC LinktuneFlow)
 
 add_library(LinktuneRemarks STATIC
@@ -129,15 +131,18 @@ add_library(LinktunePasses STATIC
   passes/places/SharedLinesPass.cpp
   passes/places/VectorMarks.cpp
   passes/runtime/BindCallsPass.cpp
+  passes/runtime/Bypass.cpp
   passes/runtime/FastPathsPass.cpp
   passes/runtime/FreeListsPass.cpp
   passes/runtime/InlineRuntimePass.cpp
   passes/runtime/MallocCalls.cpp
   passes/runtime/RuntimeCode.cpp
+  passes/runtime/ShortLengths.cpp
   passes/tuning/AlignPass.cpp
   passes/tuning/AsmGotoPass.cpp
   passes/tuning/DispatchPass.cpp
   passes/tuning/NamedSectionsPass.cpp
+  passes/tuning/SelectsPass.cpp
   passes/tuning/ShrinkPass.cpp
   passes/tuning/TruncatePass.cpp
   passes/weights/WeightAudit.cpp

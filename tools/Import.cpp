@@ -110,7 +110,7 @@ static unsigned busiestBinary(const Samples &Seen, ArrayRef<Edge> Edges) {
 /// Returns how many functions the profile has. With none, it is not written.
 static Expected<size_t> writeFitted(const Samples &Seen, ArrayRef<Edge> Edges) {
   // A function that no sample hit may yet run often.
-  Profile Result(Seen.Binaries, Edges, /*UnseenIsCold=*/false);
+  Profile Result(Seen.Binaries, Edges, /*Values=*/{}, /*UnseenIsCold=*/false);
   if (Result.functionCount())
     if (Error E = Result.write(Output.Path, Output.Format))
       return E;

@@ -8,6 +8,7 @@
 #include "tools/Command.h"
 #include "tools/ProfileOutput.h"
 #include "tools/convert/RangeFile.h"
+#include "tools/record/LibraryCalls.h"
 #include "tools/record/Outside.h"
 #include "tools/record/Readiness.h"
 #include "tools/record/Recorder.h"
@@ -156,7 +157,8 @@ static Error writeResults(Recording &R) {
     WithColor::warning(errs(), "linktune")
         << "part of the run was not recorded: " << Obstacle << '\n';
   BinaryTable &Binaries = R.Files.table();
-  Profile Result(Binaries, Edges, Gathered.isPlentiful());
+  dropOtherCalls(R.Values, Binaries);
+  Profile Result(Binaries, Edges, R.Values, Gathered.isPlentiful());
   if (!Result.functionCount())
     return explainEmptyProfile(Result, R.Files, /*IsLive=*/Pid != 0);
   avoidNewFiles();

@@ -28,6 +28,7 @@ struct Options {
   bool Library = true;
   bool FreeLists = true;
   bool Dispatch = true;
+  bool Selects = true;
   bool Truncate = true;
   bool Shrink = true;
   bool Align = true;

@@ -32,7 +32,8 @@ struct Linkage {
   /// It is an executable with native thread-local data, and no script lays it
   /// out that might have no room for that.
   bool TakesAllocator = false;
-  /// If so, it needs the C++ runtime anyway.
+  /// Some input calls operator delete. Only then may the free lists bring in
+  /// operators, which need the C++ runtime.
   bool CallsDelete = false;
   /// The linker may fold functions although their addresses are compared.
   bool MayFold = true;

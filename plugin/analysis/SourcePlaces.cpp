@@ -23,6 +23,19 @@ StringRef linktune::profileName(const Function &F) {
   return sampleprof::FunctionSamples::getCanonicalFnName(F.getName());
 }
 
+ArrayRef<double> linktune::seenAt(const Instruction &I, Measure Kind,
+                                  const ProfileValues *Values) {
+  if (!Values)
+    return {};
+  SmallVector<uint64_t> Places;
+  for (const DILocation *Loc = I.getDebugLoc(); Loc; Loc = Loc->getInlinedAt())
+    Places.push_back(
+        ValueNote::hashPlace(profileName(*functionOf(*Loc)),
+                             sampleprof::FunctionSamples::getOffset(Loc),
+                             Loc->getBaseDiscriminator()));
+  return Values->lookup(Kind, Places);
+}
+
 RemarkKey linktune::sourceFunctionKey(const DISubprogram &Source) {
   RemarkKey Key(key::SourceFunction, profileName(Source));
   Key.Loc = &Source;

@@ -9,6 +9,7 @@
 #define LINKTUNE_PLUGIN_ANALYSIS_SOURCEPLACES_H
 
 #include "plugin/analysis/Remarks.h"
+#include "plugin/profile/Values.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
@@ -22,6 +23,11 @@ inline const llvm::DISubprogram *functionOf(const llvm::DILocation &Loc) {
 /// The name by which a profile knows \p Source.
 llvm::StringRef profileName(const llvm::DISubprogram &Source);
 llvm::StringRef profileName(const llvm::Function &F);
+
+/// The counts of \p Kind that a recording made at \p I, if \p Values is not
+/// null and has any.
+llvm::ArrayRef<double> seenAt(const llvm::Instruction &I, Measure Kind,
+                              const ProfileValues *Values);
 
 /// The key "SourceFunction", with the name and the place of \p Source.
 RemarkKey sourceFunctionKey(const llvm::DISubprogram &Source);

@@ -35,6 +35,7 @@
 #include "plugin/passes/tuning/AsmGotoPass.h"
 #include "plugin/passes/tuning/DispatchPass.h"
 #include "plugin/passes/tuning/NamedSectionsPass.h"
+#include "plugin/passes/tuning/SelectsPass.h"
 #include "plugin/passes/tuning/ShrinkPass.h"
 #include "plugin/passes/tuning/TruncatePass.h"
 #include "plugin/passes/weights/WeightAudit.h"

@@ -27,6 +27,10 @@ struct PassContext {
   PassContext(const Linkage &Link, SharedFindings &Found)
       : Link(Link), Found(Found) {}
 
+  const ProfileValues *values() const {
+    return Profile ? &Profile->Shared.samples().values() : nullptr;
+  }
+
   const Linkage &Link;
   SharedFindings &Found;
   /// Null leaves the module the summary that it was compiled with.

@@ -118,13 +118,20 @@ static std::vector<std::string> namesIn(ProfileSymbolList *List) {
   return Names;
 }
 
-/// Sorts the reader's list into functions and notes of size.
-void SampleProfile::takeSymbols() {
+/// Sorts the reader's list into functions and notes.
+Error SampleProfile::takeSymbols() {
   // Recordings of several builds of one binary may have been merged.
   StringMap<uint64_t> Sizes;
   for (StringRef Name : namesIn(Reader->getProfileSymbolList().get())) {
     if (std::optional<SizeNote> Note = SizeNote::parse(Name)) {
       Sizes[Note->Binary] = std::max(Sizes[Note->Binary], Note->Bytes);
+      continue;
+    }
+    if (Name.starts_with(ValueNote::Prefix)) {
+      std::optional<ValueNote> Note = ValueNote::parse(Name);
+      if (!Note)
+        return damagedError("one of its notes of values is malformed");
+      Values.add(*Note);
       continue;
     }
     if (!Symbols)
@@ -133,6 +140,7 @@ void SampleProfile::takeSymbols() {
   }
   for (const auto &Size : Sizes)
     TextBytes += Size.second;
+  return Error::success();
 }
 
 Error SampleProfile::parse(std::unique_ptr<MemoryBuffer> File) {
@@ -140,7 +148,8 @@ Error SampleProfile::parse(std::unique_ptr<MemoryBuffer> File) {
     return E;
   if (Error E = runReader(std::move(File)))
     return E;
-  takeSymbols();
+  if (Error E = takeSymbols())
+    return E;
 
   SampleProfileMap &Records = Reader->getProfiles();
   auto Summarise = [&] {

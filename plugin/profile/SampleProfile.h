@@ -14,6 +14,7 @@
 #define LINKTUNE_PLUGIN_PROFILE_SAMPLEPROFILE_H
 
 #include "plugin/profile/Names.h"
+#include "plugin/profile/Values.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/LLVMContext.h"
@@ -92,6 +93,8 @@ public:
   /// The size of its code, or zero if that is not known.
   double textBytes() const { return TextBytes; }
 
+  const ProfileValues &values() const { return Values; }
+
   /// The names of the functions that never ran.
   std::vector<std::string> idleFunctions() const;
 
@@ -106,7 +109,7 @@ private:
   llvm::Error parse(std::unique_ptr<llvm::MemoryBuffer> File);
   llvm::Error runReader(std::unique_ptr<llvm::MemoryBuffer> File);
   void indexInstances(const llvm::sampleprof::SampleProfileMap &Records);
-  void takeSymbols();
+  llvm::Error takeSymbols();
   void indexStatics();
   bool mergeSpellings(llvm::sampleprof::SampleProfileMap &Records) const;
   llvm::sampleprof::SampleProfileMap
@@ -136,6 +139,7 @@ private:
   llvm::DenseSet<llvm::StringRef> MangledTags;
   bool HasCSpellings = false;
   double TextBytes = 0;
+  ProfileValues Values;
 };
 
 } // namespace linktune

@@ -25,6 +25,7 @@ inline constexpr char Inline[] = "linktune-inline";
 inline constexpr char Promote[] = "linktune-promote";
 inline constexpr char Library[] = "linktune-library";
 inline constexpr char Dispatch[] = "linktune-dispatch";
+inline constexpr char Selects[] = "linktune-selects";
 inline constexpr char Truncate[] = "linktune-truncate";
 inline constexpr char Weights[] = "linktune-weights";
 inline constexpr char Link[] = "linktune-link";
@@ -49,6 +50,7 @@ LINKTUNE_WORD(FastPath)
 LINKTUNE_WORD(InlinedRuntime)
 LINKTUNE_WORD(FreeLists)
 LINKTUNE_WORD(ThreadedSwitch)
+LINKTUNE_WORD(OneSidedSelect)
 LINKTUNE_WORD(Truncated)
 
 LINKTUNE_WORD(WeightsLost)

@@ -8,7 +8,8 @@ import re
 from pathlib import Path
 
 REQUIRED = ["PromotedCall", "HotInline", "HotInline/replay", "FastPath",
-            "InlinedRuntime", "FreeLists", "ThreadedSwitch"]
+            "InlinedRuntime", "FreeLists", "ThreadedSwitch",
+            "OneSidedSelect"]
 
 PASSED = re.compile(r"^--- !Passed\nPass: +linktune-(?!samples).*\n"
                     r"Name: +(\w+)\n((?:.+\n)*?)\.\.\.$", re.M)

@@ -8,8 +8,10 @@
 #ifndef LINKTUNE_TOOLS_CONVERT_COUNTS_H
 #define LINKTUNE_TOOLS_CONVERT_COUNTS_H
 
+#include "plugin/profile/ValueNote.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include <map>
 #include <string>
 #include <vector>
 
@@ -56,6 +58,9 @@ llvm::ArrayRef<Edge> edgesFrom(llvm::ArrayRef<Edge> Edges, CodeAddress Begin,
                                CodeAddress End);
 /// Those of the sorted \p Edges whose blocks are in \p Binary.
 llvm::ArrayRef<Edge> edgesFrom(llvm::ArrayRef<Edge> Edges, unsigned Binary);
+
+/// What was counted at some instructions, by the last byte of each.
+using SeenValues = std::map<CodeAddress, ValueCounts>;
 
 /// Numbers the files that code ran from.
 class BinaryTable {

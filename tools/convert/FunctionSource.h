@@ -25,6 +25,11 @@ struct FunctionSource {
     uint32_t FirstLine;
     unsigned Caller = 0;
     uint32_t CallLine = 0, CallDiscriminator = 0;
+
+    /// The number that a profile has for \p Line.
+    uint32_t offsetOf(uint32_t Line) const {
+      return (Line - FirstLine) & 0xffff;
+    }
   };
   /// Line zero marks code that belongs to several lines, or to none.
   struct Row {

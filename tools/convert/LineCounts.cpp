@@ -114,8 +114,7 @@ private:
 Place LineCounter::placeOf(unsigned Frame, uint32_t Line,
                            uint32_t Discriminator) {
   return {&recordOf(Frame),
-          {(Line - Source.Frames[Frame].FirstLine) & 0xffff,
-           baseOf(Discriminator)}};
+          {Source.Frames[Frame].offsetOf(Line), baseOf(Discriminator)}};
 }
 
 FunctionSamples &LineCounter::recordOf(unsigned Frame) {

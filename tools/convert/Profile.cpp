@@ -7,6 +7,7 @@
 #include "tools/convert/FoldedSymbols.h"
 #include "tools/convert/LineCounts.h"
 #include "tools/convert/Output.h"
+#include "tools/convert/ValueNotes.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ProfileData/SampleProfWriter.h"
 #include "llvm/Support/Path.h"
@@ -18,7 +19,8 @@ using namespace linktune;
 
 class Profile::Builder {
 public:
-  Builder(const BinaryTable &Binaries, ArrayRef<Edge> Edges, bool UnseenIsCold);
+  Builder(const BinaryTable &Binaries, ArrayRef<Edge> Edges,
+          const SeenValues &Values, bool UnseenIsCold);
 
   SampleProfileMap Functions;
   ProfileSymbolList ColdFunctions;
@@ -41,6 +43,7 @@ private:
 
   const BinaryTable &Binaries;
   ArrayRef<Edge> Edges;
+  const SeenValues &Values;
   bool UnseenIsCold;
   BumpPtrAllocator Allocator;
   UniqueStringSaver Names{Allocator};
@@ -54,8 +57,9 @@ private:
 };
 
 Profile::Builder::Builder(const BinaryTable &Binaries, ArrayRef<Edge> Edges,
-                          bool UnseenIsCold)
-    : Binaries(Binaries), Edges(Edges), UnseenIsCold(UnseenIsCold) {
+                          const SeenValues &Values, bool UnseenIsCold)
+    : Binaries(Binaries), Edges(Edges), Values(Values),
+      UnseenIsCold(UnseenIsCold) {
   for (const Edge &E : Edges)
     if (E.From.Exit != Transfer::Return)
       Arrivals[E.To] += E.Count;
@@ -153,6 +157,8 @@ void Profile::Builder::addFunctions(BinaryFile &File, ArrayRef<Edge> Own,
     Function.Sources.push_back(withCodeAddresses(readSource(Die), File));
     const FunctionSource &Source = Function.Sources.front();
     NameAtEntry[Function.Entry] = profileName(Source.name(), Names);
+    for (const ValueNote &Note : notesFor(Source, Values))
+      ColdFunctions.add(Note.str(), /*Copy=*/true);
     if (uint64_t Entries = entriesOf(Function);
         Symbols.isShared(File.toLinkTime(Function.Entry)))
       Folded.add(std::move(Function), Entries);
@@ -257,8 +263,8 @@ void Profile::Builder::addCallTargets() {
 }
 
 Profile::Profile(const BinaryTable &Binaries, ArrayRef<Edge> Edges,
-                 bool UnseenIsCold)
-    : Built(std::make_unique<Builder>(Binaries, Edges, UnseenIsCold)) {}
+                 const SeenValues &Values, bool UnseenIsCold)
+    : Built(std::make_unique<Builder>(Binaries, Edges, Values, UnseenIsCold)) {}
 
 Profile::~Profile() = default;
 

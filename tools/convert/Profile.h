@@ -41,7 +41,7 @@ public:
   /// \p Edges are sorted. With \p UnseenIsCold, the profile lists the functions
   /// that never ran, and the compiler then treats them as cold, not unknown.
   Profile(const BinaryTable &Binaries, llvm::ArrayRef<Edge> Edges,
-          bool UnseenIsCold);
+          const SeenValues &Values, bool UnseenIsCold);
   ~Profile();
 
   size_t functionCount() const;

@@ -1,8 +1,7 @@
 //===- Outside.cpp - Where the time outside the program went --------------===//
 
 #include "tools/record/Outside.h"
-#include "tools/convert/BinaryFile.h"
-#include "tools/record/CallSlot.h"
+#include "tools/record/LibraryCalls.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -20,14 +19,13 @@ public:
   /// Whether \p Address is in code that Clang compiled, with line tables.
   bool isProgram(CodeAddress Address);
   std::string lineAt(CodeAddress Address);
-  /// The function of another file that the call before \p Return is bound to.
-  StringRef calleeBefore(CodeAddress Return) const;
+  const LibraryCalls &calls() const { return Calls; }
   StringRef symbolAt(CodeAddress Address) const;
 
 private:
   BinaryFile File;
   DenseMap<CodeAddress, std::string> Lines;
-  DenseMap<uint64_t, StringRef> SymbolInSlot;
+  LibraryCalls Calls{File};
   /// The start and the name of each function, by its end.
   std::map<CodeAddress, std::pair<CodeAddress, StringRef>> Symbols;
 };
@@ -41,12 +39,6 @@ struct Account {
 } // namespace
 
 CodeNames::CodeNames(BinaryFile Opened) : File(std::move(Opened)) {
-  const object::ObjectFile &Object = File.object();
-  for (object::SectionRef Section : Object.dynamic_relocation_sections())
-    for (const object::RelocationRef &Slot : Section.relocations())
-      if (auto Symbol = Slot.getSymbol(); Symbol != Object.symbol_end())
-        SymbolInSlot[Slot.getOffset()] =
-            expectedToOptional(Symbol->getName()).value_or("");
   File.forEachSymbol([&](StringRef Name, CodeAddress Begin, uint64_t Size) {
     Symbols.try_emplace(Begin + Size, Begin, Name);
   });
@@ -78,10 +70,6 @@ std::string CodeNames::lineAt(CodeAddress Address) {
       break;
   }
   return Line;
-}
-
-StringRef CodeNames::calleeBefore(CodeAddress Return) const {
-  return SymbolInSlot.lookup(slotOfCallBefore(File, Return));
 }
 
 StringRef CodeNames::symbolAt(CodeAddress Address) const {
@@ -144,7 +132,7 @@ Attribution::of(ArrayRef<CodeAddress> Stack) {
     if (!Depth)
       return std::nullopt;
     // A stripped library has no name for the strlen that it chose.
-    StringRef Callee = Names->calleeBefore(Stack[Depth]);
+    StringRef Callee = Names->calls().calleeBefore(Stack[Depth]);
     return std::pair(Callee.empty() ? functionAt(Place(Depth - 1))
                                     : demangle(Callee),
                      Names->lineAt(Place(Depth)));

@@ -34,6 +34,7 @@ struct Recording {
 
   CodeFiles Files;
   Tally Bursts;
+  SeenValues Values;
   /// The file that the command started as.
   std::string Executable;
   /// Why some threads could not be recorded.

@@ -118,11 +118,17 @@ bool linktune::reusesFrame(const CallBase &Call) {
   return isa_and_nonnull<ReturnInst>(Next);
 }
 
+bool linktune::holdsSmallFrame(const CallBase &Call, StackUse Caller,
+                               const Function &Callee) {
+  unsigned Cycle = recursionOf(*Call.getCaller()).Cycle;
+  return Cycle && Cycle == recursionOf(Callee).Cycle && !reusesFrame(Call) &&
+         Caller.isSmall();
+}
+
 bool linktune::endsJumpInSmallFrame(const CallBase &Call, StackUse Caller,
                                     const StackFrame &Callee) {
-  unsigned Cycle = recursionOf(*Call.getCaller()).Cycle;
-  return Cycle && Cycle == recursionOf(*Call.getCalledFunction()).Cycle &&
-         Callee.Jumps && !reusesFrame(Call) && Caller.isSmall();
+  return Callee.Jumps &&
+         holdsSmallFrame(Call, Caller, *Call.getCalledFunction());
 }
 
 namespace {

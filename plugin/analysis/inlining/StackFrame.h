@@ -96,9 +96,13 @@ StackUse notedStackOf(const llvm::Function &F);
 /// Whether \p Call can become a jump, so that its caller's frame is gone.
 bool reusesFrame(const llvm::CallBase &Call);
 
-/// Whether \p Call holds a small frame, \p Caller, in a recursion that \p
-/// Callee goes on with by a jump. Inlining it frees no frame, and may take a
-/// register that the estimate misses.
+/// Whether \p Call holds a small frame, \p Caller, while \p Callee goes on with
+/// the same evident recursion.
+bool holdsSmallFrame(const llvm::CallBase &Call, StackUse Caller,
+                     const llvm::Function &Callee);
+
+/// Whether it does, and \p Callee goes on by a jump. Inlining it frees no
+/// frame, and may take a register that the estimate misses.
 bool endsJumpInSmallFrame(const llvm::CallBase &Call, StackUse Caller,
                           const StackFrame &Callee);
 

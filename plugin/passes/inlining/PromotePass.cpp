@@ -69,16 +69,6 @@ static void promote(CallBase &Call, Function &Target, uint64_t Count,
   securePromotion(Direct, Link);
 }
 
-/// A test keeps its target's address in a register across other calls, and both
-/// arms keep their own copies of values. A small frame has no room for that, or
-/// for the inlining that would pay for it.
-static bool growsSmallRecursion(const CallBase &Call, const Function &Target) {
-  const Function &Caller = *Call.getCaller();
-  unsigned Cycle = recursionOf(Caller).Cycle;
-  return Cycle && Cycle == recursionOf(Target).Cycle && !reusesFrame(Call) &&
-         notedStackOf(Caller).isSmall();
-}
-
 static void promoteTargets(CallBase &Call, const TargetTable &Targets,
                            ProfileSummaryInfo &PSI, const Linkage &Link) {
   uint64_t Total = 0;
@@ -110,7 +100,9 @@ static void promoteTargets(CallBase &Call, const TargetTable &Targets,
         !isLegalToPromote(Call, Target))
       break;
     Verdict.Why = Obstacle::Recursive;
-    if (growsSmallRecursion(Call, *Target))
+    // A test keeps its target's address in a register across other calls, and
+    // both arms keep their own copies of values.
+    if (holdsSmallFrame(Call, notedStackOf(*Call.getCaller()), *Target))
       break;
     promote(Call, *Target, Count, Reaching, Total, Link);
     Reaching -= Count;

@@ -1,16 +1,15 @@
 //===- FastPathsPass.cpp - Spares short library calls ---------------------===//
 
 #include "plugin/passes/runtime/FastPathsPass.h"
-#include "plugin/passes/WriteCounts.h"
+#include "plugin/analysis/SourcePlaces.h"
+#include "plugin/passes/runtime/Bypass.h"
 #include "plugin/passes/runtime/RuntimeCalls.h"
+#include "plugin/passes/runtime/ShortLengths.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/BranchProbability.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -20,62 +19,6 @@ using namespace linktune;
 ALWAYS_ENABLED_STATISTIC(NumFastPaths, "Number of calls given a fast path");
 
 static constexpr unsigned HotPercent = 95;
-
-namespace {
-
-/// Builds a chain of tests before a call. Each leads to a way round the call.
-class Bypass {
-public:
-  explicit Bypass(CallInst &Call);
-
-  /// Where to compute the next test.
-  IRBuilder<> &beforeCall();
-  /// Goes round the call if \p Test holds, as it is guessed to do with
-  /// \p Chance. Returns where to do the call's work.
-  IRBuilder<> &when(Value *Test, BranchProbability Chance);
-  /// Gives the call's result on the way that was added last.
-  void yield(Value *V) { Result->addIncoming(V, Builder.GetInsertBlock()); }
-
-private:
-  CallInst &Call;
-  IRBuilder<> Builder;
-  BasicBlock *After;
-  PHINode *Result = nullptr;
-};
-
-} // namespace
-
-Bypass::Bypass(CallInst &Call) : Call(Call), Builder(&Call) {
-  // The debug records that follow the call hold on every way round it.
-  BasicBlock::iterator Next = std::next(Call.getIterator());
-  Next.setHeadBit(true);
-  After = Call.getParent()->splitBasicBlock(Next);
-  if (Call.getType()->isVoidTy())
-    return;
-  Result = PHINode::Create(Call.getType(), 3, "", After->begin());
-  Call.replaceAllUsesWith(Result);
-  Result->addIncoming(&Call, Call.getParent());
-}
-
-IRBuilder<> &Bypass::beforeCall() {
-  Builder.SetInsertPoint(&Call);
-  return Builder;
-}
-
-IRBuilder<> &Bypass::when(Value *Test, BranchProbability Chance) {
-  BasicBlock *Head = Call.getParent(), *Slow = Head->splitBasicBlock(&Call);
-  BasicBlock *Fast =
-      BasicBlock::Create(Call.getContext(), "fast", Head->getParent(), Slow);
-  Head->getTerminator()->eraseFromParent();
-  Builder.SetInsertPoint(Head);
-  MDNode *Weights = MDBuilder(Call.getContext())
-                        .createBranchWeights(Chance.scale(1000),
-                                             Chance.getCompl().scale(1000));
-  setEstimated(*Builder.CreateCondBr(Test, Fast, Slow, Weights), true);
-  Builder.SetInsertPoint(Fast);
-  Builder.SetInsertPoint(Builder.CreateBr(After));
-  return Builder;
-}
 
 static Value *firstByte(IRBuilder<> &Builder, CallInst &Call, unsigned Arg) {
   Value *Pointer = Call.getArgOperand(Arg), *Byte = nullptr;
@@ -89,56 +32,17 @@ static Value *firstByte(IRBuilder<> &Builder, CallInst &Call, unsigned Arg) {
 }
 
 static void compareFirstBytes(CallInst &Call) {
-  Bypass Way(Call);
+  Bypass Way(Call, /*IsGuess=*/true);
   // With a length of zero, there may be no byte to read.
   if (Call.arg_size() == 3) {
-    Way.when(Way.beforeCall().CreateIsNull(Call.getArgOperand(2)), {1, 100});
+    Way.when(Way.beforeCall().CreateIsNull(Call.getArgOperand(2)), 0.01);
     Way.yield(Constant::getNullValue(Call.getType()));
   }
   IRBuilder<> &Builder = Way.beforeCall();
   Value *Left = firstByte(Builder, Call, 0);
   Value *Right = firstByte(Builder, Call, 1);
-  Way.when(Builder.CreateICmpNE(Left, Right), {2, 3});
+  Way.when(Builder.CreateICmpNE(Left, Right), 2.0 / 3);
   Way.yield(Builder.CreateSub(Left, Right));
-}
-
-/// The pieces may overlap, and so may source and destination: all loads come
-/// before any store.
-static void movePieces(IRBuilder<> &Builder, MemTransferInst &Copy, Type *Piece,
-                       ArrayRef<Value *> Offsets) {
-  SmallVector<Value *, 4> Pieces;
-  for (Value *Offset : Offsets)
-    Pieces.push_back(Builder.CreateAlignedLoad(
-        Piece, Builder.CreatePtrAdd(Copy.getRawSource(), Offset), Align(1)));
-  for (auto [Offset, Loaded] : zip(Offsets, Pieces))
-    Builder.CreateAlignedStore(
-        Loaded, Builder.CreatePtrAdd(Copy.getRawDest(), Offset), Align(1));
-}
-
-/// Lengths are hard to predict, so each way covers a wide range of them.
-static void copyShortLengths(MemTransferInst &Copy) {
-  Bypass Way(Copy);
-  Value *Length = Copy.getLength();
-  auto Number = [&](uint64_t N) {
-    return ConstantInt::get(Length->getType(), N);
-  };
-  auto WhenLengthIs = [&](uint64_t Least, uint64_t Most) -> IRBuilder<> & {
-    IRBuilder<> &Builder = Way.beforeCall();
-    Value *Over = Builder.CreateSub(Length, Number(Least));
-    return Way.when(Builder.CreateICmpULE(Over, Number(Most - Least)), {1, 2});
-  };
-
-  // The first and last words, and two more that are 0, 4 or 8 bytes further in.
-  IRBuilder<> &Words = WhenLengthIs(4, 16);
-  Value *Step = Words.CreateShl(Words.CreateLShr(Length, 3), 2);
-  Value *Last = Words.CreateSub(Length, Number(4));
-  movePieces(Words, Copy, Words.getInt32Ty(),
-             {Number(0), Step, Words.CreateSub(Last, Step), Last});
-
-  IRBuilder<> &Bytes = WhenLengthIs(1, 3);
-  movePieces(Bytes, Copy, Bytes.getInt8Ty(),
-             {Number(0), Bytes.CreateLShr(Length, 1),
-              Bytes.CreateSub(Length, Number(1))});
 }
 
 /// The name of the function that \p Call stands for, if it has a fast path.
@@ -147,10 +51,19 @@ static StringRef findFastPath(const CallInst &Call,
                               const TargetLibraryInfo &TLI) {
   if (Call.isMustTailCall())
     return "";
-  if (const auto *Copy = dyn_cast<MemTransferInst>(&Call)) {
-    if (Copy->isVolatile() || isa<Constant>(Copy->getLength()))
+  if (const auto *Write = dyn_cast<MemIntrinsic>(&Call)) {
+    if (Write->isVolatile() || isa<Constant>(Write->getLength()))
       return "";
-    return isa<MemMoveInst>(Copy) ? "memmove" : "memcpy";
+    switch (Write->getIntrinsicID()) {
+    case Intrinsic::memcpy:
+      return "memcpy";
+    case Intrinsic::memmove:
+      return "memmove";
+    case Intrinsic::memset:
+      return "memset";
+    default:
+      return "";
+    }
   }
   LibFunc Callee;
   if (!TLI.getLibFunc(Call, Callee) || !TLI.has(Callee) ||
@@ -178,7 +91,7 @@ PreservedAnalyses FastPathsPass::run(Function &F, FunctionAnalysisManager &AM) {
     return PreservedAnalyses::all();
 
   const TargetLibraryInfo &TLI = AM.getResult<TargetLibraryAnalysis>(F);
-  SmallVector<CallInst *> Calls;
+  SmallVector<std::pair<CallInst *, ShortLengths>> Calls;
   for (BasicBlock &BB : F) {
     if (!Heat->isInTop(HotPercent, BB))
       continue;
@@ -187,19 +100,26 @@ PreservedAnalyses FastPathsPass::run(Function &F, FunctionAnalysisManager &AM) {
       StringRef Name = Call ? findFastPath(*Call, TLI) : "";
       if (!Link.isStandard(Name))
         continue;
-      Calls.push_back(Call);
+      ShortLengths Short;
+      if (isa<MemIntrinsic>(Call) || Name == "bcmp")
+        Short = ShortLengths(*Call, seenAt(I, Measure::Length, Values));
+      if (isa<MemIntrinsic>(Call) && Short.empty())
+        continue;
+      Calls.emplace_back(Call, Short);
       explain(*Call, Name, Heat->of(BB));
     }
   }
 
   NumFastPaths += Calls.size();
-  for (CallInst *Call : Calls) {
+  for (auto &[Call, Short] : Calls) {
     // How often the call is still made is only a guess.
     Call->addFnAttr(Attribute::Hot);
-    if (auto *Copy = dyn_cast<MemTransferInst>(Call))
-      copyShortLengths(*Copy);
-    else
+    if (Short.empty())
       compareFirstBytes(*Call);
+    else
+      Short.addTo(*Call);
+    // The next recording must not take the calls that are left for all of them.
+    leavePlace(*Call);
   }
   return Calls.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
 }

@@ -5,7 +5,7 @@
 // a call costs more than the work. So a hot call gets the common case in line:
 //
 //   strcmp(A, B)     =>  *A != *B ? *A - *B : strcmp(A, B)
-//   memcpy(D, S, N)  =>  a few moves if N is from 1 to 16, or else the call
+//   memcpy(D, S, N)  =>  a few moves if N is short, or else the call
 //
 // A call that misses its fast path pays for two tests. The pass runs last,
 // because LLVM knows more of a call than of what replaces it. It leaves alone
@@ -19,16 +19,20 @@
 #define LINKTUNE_PLUGIN_PASSES_RUNTIME_FASTPATHSPASS_H
 
 #include "plugin/analysis/Linkage.h"
+#include "plugin/profile/Values.h"
 #include "llvm/IR/PassManager.h"
 
 namespace linktune {
 
 struct FastPathsPass : llvm::PassInfoMixin<FastPathsPass> {
-  explicit FastPathsPass(const Linkage &Link) : Link(Link) {}
+  /// \p Values may be null.
+  FastPathsPass(const Linkage &Link, const ProfileValues *Values)
+      : Link(Link), Values(Values) {}
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &AM);
 
   const Linkage &Link;
+  const ProfileValues *Values;
 };
 
 } // namespace linktune

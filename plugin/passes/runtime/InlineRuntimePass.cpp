@@ -4,7 +4,6 @@
 #include "plugin/passes/WriteCounts.h"
 #include "plugin/passes/runtime/RuntimeCalls.h"
 #include "plugin/passes/runtime/RuntimeCode.h"
-#include "plugin/profile/Discriminators.h"
 #include "runtime/Bitcode.h"
 #include "runtime/Suffixes.h"
 #include "llvm/ADT/SetVector.h"
@@ -83,8 +82,7 @@ static bool callsOnlyStandard(const Function &Body, const Linkage &Link) {
 static void inlineBody(CallBase &Call, Function &Body) {
   // The body has no lines of its own, and its blocks do not all run as often as
   // the call. The next recording must not take them for the call's count.
-  if (const DILocation *Loc = Call.getDebugLoc())
-    Call.setDebugLoc(Loc->cloneWithBaseDiscriminator(MergedBase).value_or(Loc));
+  leavePlace(Call);
   Call.setCalledFunction(&Body);
   InlineFunctionInfo Info;
   Info.UpdateProfile = false;

@@ -4,6 +4,8 @@
 #define LINKTUNE_PLUGIN_PASSES_RUNTIME_RUNTIMECALLS_H
 
 #include "plugin/analysis/Hotness.h"
+#include "plugin/profile/Discriminators.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstrTypes.h"
 
 namespace linktune {
@@ -16,6 +18,12 @@ inline bool isSanitized(const llvm::Function &F) {
          F.hasFnAttribute(Attribute::SanitizeHWAddress) ||
          F.hasFnAttribute(Attribute::SanitizeMemory) ||
          F.hasFnAttribute(Attribute::SanitizeThread);
+}
+
+/// Keeps \p Call on its line, but out of what a recording finds for its place.
+inline void leavePlace(llvm::CallBase &Call) {
+  if (const llvm::DILocation *Loc = Call.getDebugLoc())
+    Call.setDebugLoc(Loc->cloneWithBaseDiscriminator(MergedBase).value_or(Loc));
 }
 
 } // namespace linktune

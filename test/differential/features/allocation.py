@@ -11,10 +11,11 @@ def add(program: Program) -> None:
         u64 *allocation_make(u64), allocation_drop(u64 *);
         EXPORT void allocation_check(void);""")
     maker, user = program.files("cpp")
-    allocate, release = program.rng.choice([
+    allocate, release = [
         ("new u64[words]", "delete[] block"),
         ("(u64 *)__builtin_malloc(words * 8)", "__builtin_free(block)"),
-        ("(u64 *)__builtin_calloc(words, 8)", "__builtin_free(block)")])
+        ("(u64 *)__builtin_calloc(words, 8)", "__builtin_free(block)"),
+    ][len(program.steps) % 3]
     program.add(maker, """
         u64 *allocation_make(u64 x) {
           u64 words = 2 + x % (unseen ? 90 : $limit), *block = $allocate;

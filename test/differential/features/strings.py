@@ -32,6 +32,7 @@ def add(program: Program) -> None:
         x = x * 3 + strings_sign(memcmp(a, b, n));
         x = x * 3 + !memcmp(b, a, n);
         memcpy(buffer + m, a, n);
+        memset(buffer + n, x, m);
         memmove(buffer + x % 8, buffer + m % 8, n);
         for (int i = 0; i < 64; i += 8) {
           u64 word;

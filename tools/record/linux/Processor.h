@@ -50,7 +50,9 @@ struct PauseLimit {
 
 class LookAhead {
 public:
-  static std::unique_ptr<LookAhead> create(CodeFiles &Files);
+  /// \p Values has all that the paths saw once the result is destroyed.
+  static std::unique_ptr<LookAhead> create(CodeFiles &Files,
+                                           SeenValues &Values);
   virtual ~LookAhead() = default;
 
   /// Does what need not wait until \p T has stopped. The next call of follow()

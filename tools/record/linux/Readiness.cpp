@@ -51,7 +51,8 @@ static Error lookAheadIn(pid_t Child) {
       continue;
     }
     CodeFiles Files;
-    std::unique_ptr<LookAhead> Engine = LookAhead::create(Files);
+    SeenValues Values;
+    std::unique_ptr<LookAhead> Engine = LookAhead::create(Files, Values);
     Expected<Path> P = Engine->follow({Child, Child}, *State, /*MaxBlocks=*/4);
     if (!P)
       return P.takeError();

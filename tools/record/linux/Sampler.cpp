@@ -15,7 +15,8 @@ constexpr double MaxStretch = 2;
 static void blend(double &Mean, double Latest) { Mean += (Latest - Mean) / 16; }
 
 Sampler::Sampler(Recording &Result, const RecordOptions &Options)
-    : Result(Result), Options(Options), Engine(LookAhead::create(Result.Files)),
+    : Result(Result), Options(Options),
+      Engine(LookAhead::create(Result.Files, Result.Values)),
       UsedAtLastStop(processorTimeUsed()), Pace(Options.Limits),
       LastTick(now()) {
   Period = Pace.interval();

@@ -1,6 +1,6 @@
 target_sources(LinktuneRecord PRIVATE
   Bootstrap.cpp CallSlot.cpp CodeReader.cpp Hooks.cpp Instruction.cpp Mirror.cpp
-  MirrorPool.cpp Registers.cpp Sandbox.cpp Translator.cpp)
+  MirrorPool.cpp Probes.cpp Registers.cpp Sandbox.cpp Translator.cpp)
 target_include_directories(LinktuneRecord SYSTEM PRIVATE ${ZYDIS_INCLUDE_DIR})
 target_link_libraries(LinktuneRecord PRIVATE ${ZYDIS_LIBRARY})
 

@@ -6,7 +6,8 @@
 using namespace llvm;
 using namespace linktune;
 
-static constexpr StringLiteral Call = "\xe8", CallThrough = "\xff\x15",
+static constexpr StringLiteral Call = "\xe8", TailCall = "\xe9",
+                               CallThrough = "\xff\x15",
                                JumpThrough = "\xff\x25", Bound = "\xf2",
                                EndBranch = "\xf3\x0f\x1e\xfa";
 static constexpr size_t OffsetBytes = 4;
@@ -25,7 +26,8 @@ uint64_t linktune::slotOfCallBefore(const BinaryFile &File,
   };
   if (uint64_t Slot = Operand(CallThrough, Return))
     return Slot;
-  CodeAddress Jump = File.fromLinkTime(Operand(Call, Return));
+  CodeAddress Jump = File.fromLinkTime(
+      std::max(Operand(Call, Return), Operand(TailCall, Return)));
   if (!File.isStub(Jump))
     return 0;
   for (StringRef Prefix : {EndBranch, Bound})

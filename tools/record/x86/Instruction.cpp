@@ -77,6 +77,12 @@ bool Instruction::isRIPRelative() const {
          Decoded.raw.modrm.mod == 0 && Decoded.raw.modrm.rm == 5;
 }
 
+std::optional<uint8_t> Instruction::moveCondition() const {
+  if (TheKind != Plain || Decoded.meta.category != ZYDIS_CATEGORY_CMOV)
+    return std::nullopt;
+  return Decoded.opcode & 0xf;
+}
+
 /// The prefix's fourth bit of the base register's number.
 uint8_t Instruction::baseExtension() const {
   switch (Decoded.encoding) {

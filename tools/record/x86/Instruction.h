@@ -10,6 +10,7 @@
 
 #include "tools/record/x86/Emitter.h"
 #include <Zydis/Zydis.h>
+#include <optional>
 
 namespace linktune {
 
@@ -42,6 +43,9 @@ public:
   uint64_t target() const { return end() + Decoded.raw.imm[0].value.s; }
 
   bool isRIPRelative() const;
+
+  /// A conditional move's condition, as the processor numbers them.
+  std::optional<uint8_t> moveCondition() const;
 
   /// Its name, or its first bytes if it has none.
   std::string describe() const;

@@ -17,8 +17,9 @@ constexpr uint64_t MaxCalls = 32;
 /// The sandbox has no clock, so in a brief pause it comes back after this many.
 constexpr uint64_t FaultsPerTurn = 16;
 
-Mirror::Mirror(Segment Arena, CodeFiles &Files)
-    : Box(std::move(Arena)), Code(Process, Files), Copier(Box.arena(), Code) {}
+Mirror::Mirror(Segment Arena, CodeFiles &Files, SeenValues &Values)
+    : Box(std::move(Arena)), Code(Process, Files),
+      Copier(Box.arena(), Code, Values) {}
 
 Error Mirror::turnTo(pid_t Thread) {
   // Yama would not let the sandbox open this, being no ancestor of the program.

@@ -16,7 +16,7 @@ namespace linktune {
 
 class Mirror {
 public:
-  Mirror(Segment Arena, CodeFiles &Files);
+  Mirror(Segment Arena, CodeFiles &Files, SeenValues &Values);
 
   /// Mirrors the process of \p Thread from now on, and keeps the translations
   /// that fit it.

@@ -19,7 +19,8 @@ namespace {
 
 class MirrorPool final : public LookAhead {
 public:
-  explicit MirrorPool(CodeFiles &Files) : Files(Files) {}
+  MirrorPool(CodeFiles &Files, SeenValues &Values)
+      : Files(Files), Values(Values) {}
 
   void prepare(ThreadInfo T) override;
   Expected<Path> follow(ThreadInfo T, const Registers &State, size_t MaxBlocks,
@@ -31,6 +32,7 @@ private:
   Expected<Mirror &> assign(ThreadInfo T);
 
   CodeFiles &Files;
+  SeenValues &Values;
   /// By process, the most recently used first.
   std::list<std::pair<pid_t, std::unique_ptr<Mirror>>> Mirrors;
   /// The thread whose mappings prepare() has just read.
@@ -59,8 +61,8 @@ Expected<Mirror &> MirrorPool::assign(ThreadInfo T) {
     Expected<Segment> Arena = Segment::create(sizeof(sandbox::Arena), 0700);
     if (!Arena)
       return Arena.takeError();
-    Mirrors.emplace_front(0,
-                          std::make_unique<Mirror>(std::move(*Arena), Files));
+    Mirrors.emplace_front(
+        0, std::make_unique<Mirror>(std::move(*Arena), Files, Values));
   }
   auto &[Process, M] = Mirrors.front();
   Process = T.Process;
@@ -96,6 +98,7 @@ Expected<Path> MirrorPool::follow(ThreadInfo T, const Registers &State,
   return P;
 }
 
-std::unique_ptr<LookAhead> LookAhead::create(CodeFiles &Files) {
-  return std::make_unique<MirrorPool>(Files);
+std::unique_ptr<LookAhead> LookAhead::create(CodeFiles &Files,
+                                             SeenValues &Values) {
+  return std::make_unique<MirrorPool>(Files, Values);
 }

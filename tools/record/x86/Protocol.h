@@ -41,6 +41,7 @@ struct MemoryMessage {
 
 constexpr size_t CodeBytes = 24 << 20;
 constexpr size_t BucketCount = 1 << 16;
+constexpr size_t CounterCount = 1 << 19;
 constexpr size_t MaxTraceLength = 1 << 22;
 constexpr size_t MaxRegions = 1 << 16;
 constexpr size_t MaxResidentPages = 8192;
@@ -73,6 +74,9 @@ struct Arena {
   uint64_t Spills[16];
   /// The address at which the next block to start writes its number.
   uint64_t Cursor;
+
+  /// What probes have counted. See Probes.h.
+  uint64_t Counters[CounterCount];
 
   /// The registers when the sandbox stopped, and those to go on with.
   gregset_t Registers;
@@ -113,6 +117,7 @@ struct Arena {
 constexpr uint64_t BucketsAddress = ArenaAddress + offsetof(Arena, Buckets);
 constexpr uint64_t SpillsAddress = ArenaAddress + offsetof(Arena, Spills);
 constexpr uint64_t CursorAddress = ArenaAddress + offsetof(Arena, Cursor);
+constexpr uint64_t CountersAddress = ArenaAddress + offsetof(Arena, Counters);
 constexpr uint64_t TraceEndAddress = ArenaAddress + sizeof(Arena);
 
 } // namespace linktune::sandbox

@@ -10,12 +10,15 @@ using namespace linktune::sandbox;
 /// The trap at the end of every bucket's chain.
 constexpr uint64_t UnknownTarget = ArenaAddress;
 
-Translator::Translator(sandbox::Arena &Arena, CodeReader &Code)
-    : Arena(Arena), Code(Code), Out(Arena.Code, ArenaAddress) {
+Translator::Translator(sandbox::Arena &Arena, CodeReader &Code,
+                       SeenValues &Values)
+    : Arena(Arena), Code(Code), Out(Arena.Code, ArenaAddress),
+      Counting(Arena, Code, Values) {
   clear();
 }
 
 void Translator::clear() {
+  Counting.drain();
   Code.clear();
   Blocks.clear();
   Copies.clear();
@@ -138,11 +141,13 @@ uint64_t Translator::translateBlock(uint64_t Address) {
 
   constexpr size_t CutAt =
       CodeReader::MaxBlockBytes - ZYDIS_MAX_INSTRUCTION_LENGTH;
+  const CodeAddress Location = Code.locate(Address);
   for (uint16_t Offset = 0;;) {
     Instruction I(Bytes.drop_front(Offset), Address + Offset);
     uint16_t End = I.end() - Address;
+    Counting.emitFor(I, Location + End - 1, Out);
     if (I.kind() != Instruction::Plain || End > CutAt) {
-      Blocks.push_back({Code.locate(Address), Offset, End, emitExit(I)});
+      Blocks.push_back({Location, Offset, End, emitExit(I)});
       return Copy;
     }
     I.emitCopy(Out);

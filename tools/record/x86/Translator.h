@@ -15,8 +15,7 @@
 #define LINKTUNE_TOOLS_RECORD_X86_TRANSLATOR_H
 
 #include "tools/record/Burst.h"
-#include "tools/record/x86/CodeReader.h"
-#include "tools/record/x86/Emitter.h"
+#include "tools/record/x86/Probes.h"
 #include "llvm/ADT/DenseMap.h"
 #include <deque>
 #include <optional>
@@ -27,7 +26,7 @@ class Instruction;
 
 class Translator {
 public:
-  Translator(sandbox::Arena &Arena, CodeReader &Code);
+  Translator(sandbox::Arena &Arena, CodeReader &Code, SeenValues &Values);
 
   /// Forgets every translation.
   void clear();
@@ -77,6 +76,7 @@ private:
   sandbox::Arena &Arena;
   CodeReader &Code;
   Emitter Out;
+  Probes Counting;
   std::vector<Block> Blocks;
   llvm::DenseMap<uint64_t, uint64_t> Copies;
   llvm::DenseMap<uint64_t, Trap> Traps;

@@ -1,0 +1,29 @@
+//===- LibraryCalls.h - What a call is bound to -----------------*- C++ -*-===//
+
+#ifndef LINKTUNE_TOOLS_RECORD_LIBRARYCALLS_H
+#define LINKTUNE_TOOLS_RECORD_LIBRARYCALLS_H
+
+#include "tools/convert/BinaryFile.h"
+
+namespace linktune {
+
+class LibraryCalls {
+public:
+  explicit LibraryCalls(const BinaryFile &File);
+
+  /// The function of another file that the call before \p Return is bound to,
+  /// or nothing.
+  llvm::StringRef calleeBefore(CodeAddress Return) const;
+
+private:
+  const BinaryFile &File;
+  llvm::DenseMap<uint64_t, llvm::StringRef> SymbolInSlot;
+};
+
+/// Look-ahead takes the third argument of every library call for a length. This
+/// keeps the counts of those that copy, fill or compare memory.
+void dropOtherCalls(SeenValues &Values, const BinaryTable &Binaries);
+
+} // namespace linktune
+
+#endif // LINKTUNE_TOOLS_RECORD_LIBRARYCALLS_H

@@ -43,6 +43,17 @@ TEST(Burst, SeesTheWayBetweenCallsEvenly) {
     EXPECT_NEAR(Counts[I] / All, 0.1, 0.012) << I;
 }
 
+TEST(Burst, CountsForLessIfItRoamsOverMemory) {
+  const Block Loop = {200, 0, 2, Transfer::Direct};
+  std::vector<uint32_t> Trace(1001, 0);
+  Tally T;
+  T.add(loopAt(100, 1));
+  T.add(Burst({Trace, Loop, Ending::Complete, /*PageWork=*/20}, 1001, 1001, 1));
+  std::vector<Edge> Edges = T.finish().first;
+  EXPECT_EQ(Edges[0].Count, 1000u);
+  EXPECT_EQ(Edges[1].Count, 500u);
+}
+
 TEST(Tally, DoesNotTakeHinderedBurstsForEnough) {
   for (Ending Ends :
        {Ending::Undecodable, Ending::Unsupported, Ending::Fault}) {

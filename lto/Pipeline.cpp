@@ -65,6 +65,7 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
   Add(PassID::Estimate,
       (Profiled && Opts.Estimate) || (Guessed && !GuessesOdds));
   Add(PassID::EstimateOdds, Guessed && GuessesOdds);
+  Add(PassID::Selects, Tunes && Sampled && Opts.Selects);
   Add(PassID::ExplainSamples, Sampled);
 
   // Inline.
@@ -98,7 +99,6 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
 
   // Tune.
   Add(PassID::Align, Tunes && Opts.Align);
-  Add(PassID::Selects, Tunes && Sampled && Opts.Selects);
   Add(PassID::FastPaths, Tunes && Opts.Library);
   Add(PassID::BindCalls, Tunes && Opts.Library);
   Add(PassID::Truncate, Tunes && Opts.Truncate);

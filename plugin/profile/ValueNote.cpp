@@ -10,8 +10,10 @@ using namespace linktune;
 
 uint64_t ValueNote::hashPlace(StringRef Function, uint32_t LineOffset,
                               uint32_t Base) {
-  return MD5Hash(
-      (stemOf(Function) + ":" + Twine(LineOffset) + "." + Twine(Base)).str());
+  // The recorded program may have spelled a static function another way.
+  std::optional<StaticName> Static = StaticName::parse(Function);
+  StringRef Name = Static ? Static->Identifier : stemOf(Function);
+  return MD5Hash((Name + ":" + Twine(LineOffset) + "." + Twine(Base)).str());
 }
 
 std::string ValueNote::str() const {
@@ -37,7 +39,7 @@ std::optional<ValueNote> ValueNote::parse(StringRef Name) {
     size_t Expected = std::exchange(Note.Seen.Counts, {}).size();
     auto [Counts, Places] = Name.split(':');
     if (parseNumbers(Counts, ',', 10, Note.Seen.Counts) &&
-        Note.Seen.Counts.size() == Expected &&
+        Note.Seen.Counts.size() == Expected && !Places.empty() &&
         parseNumbers(Places, '/', 16, Note.Places))
       return Note;
   }

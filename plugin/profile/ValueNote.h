@@ -24,7 +24,8 @@ namespace linktune {
 enum class Measure : char {
   /// How often a conditional move's operands were not equal, and were.
   Equal = 'e',
-  /// How often its first operand was above the second, and was below.
+  /// How often its first operand was above the second, and was below. Equal
+  /// ones count as one or the other.
   Below = 'b',
   /// How often a call that copies, fills or compares had a length in each
   /// class.

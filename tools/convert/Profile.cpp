@@ -23,7 +23,8 @@ public:
           const SeenValues &Values, bool UnseenIsCold);
 
   SampleProfileMap Functions;
-  ProfileSymbolList ColdFunctions;
+  /// The functions that never ran, and the notes.
+  ProfileSymbolList SymbolList;
   std::vector<BinaryCoverage> Coverage;
 
 private:
@@ -158,7 +159,7 @@ void Profile::Builder::addFunctions(BinaryFile &File, ArrayRef<Edge> Own,
     const FunctionSource &Source = Function.Sources.front();
     NameAtEntry[Function.Entry] = profileName(Source.name(), Names);
     for (const ValueNote &Note : notesFor(Source, Values))
-      ColdFunctions.add(Note.str(), /*Copy=*/true);
+      SymbolList.add(Note.str(), /*Copy=*/true);
     if (uint64_t Entries = entriesOf(Function);
         Symbols.isShared(File.toLinkTime(Function.Entry)))
       Folded.add(std::move(Function), Entries);
@@ -204,8 +205,8 @@ void Profile::Builder::addSymbols(BinaryFile &File, bool ListCold) {
     if (Arrivals.contains(Begin))
       NameAtEntry.try_emplace(Begin, profileName(Name, Names));
     else if (ListCold && edgesFrom(Edges, Begin, Begin + Size).empty())
-      ColdFunctions.add(FunctionSamples::getCanonicalFnName(Name),
-                        /*Copy=*/true);
+      SymbolList.add(FunctionSamples::getCanonicalFnName(Name),
+                     /*Copy=*/true);
   });
 }
 
@@ -213,8 +214,8 @@ void Profile::Builder::noteSize(BinaryFile &File, StringRef Path) {
   uint64_t Bytes = 0;
   for (object::SectionRef Section : File.debugObject().sections())
     Bytes += Section.isText() ? Section.getSize() : 0;
-  ColdFunctions.add(SizeNote{sys::path::filename(Path), Bytes}.str(),
-                    /*Copy=*/true);
+  SymbolList.add(SizeNote{sys::path::filename(Path), Bytes}.str(),
+                 /*Copy=*/true);
 }
 
 void Profile::Builder::addStubs(const BinaryFile &File, ArrayRef<Edge> Own) {
@@ -237,7 +238,7 @@ void Profile::Builder::addFoldedFunctions() {
     if (Share > 0)
       addFunction(Function, Source, Share);
     else if (UnseenIsCold)
-      ColdFunctions.add(profileName(Source.name(), Names).stringRef());
+      SymbolList.add(profileName(Source.name(), Names).stringRef());
   });
 }
 
@@ -273,12 +274,12 @@ size_t Profile::functionCount() const { return Built->Functions.size(); }
 ArrayRef<BinaryCoverage> Profile::coverage() const { return Built->Coverage; }
 
 Error Profile::write(StringRef Path, ProfileFormat Format) {
-  return writeProfile(Path, Format, Built->Functions, &Built->ColdFunctions);
+  return writeProfile(Path, Format, Built->Functions, &Built->SymbolList);
 }
 
 Error linktune::writeProfile(StringRef Path, ProfileFormat Format,
                              const SampleProfileMap &Functions,
-                             ProfileSymbolList *ColdFunctions) {
+                             ProfileSymbolList *SymbolList) {
   return writeOutputFD(Path, [&](int FD) -> Error {
     // The binary writer seeks, and takes its stream for a file.
     auto File = std::make_unique<raw_fd_ostream>(FD, /*shouldClose=*/false);
@@ -290,7 +291,7 @@ Error linktune::writeProfile(StringRef Path, ProfileFormat Format,
         Stream, Format == ProfileFormat::Text ? SPF_Text : SPF_Ext_Binary);
     if (!Writer)
       return errorCodeToError(Writer.getError());
-    (*Writer)->setProfileSymbolList(ColdFunctions);
+    (*Writer)->setProfileSymbolList(SymbolList);
     Error Result = errorCodeToError((*Writer)->write(Functions));
     return joinErrors(std::move(Result), finishStream(Out));
   });

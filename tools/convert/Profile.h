@@ -34,7 +34,7 @@ enum class ProfileFormat { Binary, Text };
 llvm::Error
 writeProfile(llvm::StringRef Path, ProfileFormat Format,
              const llvm::sampleprof::SampleProfileMap &Functions,
-             llvm::sampleprof::ProfileSymbolList *ColdFunctions = nullptr);
+             llvm::sampleprof::ProfileSymbolList *SymbolList = nullptr);
 
 class Profile {
 public:

@@ -7,8 +7,9 @@
 
 namespace linktune {
 
-/// The link-time address of the pointer that the call before \p Return follows,
-/// at once or by way of a stub. For another kind of call, it is no such slot.
+/// The link-time address of the pointer that the call or tail call before
+/// \p Return follows, at once or by way of a stub. For another kind of call, it
+/// is no such slot.
 uint64_t slotOfCallBefore(const BinaryFile &File, CodeAddress Return);
 
 } // namespace linktune

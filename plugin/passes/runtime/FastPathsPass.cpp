@@ -8,6 +8,7 @@
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
@@ -102,7 +103,8 @@ PreservedAnalyses FastPathsPass::run(Function &F, FunctionAnalysisManager &AM) {
         continue;
       ShortLengths Short;
       if (isa<MemIntrinsic>(Call) || Name == "bcmp")
-        Short = ShortLengths(*Call, seenAt(I, Measure::Length, Values));
+        Short = ShortLengths(*Call, seenAt(I, Measure::Length, Values),
+                             AM.getResult<TargetIRAnalysis>(F));
       if (isa<MemIntrinsic>(Call) && Short.empty())
         continue;
       Calls.emplace_back(Call, Short);

@@ -7,7 +7,7 @@
 //   strcmp(A, B)     =>  *A != *B ? *A - *B : strcmp(A, B)
 //   memcpy(D, S, N)  =>  a few moves if N is short, or else the call
 //
-// A call that misses its fast path pays for two tests. The pass runs last,
+// A call that misses its fast path pays for the tests. The pass runs last,
 // because LLVM knows more of a call than of what replaces it. It leaves alone
 // every function that the link does not know to be the system's.
 //

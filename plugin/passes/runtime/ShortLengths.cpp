@@ -4,20 +4,23 @@
 #include "plugin/passes/runtime/Bypass.h"
 #include "plugin/profile/ValueNote.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include <numeric>
 
 using namespace llvm;
 using namespace linktune;
 
-/// The first and the last class of each range, the cheaper ranges first.
+/// The first and the last class of each range, the cheaper ranges first. In
+/// bytes they are 4-7, 8-16, 17-32, 1-3, 4-16, 8-32 and 17-64.
 static constexpr std::pair<unsigned, unsigned> Choices[] = {
     {2, 2}, {3, 3}, {4, 4}, {1, 1}, {2, 3}, {3, 4}, {4, 5}};
-/// The lengths of a copy that no recording saw.
+/// The lengths of a copy that no recording saw: mostly from 1 to 16.
 static constexpr double GuessedLengths[] = {0, 1, 1, 1, 0, 0, 1};
 static_assert(std::size(GuessedLengths) == std::size(LengthClassEnds) + 1);
 
-ShortLengths::ShortLengths(const CallInst &Call, ArrayRef<double> Seen)
+ShortLengths::ShortLengths(const CallInst &Call, ArrayRef<double> Seen,
+                           const TargetTransformInfo &TTI)
     : IsGuess(Seen.empty()) {
   if (IsGuess && !isa<MemTransferInst>(Call))
     return;
@@ -28,13 +31,20 @@ ShortLengths::ShortLengths(const CallInst &Call, ArrayRef<double> Seen)
   };
   const std::pair<unsigned, unsigned> Any = {0, Left.size() - 1};
   const double All = CallsIn(Any);
+  // Ranges from this class on are done in vectors.
+  constexpr unsigned VectorClass = 4;
+  bool HasVectors =
+      !Call.getCaller()->hasFnAttribute(Attribute::NoImplicitFloat) &&
+      TTI.isTypeLegal(
+          FixedVectorType::get(Type::getInt8Ty(Call.getContext()), 16));
   // A wider range must take this much more than a cheaper one. A test pays if
   // it takes a fair share both of all calls and of those that reach it.
   constexpr double WorthMore = 1.05, LeastOfAll = 0.05, LeastOfRest = 0.3;
   for (;;) {
     auto Best = Choices[0];
     for (auto Classes : Choices)
-      if (CallsIn(Classes) > WorthMore * CallsIn(Best))
+      if ((HasVectors || Classes.first < VectorClass) &&
+          CallsIn(Classes) > WorthMore * CallsIn(Best))
         Best = Classes;
     double Taken = CallsIn(Best), Rest = CallsIn(Any);
     if (Taken <= LeastOfAll * All || Taken < LeastOfRest * Rest)
@@ -54,7 +64,7 @@ static SmallVector<Value *, 4> offsetsOfPieces(IRBuilder<> &Builder,
       Builder.CreateSub(Length, ConstantInt::get(Length->getType(), Bytes));
   if (Most <= 2 * Bytes)
     return {First, Last};
-  // Half the length, rounded down to whole pieces.
+  // Half the length, rounded down to none, one or two whole pieces.
   Value *Step =
       Builder.CreateAnd(Builder.CreateLShr(Length, 1), (2 * Bytes) | Bytes);
   if (Most <= 3 * Bytes)

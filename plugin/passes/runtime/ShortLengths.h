@@ -20,6 +20,7 @@
 
 namespace llvm {
 class CallInst;
+class TargetTransformInfo;
 } // namespace llvm
 
 namespace linktune {
@@ -29,7 +30,8 @@ class ShortLengths {
 public:
   ShortLengths() = default;
   /// \p Seen has how often \p Call had a length in each class, or is empty.
-  ShortLengths(const llvm::CallInst &Call, llvm::ArrayRef<double> Seen);
+  ShortLengths(const llvm::CallInst &Call, llvm::ArrayRef<double> Seen,
+               const llvm::TargetTransformInfo &TTI);
 
   bool empty() const { return Ranges.empty(); }
 

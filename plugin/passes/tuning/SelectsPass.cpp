@@ -5,6 +5,7 @@
 #include "plugin/analysis/SourcePlaces.h"
 #include "plugin/passes/WriteCounts.h"
 #include "llvm/ADT/Statistic.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/ProfDataUtils.h"
 
@@ -15,7 +16,6 @@ using namespace linktune;
 
 ALWAYS_ENABLED_STATISTIC(NumWeighed, "Number of one-sided selects weighed");
 
-static constexpr unsigned HotPercent = 99;
 /// The code generator asks as much of a select before it makes a branch.
 static constexpr double OneSided = 0.99;
 
@@ -30,8 +30,12 @@ static std::optional<double> chanceOf(const SelectInst &Select,
   // A flag is compared with zero.
   CmpInst::Predicate How = Test ? Test->getPredicate() : CmpInst::ICMP_NE;
   bool IsOrdered = ICmpInst::isRelational(How);
-  if (IsOrdered && !isa<ConstantInt>(Test->getOperand(1)))
-    return std::nullopt;
+  if (IsOrdered) {
+    // A comparison of several words may have its operands swapped too.
+    const auto *Bound = dyn_cast<ConstantInt>(Test->getOperand(1));
+    if (!Bound || Bound->getBitWidth() > 64)
+      return std::nullopt;
+  }
   ArrayRef<double> Seen =
       seenAt(Select, IsOrdered ? Measure::Below : Measure::Equal, Values);
   if (Seen.empty() || !(Seen[0] + Seen[1]))
@@ -45,31 +49,28 @@ static void explain(const SelectInst &Select, PlaceCount Place) {
   using namespace schema;
   if (wantsRemarks(Select.getContext(), pass::Selects))
     emitRemark(OptimizationRemark(pass::Selects, name::OneSidedSelect, &Select)
-                   << "weighed a hot select that nearly always goes one way",
+                   << "weighed a select that nearly always goes one way",
                Place);
 }
 
 PreservedAnalyses SelectsPass::run(Function &F, FunctionAnalysisManager &AM) {
-  std::optional<Hotness> Heat = Hotness::get(F, AM);
-  if (!Heat)
+  if (F.hasOptNone() || F.hasOptSize())
     return PreservedAnalyses::all();
-  for (BasicBlock &BB : F) {
-    if (!Heat->isInTop(HotPercent, BB))
+  for (Instruction &I : instructions(F)) {
+    auto *Select = dyn_cast<SelectInst>(&I);
+    if (!Select || Select->hasMetadata(LLVMContext::MD_unpredictable))
       continue;
-    for (Instruction &I : BB) {
-      auto *Select = dyn_cast<SelectInst>(&I);
-      if (!Select || Select->hasMetadata(LLVMContext::MD_unpredictable))
-        continue;
-      std::optional<double> Chance = chanceOf(*Select, Values);
-      if (!Chance || std::max(*Chance, 1 - *Chance) <= OneSided)
-        continue;
-      constexpr uint32_t Scale = 100000;
-      uint32_t True = *Chance * Scale;
-      setBranchWeights(I, {True + 1, Scale - True + 1}, /*IsExpected=*/false);
-      setEstimated(I, false);
-      explain(*Select, Heat->of(BB));
-      ++NumWeighed;
-    }
+    std::optional<double> Chance = chanceOf(*Select, Values);
+    if (!Chance || std::max(*Chance, 1 - *Chance) <= OneSided)
+      continue;
+    constexpr uint32_t Scale = 100000;
+    uint32_t True = *Chance * Scale;
+    setBranchWeights(I, {True + 1, Scale - True + 1}, /*IsExpected=*/false);
+    setEstimated(I, false);
+    ++NumWeighed;
+    // An imported function is explained by its own module.
+    if (std::optional<Hotness> Heat = Hotness::get(F, AM))
+      explain(*Select, Heat->of(*I.getParent()));
   }
   return PreservedAnalyses::all();
 }

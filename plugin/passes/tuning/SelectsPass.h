@@ -8,7 +8,9 @@
 //
 // It knows only the processor's flags. So a select gets weights only if it is
 // clear which way stands for true: `A == B` and `A < 10` are clear, but the
-// code generator may have written `A < B` as `B > A`.
+// code generator may have written `A < B` as `B > A`. Inlining can change a
+// condition's form, so the pass runs when only the recorded program's inlining
+// has been repeated.
 //
 //   opt -passes=linktune-selects -linktune-profile=app.prof
 //

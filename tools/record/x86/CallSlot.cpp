@@ -26,8 +26,9 @@ uint64_t linktune::slotOfCallBefore(const BinaryFile &File,
   };
   if (uint64_t Slot = Operand(CallThrough, Return))
     return Slot;
-  CodeAddress Jump = File.fromLinkTime(
-      std::max(Operand(Call, Return), Operand(TailCall, Return)));
+  uint64_t Target = Operand(Call, Return);
+  CodeAddress Jump =
+      File.fromLinkTime(Target ? Target : Operand(TailCall, Return));
   if (!File.isStub(Jump))
     return 0;
   for (StringRef Prefix : {EndBranch, Bound})

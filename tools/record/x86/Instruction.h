@@ -43,6 +43,9 @@ public:
   uint64_t target() const { return end() + Decoded.raw.imm[0].value.s; }
 
   bool isRIPRelative() const;
+  bool isEndBranch() const {
+    return TheKind == Plain && Decoded.mnemonic == ZYDIS_MNEMONIC_ENDBR64;
+  }
 
   /// A conditional move's condition, as the processor numbers them.
   std::optional<uint8_t> moveCondition() const;

@@ -60,15 +60,13 @@ bool Probes::callsLibrary(const Instruction &I) {
   // A jump through a slot is most likely a stub's own.
   if (!I.isDirect())
     return IsCall && I.isRIPRelative();
-  // A stub may begin with endbr64.
-  uint64_t Address = I.target();
-  for (unsigned Tried = 0; Tried != 2; ++Tried) {
-    Instruction Next(Code.read(Address), Address);
-    if (Next.kind() != Instruction::Plain)
-      return Next.kind() == Instruction::Jump && Next.isRIPRelative();
-    Address = Next.end();
-  }
-  return false;
+  auto At = [&](uint64_t Address) {
+    return Instruction(Code.read(Address), Address);
+  };
+  Instruction First = At(I.target());
+  if (First.isEndBranch())
+    First = At(First.end());
+  return First.kind() == Instruction::Jump && First.isRIPRelative();
 }
 
 /// The address of the counters for \p Place, or zero if there are none to be
@@ -78,9 +76,9 @@ uint64_t Probes::reserve(CodeAddress Place, Measure Kind) {
       CountersUsed + countersFor(Kind) > CounterCount)
     return 0;
   Emitted.push_back({Place, Kind});
-  return CountersAddress +
-         sizeof(uint64_t) *
-             std::exchange(CountersUsed, CountersUsed + countersFor(Kind));
+  uint64_t Address = CountersAddress + sizeof(uint64_t) * CountersUsed;
+  CountersUsed += countersFor(Kind);
+  return Address;
 }
 
 void Probes::emitFor(const Instruction &I, CodeAddress Place, Emitter &Out) {

@@ -50,7 +50,7 @@ struct Evidence {
   /// Whether functions that were never seen can be taken to be cold. Most of
   /// the unseen edges lie in functions that were seen.
   bool isPlentiful() const {
-    return isEnough() && !IsPartial && Bursts >= 100 && Blocks >= 5000000;
+    return isEnough() && !IsPartial && Blocks >= 2000000;
   }
 };
 

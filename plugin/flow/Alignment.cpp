@@ -109,7 +109,9 @@ static bool isRemnant(ArrayRef<LineMarks> New, ArrayRef<unsigned> InPlace) {
   size_t Found = count_if(InPlace, [](unsigned Index) {
     return Index != Alignment::None && Index != 0;
   });
-  return 2 * New.size() < InPlace.size() && Found && Found + 1 == New.size();
+  // The odd line left no code in the recorded program.
+  return 2 * New.size() < InPlace.size() && Found &&
+         Found + Found / 4 + 1 >= New.size();
 }
 
 Alignment linktune::alignLines(ArrayRef<LineMarks> Old,

@@ -71,6 +71,11 @@ TEST(Alignment, LeavesTheRemnantOfAnInlinedFunction) {
   Alignment Found = alignLines(Old, {{0}, {6, 0, 1}, {7}, {8, 0, 2}});
   EXPECT_FALSE(Found.Moved);
   EXPECT_EQ(Found.Now[6], 3U);
+
+  // Nor need every line of the remnant have been recorded.
+  Old.insert(Old.end(), {{11}, {12}, {13}, {14}, {15}});
+  EXPECT_FALSE(
+      alignLines(Old, {{0}, {12, 0, 1}, {13}, {14, 0, 2}, {15}, {16}}).Moved);
 }
 
 TEST(Alignment, OtherFunctionsFitPoorly) {

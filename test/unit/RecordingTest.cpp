@@ -50,8 +50,12 @@ TEST(Burst, CountsForLessIfItRoamsOverMemory) {
   T.add(loopAt(100, 1));
   T.add(Burst({Trace, Loop, Ending::Complete, /*PageWork=*/20}, 1001, 1001, 1));
   std::vector<Edge> Edges = T.finish().first;
-  EXPECT_EQ(Edges[0].Count, 1000u);
-  EXPECT_EQ(Edges[1].Count, 500u);
+  EXPECT_NEAR(Edges[0].Count, 2 * Edges[1].Count, 2);
+
+  // Only the shares change. Alone, it counts as it was seen.
+  Tally Alone;
+  Alone.add(Burst({Trace, Loop, Ending::Complete, 20}, 1001, 1001, 1));
+  EXPECT_EQ(Alone.finish().first[0].Count, 1000u);
 }
 
 TEST(Tally, DoesNotTakeHinderedBurstsForEnough) {

@@ -72,10 +72,10 @@ static std::vector<CodeAddress> findStack(const Path &P) {
   return Stack;
 }
 
-Burst::Burst(const Path &P, size_t Wanted, double Usual, double Weight)
+Burst::Burst(const Path &P, size_t Wanted, double Usual, double Seconds)
     : Stack(findStack(P)), Blocks(P.Trace.size()),
       Length(double(Blocks) / Wanted), Ends(P.Ends), Instruction(P.Instruction),
-      Weight(Weight) {
+      Seconds(Seconds), Weight(Seconds) {
   if (Blocks < 2)
     return;
   size_t Steps = Blocks - 1;
@@ -88,11 +88,10 @@ Burst::Burst(const Path &P, size_t Wanted, double Usual, double Weight)
   // all end early, the short ones are what shows the code before a call.
   double FarShorter = Usual * std::clamp(Usual / Wanted, 1.0 / 8, 1.0) / 4;
   double Trust = EndsAtPlace ? std::min(1.0, Blocks / FarShorter) : 1;
-  // The weight is a time, and code that roams over memory runs fewer blocks in
-  // it. A unit of work on pages stands for about one miss in the caches.
+  // Code that roams over memory runs fewer blocks in a second. A unit of work
+  // on pages stands for about one miss in the caches.
   constexpr double BlocksPerMiss = 50;
-  double Speed =
-      1 / (1 + BlocksPerMiss * P.PageWork / (EndsAtPlace ? Wanted : Blocks));
+  Weight /= 1 + BlocksPerMiss * P.PageWork / (EndsAtPlace ? Wanted : Blocks);
 
   // Each window starts where the path does, and spreads its share evenly. A
   // path of a few blocks has not room for all its share, or they would pass for
@@ -112,8 +111,8 @@ Burst::Burst(const Path &P, size_t Wanted, double Usual, double Weight)
   };
   double ShareOfStep = 0;
   for (auto [I, W] : enumerate(Windows)) {
-    ShareOfStep += Trust * Speed * W.Share /
-                   std::max(W.Steps, std::min(MinWindow, Wanted - 1));
+    ShareOfStep +=
+        Trust * W.Share / std::max(W.Steps, std::min(MinWindow, Wanted - 1));
     size_t Begin = EndOf(I + 1), End = EndOf(I);
     if (Begin < End)
       count(P.Trace.slice(Begin, End - Begin + 1), P.Blocks, ShareOfStep);

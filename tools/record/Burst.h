@@ -49,7 +49,7 @@ struct Path {
 struct Burst {
   /// \p Wanted is the number of blocks that \p P would have if it were
   /// complete, and \p Usual is the mean of the paths before it.
-  Burst(const Path &P, size_t Wanted, double Usual, double Weight);
+  Burst(const Path &P, size_t Wanted, double Usual, double Seconds);
 
   /// An edge, and its share of the burst's weight.
   struct Part {
@@ -67,7 +67,9 @@ struct Burst {
   double Length;
   Ending Ends;
   std::string Instruction;
-  /// The seconds that the program ran in user code, for which this stands.
+  /// The time that the program ran in user code, for which this stands.
+  double Seconds;
+  /// In proportion to the blocks that it ran in that time.
   double Weight;
 
 private:

@@ -10,7 +10,7 @@ size_t Tally::add(Burst B) {
   size_t Known = All.Totals.size();
   All.add(B, B.Weight);
   if (!B.Stack.empty())
-    Stacks[B.Stack] += {1, B.Weight};
+    Stacks[B.Stack] += {1, B.Seconds};
   if (Limit) {
     // The smallest of these keys are a sample drawn in proportion to weight.
     double Key = std::exponential_distribution<>(B.Weight)(Random);

@@ -1,7 +1,7 @@
 //===- Tally.h - The sum of a recording's bursts ----------------*- C++ -*-===//
 //
 // Bursts are taken more often in some phases of a run than in others, so each
-// counts in proportion to the time that it stands for. The sum is then scaled
+// counts in proportion to the work that it stands for. The sum is then scaled
 // to the number of equal bursts that would be as informative (Kish's effective
 // sample size): a count never claims more evidence than was gathered.
 //

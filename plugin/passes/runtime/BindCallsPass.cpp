@@ -2,6 +2,7 @@
 
 #include "plugin/passes/runtime/BindCallsPass.h"
 #include "plugin/analysis/Hotness.h"
+#include "plugin/passes/runtime/RuntimeCalls.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -28,16 +29,7 @@ static StringRef calleeOf(const CallBase &Call) {
         (isa<MemTransferInst>(Call) &&
          cast<MemTransferInst>(Call).getSourceAddressSpace()))
       return "";
-    switch (Call.getIntrinsicID()) {
-    case Intrinsic::memcpy:
-      return "memcpy";
-    case Intrinsic::memmove:
-      return "memmove";
-    case Intrinsic::memset:
-      return "memset";
-    default:
-      return "";
-    }
+    return libraryNameOf(Call.getIntrinsicID());
   }
   const Function *Callee = Call.getCalledFunction();
   return Callee && Callee->isDeclaration() && !Callee->isDSOLocal()

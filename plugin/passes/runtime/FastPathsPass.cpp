@@ -55,16 +55,7 @@ static StringRef findFastPath(const CallInst &Call,
   if (const auto *Write = dyn_cast<MemIntrinsic>(&Call)) {
     if (Write->isVolatile() || isa<Constant>(Write->getLength()))
       return "";
-    switch (Write->getIntrinsicID()) {
-    case Intrinsic::memcpy:
-      return "memcpy";
-    case Intrinsic::memmove:
-      return "memmove";
-    case Intrinsic::memset:
-      return "memset";
-    default:
-      return "";
-    }
+    return libraryNameOf(Call.getIntrinsicID());
   }
   LibFunc Callee;
   if (!TLI.getLibFunc(Call, Callee) || !TLI.has(Callee) ||

@@ -7,6 +7,7 @@
 #include "plugin/profile/Discriminators.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Intrinsics.h"
 
 namespace linktune {
 
@@ -18,6 +19,20 @@ inline bool isSanitized(const llvm::Function &F) {
          F.hasFnAttribute(Attribute::SanitizeHWAddress) ||
          F.hasFnAttribute(Attribute::SanitizeMemory) ||
          F.hasFnAttribute(Attribute::SanitizeThread);
+}
+
+/// The function of the C library that an intrinsic stands for, or nothing.
+inline llvm::StringRef libraryNameOf(llvm::Intrinsic::ID ID) {
+  switch (ID) {
+  case llvm::Intrinsic::memcpy:
+    return "memcpy";
+  case llvm::Intrinsic::memmove:
+    return "memmove";
+  case llvm::Intrinsic::memset:
+    return "memset";
+  default:
+    return "";
+  }
 }
 
 /// Keeps \p Call on its line, but out of what a recording finds for its place.

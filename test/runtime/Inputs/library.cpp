@@ -20,6 +20,9 @@ static unsigned long Digest;
     see(S[I]);
 }
 
+/// Only the sign: the size of what glibc's memcmp returns depends on addresses.
+[[gnu::noinline]] static void seeOrder(int N) { see((N > 0) - (N < 0)); }
+
 /// Some characters, which may be those of \p Own itself, or none at all.
 [[gnu::noinline]] static std::string_view some(const std::string &Own) {
   if (!below(9))
@@ -46,8 +49,8 @@ extern "C" [[gnu::noinline]] void step(std::string &S, const std::string &T) {
   S.resize(below(24), '\351');
   see(S);
   see(std::string(some(S)));
-  see(S.compare(T.c_str()));
-  see(S.compare("abba"));
+  seeOrder(S.compare(T.c_str()));
+  seeOrder(S.compare("abba"));
   see(S == "ab");
   see(S.find('b', below(24)));
 }

@@ -14,9 +14,7 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include <map>
 
 using namespace llvm;
 using namespace linktune;
@@ -25,7 +23,6 @@ using namespace linktune;
 /// serves for hot callees.
 static constexpr int PlainHintThreshold = 325;
 static constexpr unsigned MaxMeasuredInstructions = 2000;
-static constexpr unsigned MaxColdCopies = 32;
 
 bool linktune::inlinesWithoutProfile(CallBase &Call, const InlineParams &Params,
                                      FunctionAnalysisManager &FAM) {
@@ -84,15 +81,11 @@ private:
                                           Inline);
   }
   bool growsRecursion(CallBase &Call);
-  bool takeColdCopy(const CallBase &Call);
   bool ignoresProfile(CallBase &Call);
 
   const InlineParams Params;
   DefaultInlineAdvisor Default;
   ProfileSummaryInfo PSI;
-  /// By the names of caller and callee, as a deleted function's address may be
-  /// used again.
-  std::map<std::pair<std::string, std::string>, unsigned> ColdCopies;
 };
 
 } // namespace
@@ -127,17 +120,6 @@ static bool takesLocal(const CallBase &Call) {
   });
 }
 
-/// A callee whose own cold calls were left is smaller than with no profile, and
-/// could then go into each of a thousand cases of a switch.
-bool Advisor::takeColdCopy(const CallBase &Call) {
-  const Function &Callee = *Call.getCalledFunction();
-  bool IsLeaf = none_of(instructions(Callee), [](const Instruction &I) {
-    return isa<CallBase>(I) && !isa<IntrinsicInst>(I);
-  });
-  return IsLeaf || ++ColdCopies[{Call.getCaller()->getName().str(),
-                                 Callee.getName().str()}] <= MaxColdCopies;
-}
-
 bool Advisor::ignoresProfile(CallBase &Call) {
   Function &Caller = *Call.getCaller(), &Callee = *Call.getCalledFunction();
   if (mayBePreempted(Call))
@@ -149,13 +131,11 @@ bool Advisor::ignoresProfile(CallBase &Call) {
       !PSI.isFunctionEntryCold(&Callee))
     return false;
   Recursion Ways = recursionOf(Caller);
-  bool Unseen = !hasMark(Call, SeenMark);
-  if (Ways.Cycle || (Unseen && isLastUse(Call)))
+  if (Ways.Cycle || (Ways.IsPossible && takesLocal(Call)))
     return true;
-  return ((Ways.IsPossible && takesLocal(Call)) ||
-          (Unseen &&
-           FAM.getResult<LoopAnalysis>(Caller).getLoopFor(Call.getParent()))) &&
-         takeColdCopy(Call);
+  return !hasMark(Call, SeenMark) &&
+         (isLastUse(Call) ||
+          FAM.getResult<LoopAnalysis>(Caller).getLoopFor(Call.getParent()));
 }
 
 std::unique_ptr<InlineAdvice> Advisor::getAdviceImpl(CallBase &Call) {

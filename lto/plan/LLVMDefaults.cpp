@@ -50,8 +50,5 @@ LLVMDefaults linktune::passDefaults(const Options &Opts, bool HasSamples) {
   // The last thousandth of a profile is much of the code, and none of the time.
   if (Opts.Summary)
     Defaults.push_back({"profile-summary-cutoff-cold", "999000"});
-  // Enough to fetch, decode and jump, so that each hot case gets a copy.
-  if (Opts.Dispatch)
-    Defaults.push_back({"tail-dup-placement-threshold", "6"});
   return Defaults;
 }

@@ -68,15 +68,16 @@ TEST(Tally, DoesNotTakeHinderedBurstsForEnough) {
   }
 }
 
-/// A large program's coverage stays near 99%, and its text must not depend on
-/// which side of that a recording falls.
-TEST(Evidence, CallsUnseenFunctionsColdWhenALongRecordingIsEnough) {
+/// A large program's coverage stays between 96% and 99%, and its text must not
+/// depend on where in that range a recording falls.
+TEST(Evidence, CallsUnseenFunctionsColdBeforeALongRecordingIsEnough) {
   Evidence Long;
   Long.Bursts = 700;
   Long.Blocks = 900000000;
-  Long.Unseen = 0.012;
-  EXPECT_TRUE(Long.isPlentiful());
   Long.Unseen = 0.04;
+  EXPECT_FALSE(Long.isEnough());
+  EXPECT_TRUE(Long.isPlentiful());
+  Long.Unseen = 0.12;
   EXPECT_FALSE(Long.isPlentiful());
 }
 

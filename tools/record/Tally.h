@@ -47,10 +47,11 @@ struct Evidence {
 
   /// Whether the hot code and the ways through it are known.
   bool isEnough() const { return Bursts >= 50 && Unseen < 0.03; }
-  /// Whether functions that were never seen can be taken to be cold. Most of
-  /// the unseen edges lie in functions that were seen.
+  /// Whether functions that were never seen can be taken to be cold. Cold code
+  /// is only a few percent slower than unknown code, and most of the unseen
+  /// edges lie in functions that were seen, so this needs less coverage.
   bool isPlentiful() const {
-    return isEnough() && !IsPartial && Blocks >= 2000000;
+    return Bursts >= 50 && Blocks >= 2000000 && Unseen < 0.1 && !IsPartial;
   }
 };
 

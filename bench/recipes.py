@@ -48,6 +48,8 @@ class Recipe:
     driver: str | None = None
     """Our main program for a library, in drivers/. It is in C++."""
     cflags: Sequence[str] = ()
+    instrumenting: Sequence[str] = ()
+    """More flags for the compile that adds counters."""
     libraries: Sequence[str] = ()
     cxx: bool = False
     """Whether a program without a driver is in C++."""

@@ -77,13 +77,18 @@ class Trainer:
     def instrumented(self) -> Path:
         """A profile for -fprofile-use."""
         label, flags = f"{self._name} instrumented", ["-fprofile-generate"]
-        objects = self.builder.compile(label, flags)
+        objects = self.builder.compile(
+            label, [*flags, *self.builder.recipe.instrumenting])
         binary = self.builder.link(label, objects, flags).path
 
         def make(folder: Path) -> None:
             # With %m, each process adds to the file and none overwrites it.
             self.trial.measure(
-                binary, more={"LLVM_PROFILE_FILE": str(folder / "%m.raw")})
+                binary, more={"LLVM_PROFILE_FILE": str(folder / "%m.raw")},
+                log=folder / "log")
+            if "vp-counters-per-site" in (folder / "log").read_text():
+                raise BenchError(f"{label} ran out of counters for values; "
+                                 "give its recipe more in `instrumenting`")
             run([self._tool("llvm-profdata"), "merge", "-o", "profile",
                  *folder.glob("*.raw")], folder)
 

@@ -52,6 +52,8 @@ RECIPE = Recipe(
         f'cp -a "$SOURCE"/. . && {_MAKE} -j"$JOBS" CC="$CC" AR=true '
         "libpython3.11.a Programs/python.o",
         objects=["**/*.o"]),
+    # With fewer, indirect calls lose targets, and the warning fails some tests.
+    instrumenting=["-mllvm", "-vp-counters-per-site=8"],
     libraries=["-Wl,--export-dynamic", "-lbz2", "-lcrypto", "-lexpat",
                "-llzma", "-lsqlite3", "-lz", "-lm", "-ldl"],
     needs=["clang-22", "libbz2-dev", "libexpat1-dev", "liblzma-dev",

@@ -26,6 +26,25 @@ done:
   ret void
 }
 
+; For size, each of these would call a library.
+; CHECK: define void @clears(ptr %p) !prof
+define void @clears(ptr %p) !prof !0 {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 192, i1 false)
+  ret void
+}
+
+; CHECK: define i128 @divides(i128 %n) !prof
+define i128 @divides(i128 %n) !prof !0 {
+  %r = urem i128 %n, 3
+  ret i128 %r
+}
+
+; CHECK: define double @raises(double %x) !prof
+define double @raises(double %x) !prof !0 {
+  %r = call double @llvm.powi.f64.i32(double %x, i32 63)
+  ret double %r
+}
+
 ; CHECK: define void @hot() !prof
 define void @hot() !prof !1000 {
   ret void

@@ -45,9 +45,11 @@ FAST_PATH(MEMBER("9_M_appendEPKcm"), String *, append, String *S,
   size_t Old = S->Length;
   if (!USUALLY(S->holds(Old, Count)))
     return library::append(S, From, Count);
-  // An empty view has a null pointer, which memcpy must not get.
+  // An empty view has a null pointer, which memmove must not get. Programs also
+  // append views of characters that the string has just given up.
   if (Count)
-    memcpy(S->setLength(Old + Count) + Old, From, Count);
+    memmove(S->Data + Old, From, Count);
+  S->setLength(Old + Count);
   return S;
 }
 

@@ -34,13 +34,21 @@ static unsigned long Digest;
   return All.substr(0, below(All.size() + 1));
 }
 
+/// The same, but \p Own may then be cleared, which leaves all but its first.
+[[gnu::noinline]] static std::string_view someCut(std::string &Own) {
+  std::string_view Part = some(Own);
+  if (!below(3))
+    Own.clear();
+  return Part;
+}
+
 /// Mostly the start or the end.
 [[gnu::noinline]] static size_t place(const std::string &S) {
   return below(2) ? below(2) * S.size() : below(S.size() + 1);
 }
 
 extern "C" [[gnu::noinline]] void step(std::string &S, const std::string &T) {
-  see(S.append(some(S)));
+  see(S.append(someCut(S)));
   see(S.assign(T));
   size_t At = place(S), Removed = below(40);
   see(S.replace(At, Removed, some(S)));

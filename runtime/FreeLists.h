@@ -11,7 +11,8 @@
 // A listed block keeps its free neighbours from merging, and a few thousand can
 // hold a whole heap apart. So the lists are emptied whenever the thread's use
 // of memory has grown or shrunk by a megabyte. If it has shrunk, they stay
-// empty until the thread next allocates.
+// empty until the thread next allocates. What other code frees is estimated
+// from the holes beside a few listed blocks.
 //
 // A listed block holds a link and a seal, both masked with a secret. To free a
 // sealed block is a double free. A block whose seal is broken when its turn
@@ -48,13 +49,15 @@ static constexpr size_t LargestBlock =
     SmallestChunk + (NumLists - 1) * Granule - HeaderBytes;
 /// The flags in a header that say nothing of the chunk itself: that the chunk
 /// before is in use, and that the arena is not the first.
-static constexpr size_t HarmlessFlags = 1 | 4;
+static constexpr size_t PreviousInUse = 1, HarmlessFlags = PreviousInUse | 4;
 
 /// Later threads get no lists. This also bounds what is lost to threads that
 /// open theirs in their last round of destructors, too late to close them.
 static constexpr unsigned MaxThreads = 64;
 
 static constexpr size_t MaxDrift = 1 << 20;
+/// Each time that a list has grown by a stretch, its last blocks are examined.
+static constexpr unsigned Stretch = 16, NumExamined = 4;
 
 /// The nodes of trees and lists are small, and come and go in thousands.
 static constexpr size_t bytesInList(size_t List) {
@@ -117,12 +120,15 @@ static uintptr_t sealOf(const FreeBlock *Block, uintptr_t MaskedNext) {
   return (Next ^ ~reinterpret_cast<uintptr_t>(Block)) * Own.Secret;
 }
 
-static FreeBlock *pop(size_t List) {
-  FreeBlock *Block = Own.Heads[List];
+static FreeBlock *nextOf(const FreeBlock *Block) {
   if (Block->Seal != sealOf(Block, Block->MaskedNext))
     die("malloc: a freed block was overwritten or freed again\n");
-  Own.Heads[List] =
-      reinterpret_cast<FreeBlock *>(Block->MaskedNext ^ Own.Secret);
+  return reinterpret_cast<FreeBlock *>(Block->MaskedNext ^ Own.Secret);
+}
+
+static FreeBlock *pop(size_t List) {
+  FreeBlock *Block = Own.Heads[List];
+  Own.Heads[List] = nextOf(Block);
   ++Own.Room[List];
   // A program may copy words that it never set, so they must hold no secret. An
   // ordinary store before a call of free would be dropped.
@@ -136,8 +142,9 @@ static FreeBlock *pop(size_t List) {
   for (size_t List = 0; List < NumLists; ++List) {
     while (Own.Heads[List])
       free(pop(List));
-    Own.Room[List] =
-        WithRoom ? bytesInList(List) / (SmallestChunk + List * Granule) : 0;
+    // No list takes whole stretches, or its first block would go the slow way.
+    size_t Chunk = SmallestChunk + List * Granule;
+    Own.Room[List] = WithRoom ? (bytesInList(List) - 1) / Chunk : 0;
   }
   Own.Drift = 0;
   Own.HasNoRoom = !WithRoom;
@@ -152,12 +159,26 @@ static FreeBlock *pop(size_t List) {
     emptyLists(/*WithRoom=*/true);
 }
 
-[[gnu::noinline]] static void giveBack(void *Block) {
-  size_t Bytes = headerOf(Block);
+static void noteGiven(size_t Bytes) {
   Own.Drift -= Bytes < MaxDrift ? Bytes : 2 * MaxDrift;
   if (Own.Drift < -int64_t(MaxDrift))
     emptyLists(/*WithRoom=*/false);
+}
+
+[[gnu::noinline]] static void giveBack(void *Block) {
+  noteGiven(headerOf(Block));
   free(Block);
+}
+
+/// The free bytes that the last stretch of \p List seems to hold apart. A free
+/// chunk ends with its size.
+static size_t holesBeside(size_t List) {
+  size_t Bytes = 0;
+  const FreeBlock *Block = Own.Heads[List];
+  for (unsigned I = 0; Block && I < NumExamined; ++I, Block = nextOf(Block))
+    if (!(headerOf(Block) & PreviousInUse))
+      Bytes += headerOf(reinterpret_cast<const size_t *>(Block) - 1);
+  return Bytes * (Stretch / NumExamined);
 }
 
 static void closeLists(void *) {
@@ -234,6 +255,20 @@ static void start() {
       Bytes <= LargestBlock && Own.Heads[listForRequest(Bytes)], true);
 }
 
+[[gnu::always_inline]] static inline void enlist(FreeBlock *Block,
+                                                 size_t List) {
+  --Own.Room[List];
+  uintptr_t Link = reinterpret_cast<uintptr_t>(Own.Heads[List]) ^ Own.Secret;
+  *Block = {Link, sealOf(Block, Link)};
+  Own.Heads[List] = Block;
+}
+
+[[gnu::noinline]] static void pushAfterStretch(FreeBlock *Block, size_t List) {
+  if (Own.Room[List])
+    noteGiven(holesBeside(List));
+  Own.Room[List] ? enlist(Block, List) : giveBack(Block);
+}
+
 /// The thread's lists must be open.
 [[gnu::always_inline]] static inline void push(void *Pointer) {
   auto *Block = static_cast<FreeBlock *>(Pointer);
@@ -246,12 +281,11 @@ static void start() {
   if (Block->Seal == sealOf(Block, Block->MaskedNext))
     die("free: double free detected in a free list\n");
   // glibc knows whether its key is there by chance.
-  if (__builtin_expect(!Own.Room[List] || Block->Seal == ProcessKey, false))
+  if (__builtin_expect(Block->Seal == ProcessKey, false))
     return giveBack(Block);
-  --Own.Room[List];
-  uintptr_t Link = reinterpret_cast<uintptr_t>(Own.Heads[List]) ^ Own.Secret;
-  *Block = {Link, sealOf(Block, Link)};
-  Own.Heads[List] = Block;
+  if (__builtin_expect(Own.Room[List] % Stretch == 0, false))
+    return pushAfterStretch(Block, List);
+  enlist(Block, List);
 }
 
 /// Opens the thread's lists if it may have any, and says whether it did.

@@ -63,16 +63,18 @@ PreservedAnalyses FreeListsPass::run(Module &M, ModuleAnalysisManager &AM) {
   auto IsHot = [&](uint64_t Count) {
     return Count && AM.getResult<ProfileSummaryAnalysis>(M).isHotCount(Count);
   };
-  // The calls in the lists' own code must stay as they are.
+  bool DeletesOften = Link.CallsDelete && IsHot(Profile.Deletes);
+  // The lists must see cold calls too, to know when the heap grows or shrinks.
+  // The calls in their own code must stay as they are.
   SmallVector<CallBase *> Calls;
-  if (IsHot(Profile.Frees) && Link.isLoadedFirst("free"))
+  if ((DeletesOften || IsHot(Profile.Frees)) && Link.isLoadedFirst("free"))
     Calls = exposeMallocCalls(M, Link, AM);
 
   Function *Main = M.getFunction("main");
   std::unique_ptr<Module> Runtime;
   if (Main && !Main->isDeclarationForLinker() && Main->hasExternalLinkage() &&
       mayCallLists(*Main)) {
-    if (Link.CallsDelete && IsHot(Profile.Deletes))
+    if (DeletesOften)
       Runtime = readIfFits(operatorsBitcode(), M, Link);
     if (!Runtime && IsHot(Profile.Frees))
       Runtime = readIfFits(mallocBitcode(), M, Link);

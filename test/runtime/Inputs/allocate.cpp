@@ -13,6 +13,7 @@
 #include <vector>
 
 // These are in a shared library, so no optimiser sees what they do.
+extern "C" void *newElsewhere(size_t);
 extern "C" void deleteElsewhere(void *);
 extern "C" void *opaque(void *);
 
@@ -26,14 +27,14 @@ static void require(bool Holds, const char *What) {
   exit(1);
 }
 
-/// A block that is in a list is out of malloc's reach.
+/// A block that is in a list is out of a library's reach.
 static bool hasLists() {
   release(allocate(1));
   auto Address = reinterpret_cast<uintptr_t>(allocate(200));
   release(reinterpret_cast<void *>(Address));
-  void *Taken = opaque(malloc(200)), *Again = allocate(200);
+  void *Taken = newElsewhere(200), *Again = allocate(200);
   bool IsListed = reinterpret_cast<uintptr_t>(Again) == Address;
-  free(Taken);
+  deleteElsewhere(Taken);
   release(Again);
   return IsListed;
 }
@@ -147,6 +148,27 @@ static void checkFailure() {
   require(!opaque(operator new(TooMany - 8, std::nothrow)), "nothrow new");
 }
 
+/// Listed nodes lie between buffers, which then are needed in a larger size.
+template <typename Take, typename Give>
+static void checkHoles(bool NodesFirst, Take TakeBuffer, Give GiveBuffer) {
+  static void *Nodes[600], *Buffers[600];
+  for (int I = 0; I < 600; ++I) {
+    Buffers[I] = TakeBuffer(50000);
+    Nodes[I] = allocate(24);
+  }
+  size_t Before = mallinfo2().arena;
+  if (NodesFirst)
+    std::for_each(std::begin(Nodes), std::end(Nodes), release);
+  for (int I = 0; I < 600; ++I) {
+    if (!NodesFirst)
+      release(Nodes[I]);
+    GiveBuffer(Buffers[I]);
+  }
+  for (int I = 0; I < 500; ++I)
+    TakeBuffer(60000);
+  require(mallinfo2().arena < Before * 1.25, "the freed buffers are merged");
+}
+
 int main(int, char **Arguments) {
   std::string_view What = Arguments[1];
   puts(hasLists() ? "lists" : "no lists");
@@ -156,6 +178,12 @@ int main(int, char **Arguments) {
     churn();
   } else if (What == "memory") {
     checkMemory();
+  } else if (What == "holes") {
+    checkHoles(
+        /*NodesFirst=*/true, [](size_t Bytes) { return opaque(malloc(Bytes)); },
+        [](void *Buffer) { free(Buffer); });
+  } else if (What == "holes-elsewhere") {
+    checkHoles(/*NodesFirst=*/false, newElsewhere, deleteElsewhere);
   } else if (What == "unset") {
     checkUnset();
   } else if (What == "failure") {
@@ -176,7 +204,7 @@ int main(int, char **Arguments) {
     allocate(40);
     return 0;
   } else if (What == "freed") {
-    free(opaque(Block));
+    deleteElsewhere(Block);
   } else if (What == "forged") {
     alignas(16) static char Target[64];
     release(Block);

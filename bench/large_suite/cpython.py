@@ -52,7 +52,7 @@ RECIPE = Recipe(
         f'cp -a "$SOURCE"/. . && {_MAKE} -j"$JOBS" CC="$CC" AR=true '
         "libpython3.11.a Programs/python.o",
         objects=["**/*.o"]),
-    # With fewer, indirect calls lose targets, and the warning fails some tests.
+    # With fewer, indirect calls lose targets, and the warning fails tests.
     instrumenting=["-mllvm", "-vp-counters-per-site=8"],
     libraries=["-Wl,--export-dynamic", "-lbz2", "-lcrypto", "-lexpat",
                "-llzma", "-lsqlite3", "-lz", "-lm", "-ldl"],

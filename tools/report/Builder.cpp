@@ -7,11 +7,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/report/CallSites.h"
+#include "tools/report/LinkReader.h"
 #include "tools/report/RemarkFiles.h"
 #include "tools/report/Wording.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -21,31 +21,6 @@ using namespace linktune::report;
 using remarks::Remark;
 
 namespace {
-
-/// The keys of one remark. It notes whether one that is needed is missing.
-class Keys {
-public:
-  explicit Keys(const Remark &R) : R(R) {}
-
-  const remarks::Argument *find(StringRef Key) const {
-    const auto *It = find_if(R.Args, [&](auto &A) { return A.Key == Key; });
-    return It == R.Args.end() ? nullptr : It;
-  }
-  StringRef text(StringRef Key) const {
-    const remarks::Argument *Arg = find(Key);
-    return Arg ? Arg->Val : "";
-  }
-  template <typename T = uint64_t> T parse(StringRef Text) {
-    T Value = 0;
-    Intact &= !Text.getAsInteger(10, Value);
-    return Value;
-  }
-  uint64_t number(StringRef Key) { return parse(text(Key)); }
-  bool isEstimated() const { return text(key::Counts) == Estimated; }
-
-  const Remark &R;
-  bool Intact = true;
-};
 
 class Builder {
 public:
@@ -65,9 +40,9 @@ private:
   void addDefinition(Keys &K);
   void addLineCounts(Keys &K);
   void addBranch(Keys &K);
-  void addFunctionMatch(Keys &K);
+  void addFunctionMatch(Keys &K) { Links.addFunctionMatch(K); }
   void addSharedSymbols(Keys &K) { Calls.addSharedSymbols(K.text(key::Names)); }
-  void addLink(Keys &K);
+  void addLink(Keys &K) { Links.addLink(K); }
   template <Fate How> void addDamage(Keys &K);
   void addCoverage(Keys &K);
   /// Where one intact remark of the audit is to go.
@@ -76,7 +51,6 @@ private:
     return Out.Weights ? *Out.Weights : Out.Weights.emplace();
   }
 
-  void finishLink();
   void finishFunction(report::Function &F);
 
   StringRef save(StringRef Text) { return Out.Strings.save(Text); }
@@ -91,10 +65,8 @@ private:
   Report &Out;
   CallSites Calls;
   StringMap<report::Function> Functions;
-  StringMap<FunctionMatch> Matches;
-  /// How many were read, less how many the link says that it made.
-  int64_t SpareDefinitions = 0, SpareMatches = 0;
-  size_t NumAuditRemarks = 0;
+  LinkReader Links{Out};
+  size_t NumDefinitions = 0, NumAuditRemarks = 0;
 };
 
 } // namespace
@@ -170,7 +142,7 @@ void Builder::addDefinition(Keys &K) {
   Calls.addDefinition(K.text(key::Callee),
                       {Module, save(K.text(key::Reason)), K.number(key::Bytes),
                        K.R.Hotness.value_or(0)});
-  ++SpareDefinitions;
+  ++NumDefinitions;
 }
 
 void Builder::addLineCounts(Keys &K) {
@@ -224,56 +196,6 @@ void Builder::addBranch(Keys &K) {
   addTo(Same->Total, New.Total);
 }
 
-/// Back ends that ran alone each give a list. One that has a function knows
-/// best.
-void Builder::addFunctionMatch(Keys &K) {
-  std::optional<Fit> How = parseFit(K.text(key::Fit));
-  uint64_t Samples = K.number(key::NumSamples);
-  K.Intact &= How.has_value();
-  if (!K.Intact)
-    return;
-  ++SpareMatches;
-  FunctionMatch New = {K.R.FunctionName.str(), *How, Samples};
-  if (K.find(key::RecoveredSamples))
-    New.Recovered = std::min(Samples, K.number(key::RecoveredSamples));
-  FunctionMatch &Best = Matches.try_emplace(New.Name, New).first->second;
-  if (std::tie(New.How, Best.Samples) < std::tie(Best.How, New.Samples))
-    Best = New;
-}
-
-void Builder::addLink(Keys &K) {
-  Link New;
-  New.Output = save(K.text(key::Output));
-  New.Profile = save(K.text(key::Profile));
-  New.ProfileDigest = save(K.text(key::ProfileDigest));
-  New.SawAllModules = K.text(key::SawAllModules) == "true";
-  New.CodeBytes = K.number(key::CodeBytes);
-  New.HotCount = K.number(key::HotCount);
-  New.ColdCount = K.number(key::ColdCount);
-  SpareDefinitions -= K.number(key::NumDefinitions);
-  SpareMatches -= K.number(key::NumFunctions);
-  for (StringRef Item : split(K.text(key::Histogram), ' ')) {
-    auto [Least, Sums] = Item.split(':');
-    New.Histogram.push_back({K.parse(Least), K.parse(Sums.split(':').first),
-                             K.parse(Sums.split(':').second)});
-  }
-  if (!K.Intact)
-    return;
-  if (!Out.Whole) {
-    Out.Whole = std::move(New);
-    return;
-  }
-  Out.Whole->CodeBytes += New.CodeBytes;
-  // Only back ends that ran alone write several for one link.
-  if (New.SawAllModules ||
-      std::tie(New.Output, New.ProfileDigest) !=
-          std::tie(Out.Whole->Output, Out.Whole->ProfileDigest))
-    Out.Problems.push_back(formatv(
-        "the remarks of two links are mixed, '{0}' with '{1}' and "
-        "'{2}' with '{3}'; report on one at a time",
-        Out.Whole->Output, Out.Whole->Profile, New.Output, New.Profile));
-}
-
 template <Fate How> void Builder::addDamage(Keys &K) {
   K.Intact &= !K.text(key::ByPass).empty() && !K.text(key::Choice).empty();
   if (!K.Intact)
@@ -297,32 +219,6 @@ void Builder::addCoverage(Keys &K) {
   Audit.Branches.add(Branches);
 }
 
-void Builder::finishLink() {
-  // An instrumented profile has no samples to judge.
-  if (!Out.Whole && !SpareMatches && Functions.empty())
-    return;
-  if (SpareMatches)
-    Out.Whole.reset();
-  if (!Out.Whole)
-    return Out.Problems.push_back(
-        "there is no verdict on the profile, as the link's own remarks (the "
-        "file that ends in .link.yaml) are missing or damaged; give the whole "
-        "folder, or run 'linktune check'");
-  for (auto &Entry : Matches)
-    Out.Whole->Matched.Functions.push_back(std::move(Entry.second));
-  Out.Whole->Matched.sort();
-  if (SpareDefinitions < 0)
-    Out.Problems.push_back(
-        "some of the link's remarks are missing, so hot calls and functions "
-        "may be too; give the whole folder, from a link with no hotness "
-        "threshold");
-  if (!Out.Whole->SawAllModules)
-    Out.Problems.push_back(
-        "the link may not have seen every module, and the samples of any that "
-        "it missed count as unmatched; link with the flags of 'linktune config "
-        "--ldflags --remarks DIR', after any that set a ThinLTO cache");
-}
-
 /// In ThinLTO the same samples may serve a function's own body in one module
 /// and an inlined copy in another, so the sum is brought back to the profile's.
 void Builder::finishFunction(report::Function &F) {
@@ -341,7 +237,7 @@ void Builder::finish() {
   Out.HasOnlyWeights = NumAuditRemarks == NumRemarks;
   if (Out.HasOnlyWeights)
     return;
-  finishLink();
+  Links.finish(NumDefinitions, !Functions.empty());
   for (auto &[Name, F] : Functions) {
     F.Name = save(Name);
     if (!F.SamplesTaken)
@@ -352,7 +248,8 @@ void Builder::finish() {
   sort(Out.Functions, [](const auto &A, const auto &B) {
     return std::tie(B.Samples, A.Name) < std::tie(A.Samples, B.Name);
   });
-  Calls.finish(Out, Out.Whole && Out.Whole->SawAllModules && !SpareDefinitions);
+  Calls.finish(Out, Out.Whole && Out.Whole->SawAllModules &&
+                        NumDefinitions == Links.ExpectedDefinitions);
 }
 
 uint64_t Report::totalSamples() const {

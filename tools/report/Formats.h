@@ -16,9 +16,6 @@ void writeHTML(const Report &R, llvm::raw_ostream &OS);
 void writeJSON(const Report &R, llvm::raw_ostream &OS,
                size_t MaxCalls = SIZE_MAX, size_t MaxFunctions = SIZE_MAX);
 
-/// The verdict on a profile, and the functions that lose the most samples.
-void printMatch(const Match &Matched, llvm::raw_ostream &OS);
-
 } // namespace linktune::report
 
 #endif // LINKTUNE_TOOLS_REPORT_FORMATS_H

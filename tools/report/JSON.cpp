@@ -5,8 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "llvm/Support/JSON.h"
 #include "tools/report/Formats.h"
+#include "tools/report/JSONWriter.h"
+#include "tools/report/LinkFormats.h"
 #include "tools/report/Wording.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -18,30 +19,13 @@ static constexpr int Version = 1;
 
 namespace {
 
-class Writer {
+class Writer : JSONWriter {
 public:
-  Writer(const Report &R, raw_ostream &OS) : R(R), J(OS) {}
+  Writer(const Report &R, raw_ostream &OS) : JSONWriter(OS), R(R) {}
 
   void write(size_t MaxCalls, size_t MaxFunctions);
 
 private:
-  /// Names, paths and source lines need not be UTF-8, but JSON must be.
-  static json::Value text(StringRef Text) {
-    return json::isUTF8(Text) ? json::Value(Text) : json::fixUTF8(Text);
-  }
-  void attribute(StringRef Key, StringRef Text) {
-    J.attribute(Key, text(Text));
-  }
-  void name(StringRef Key, StringRef Symbol);
-  template <typename Range, typename Each>
-  void objects(StringRef Key, const Range &Items, Each WriteOne) {
-    J.attributeArray(Key, [&] {
-      for (const auto &Item : Items)
-        J.object([&] { WriteOne(Item); });
-    });
-  }
-
-  void writeProfile(const Link &Whole, size_t MaxFunctions);
   void writeInlining();
   void writeReasons();
   void writeCall(const Call &C);
@@ -52,60 +36,9 @@ private:
   void writeWeights(const WeightAudit &Audit);
 
   const Report &R;
-  json::OStream J;
-  /// The full and the short name of each symbol. Demangling is slow.
-  DenseMap<StringRef, std::pair<std::string, std::string>> Names;
 };
 
 } // namespace
-
-void Writer::name(StringRef Key, StringRef Symbol) {
-  if (Symbol.empty())
-    return J.attribute(Key, nullptr);
-  auto [It, IsNew] = Names.try_emplace(Symbol);
-  if (IsNew)
-    It->second = {fullName(Symbol), shortName(Symbol)};
-  const auto &Both = It->second;
-  J.attributeObject(Key, [&] {
-    attribute("symbol", Symbol);
-    attribute("name", Both.second);
-    attribute("signature", Both.first);
-  });
-}
-
-void Writer::writeProfile(const Link &Whole, size_t MaxFunctions) {
-  const Match &M = Whole.Matched;
-  attribute("path", Whole.Profile);
-  attribute("program", Whole.Output);
-  J.attribute("saw_all_modules", Whole.SawAllModules);
-  J.attribute("enough", M.isEnough());
-  auto [Verdict, Remedy] = verdictOn(M);
-  attribute("verdict", Verdict);
-  attribute("remedy", Remedy);
-  for (Fit How : {Fit::Matched, Fit::Stale, Fit::Renamed, Fit::Unmatched})
-    J.attributeObject(nameOf(How), [&] {
-      J.attribute("samples", M.samples(How));
-      J.attribute("functions", M.numFunctions(How));
-    });
-  J.attribute("recovered_samples", M.recovered());
-  std::vector<const FunctionMatch *> Misfits;
-  for (const FunctionMatch &F : M.Functions)
-    if (F.How != Fit::Matched && Misfits.size() < MaxFunctions)
-      Misfits.push_back(&F);
-  objects("misfits", Misfits, [&](const FunctionMatch *F) {
-    name("function", F->Name);
-    attribute("fit", nameOf(F->How));
-    J.attribute("samples", F->Samples);
-    J.attribute("recovered_samples", F->Recovered);
-  });
-  J.attribute("hot_count", Whole.HotCount);
-  J.attribute("cold_count", Whole.ColdCount);
-  objects("histogram", Whole.Histogram, [&](const Bucket &B) {
-    J.attribute("least", B.Least);
-    J.attribute("lines", B.Lines);
-    J.attribute("samples", B.Samples);
-  });
-}
 
 void Writer::writeInlining() {
   size_t Promoted = R.numPromoted();
@@ -244,7 +177,8 @@ void Writer::write(size_t MaxCalls, size_t MaxFunctions) {
   J.attribute("samples", R.totalSamples());
   J.attribute("sampled_functions", R.Functions.size());
   if (R.Whole)
-    J.attributeObject("profile", [&] { writeProfile(*R.Whole, MaxFunctions); });
+    J.attributeObject("profile",
+                      [&] { writeProfile(*this, *R.Whole, MaxFunctions); });
   else
     J.attribute("profile", nullptr);
   J.attributeObject("inlining", [&] { writeInlining(); });

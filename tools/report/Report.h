@@ -8,7 +8,7 @@
 #ifndef LINKTUNE_TOOLS_REPORT_REPORT_H
 #define LINKTUNE_TOOLS_REPORT_REPORT_H
 
-#include "plugin/profile/Match.h"
+#include "tools/report/Link.h"
 #include "tools/report/Weights.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/StringSaver.h"
@@ -67,20 +67,6 @@ struct Function {
   /// The text from FirstLine on, or else why there is none.
   std::vector<llvm::StringRef> Source;
   llvm::StringRef SourceProblem;
-};
-
-/// The lines of the profile whose counts lie from Least to twice that.
-struct Bucket {
-  uint64_t Least, Lines, Samples;
-};
-
-struct Link {
-  llvm::StringRef Output, Profile, ProfileDigest;
-  /// Otherwise what seems unmatched may be in a module that was not seen.
-  bool SawAllModules = true;
-  uint64_t CodeBytes = 0, HotCount = 0, ColdCount = 0;
-  std::vector<Bucket> Histogram;
-  Match Matched;
 };
 
 struct Report {

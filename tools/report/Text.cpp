@@ -2,24 +2,18 @@
 
 #include "tools/convert/Messages.h"
 #include "tools/report/Formats.h"
+#include "tools/report/LinkFormats.h"
 #include "tools/report/Wording.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
-#include <cmath>
 
 using namespace llvm;
 using namespace linktune;
 using namespace linktune::report;
 
-static constexpr size_t MaxMisfits = 10, MaxCalls = 20, MaxLines = 12;
+static constexpr size_t MaxCalls = 20, MaxLines = 12;
 static constexpr size_t MaxUnmended = 10, MaxMended = 5;
-
-static void heading(raw_ostream &OS, const Twine &Title) {
-  OS << '\n';
-  WithColor(OS, raw_ostream::SAVEDCOLOR, /*Bold=*/true) << Title.str();
-  OS << '\n';
-}
 
 static std::string name(StringRef Symbol) {
   return printable(shortName(Symbol));
@@ -27,43 +21,6 @@ static std::string name(StringRef Symbol) {
 
 static std::string count(uint64_t N, bool Estimated) {
   return formatv("{0}{1:N}", Estimated ? "~" : "", N);
-}
-
-void report::printMatch(const Match &Matched, raw_ostream &OS) {
-  static constexpr std::pair<Fit, StringLiteral> Rows[] = {
-      {Fit::Matched, ""},
-      {Fit::Stale, ", probably edited since the recording"},
-      {Fit::Renamed, ", now under another name or path"},
-      {Fit::Unmatched, " that this program does not have"}};
-  auto [Verdict, Remedy] = verdictOn(Matched);
-  OS << "  Verdict: " << Verdict << (Remedy.empty() ? "." : ". ") << Remedy
-     << '\n';
-  for (auto [How, Meaning] : Rows)
-    if (size_t N = Matched.numFunctions(How); N || How != Fit::Renamed)
-      OS << formatv("  {0,-9} {1,6:f1}% of the samples, in {2}{3}\n",
-                    nameOf(How), 100 * Matched.share(How),
-                    counted(N, "function"), N ? Meaning : "");
-  if (uint64_t Recovered = Matched.recovered())
-    OS << formatv(
-        "  re-matching recovered {0:f1}% of the stale and renamed samples\n",
-        100.0 * Recovered /
-            (Matched.samples(Fit::Stale) + Matched.samples(Fit::Renamed)));
-  uint64_t Samples = Matched.samples(Fit::Matched);
-  OS << formatv("  {0} {1}, which is {2}\n", counted(Samples, "sample"),
-                Samples == 1 ? "matches" : "match",
-                Matched.isEnough() ? "enough" : "too few");
-
-  Match Lost;
-  for (const FunctionMatch &F : Matched.Functions)
-    if (F.How != Fit::Matched && F.Samples > F.Recovered)
-      Lost.Functions.push_back({F.Name, F.How, F.Samples - F.Recovered});
-  Lost.sort();
-  if (!Lost.Functions.empty())
-    heading(OS, "Functions that lose the most samples");
-  double Total = Matched.samples();
-  for (const FunctionMatch &F : ArrayRef(Lost.Functions).take_front(MaxMisfits))
-    OS << formatv("  {0,-9} {1,6:f1}%  {2}\n", nameOf(F.How),
-                  100 * F.Samples / Total, name(F.Name));
 }
 
 static void printInlining(const Report &R, raw_ostream &OS) {
@@ -129,24 +86,6 @@ static void printHottestLines(const report::Function &F, raw_ostream &OS) {
   }
 }
 
-static void printHistogram(const Link &Whole, raw_ostream &OS) {
-  heading(OS, formatv("Where the counts lie (hot from {0:N}, cold up to {1:N})",
-                      Whole.HotCount, Whole.ColdCount));
-  OS << "   count from     lines  share of the samples\n";
-  double Total = 0, Largest = 1;
-  for (const Bucket &B : Whole.Histogram) {
-    Total += B.Samples;
-    Largest = std::max<double>(Largest, B.Samples);
-  }
-  for (const Bucket &B : Whole.Histogram) {
-    OS << formatv("{0,13:N} {1,9:N}  {2,5:f1}%", B.Least, B.Lines,
-                  100 * B.Samples / std::max(Total, 1.0));
-    if (size_t Width = std::lround(40.0 * B.Samples / Largest))
-      OS << ' ' << std::string(Width, B.Least >= Whole.HotCount ? '#' : '-');
-    OS << '\n';
-  }
-}
-
 /// Never rounds to all or nothing.
 static std::string percent(uint64_t Part, uint64_t Whole) {
   if (!Whole)
@@ -202,13 +141,8 @@ static void printWeights(const WeightAudit &Audit, raw_ostream &OS) {
 }
 
 static void printSampled(const Report &R, raw_ostream &OS) {
-  if (R.Whole) {
-    OS << "The profile '" << printable(R.Whole->Profile) << "' in the link";
-    if (!R.Whole->Output.empty())
-      OS << " of '" << printable(R.Whole->Output) << "'";
-    OS << '\n';
-    printMatch(R.Whole->Matched, OS);
-  }
+  if (R.Whole)
+    printProfile(*R.Whole, OS);
   printInlining(R, OS);
   printCalls(R.Remaining, OS);
   double Total = std::max<uint64_t>(R.totalSamples(), 1);

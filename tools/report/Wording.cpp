@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/WithColor.h"
 #include <cstdlib>
 
 using namespace llvm;
@@ -105,23 +106,6 @@ report::Advice report::adviceFor(StringRef Reason) {
   return {Reason, "Report with the Linktune that made these remarks."};
 }
 
-report::Advice report::verdictOn(const Match &Matched) {
-  uint64_t Lost = 0;
-  for (const FunctionMatch &F : Matched.Functions)
-    if (F.How != Fit::Matched && Matched.isOurs(F))
-      Lost += F.Samples;
-  if (Lost && Lost >= 0.05 * Matched.samples())
-    return {"stale", "Record it again."};
-  if (!Matched.samples(Fit::Matched))
-    return {"unrelated", "Record this program."};
-  if (Matched.share(Fit::Matched) < 0.9)
-    return {"partial", "Record it again, unless the rest is other programs' "
-                       "or libraries'."};
-  if (!Matched.isEnough())
-    return {"thin", "Record a longer run."};
-  return {"good", ""};
-}
-
 std::string report::printable(StringRef Text) {
   std::string Safe;
   for (char C : json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text)) {
@@ -132,4 +116,10 @@ std::string report::printable(StringRef Text) {
       Safe += C == '\t' ? ' ' : isASCII(C) && !isPrint(C) ? '?' : C;
   }
   return Safe;
+}
+
+void report::heading(raw_ostream &OS, const Twine &Title) {
+  OS << '\n';
+  WithColor(OS, raw_ostream::SAVEDCOLOR, /*Bold=*/true) << Title.str();
+  OS << '\n';
 }

@@ -3,8 +3,7 @@
 #ifndef LINKTUNE_TOOLS_REPORT_WORDING_H
 #define LINKTUNE_TOOLS_REPORT_WORDING_H
 
-#include "plugin/profile/Match.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/Twine.h"
 #include <string>
 
 namespace linktune::report {
@@ -19,12 +18,11 @@ struct Advice {
   llvm::StringRef Title, Remedy;
 };
 Advice adviceFor(llvm::StringRef Reason);
-/// How well a profile fits, with one word for a title. A good one has no
-/// remedy.
-Advice verdictOn(const Match &Matched);
 
 /// \p Text without the characters that a terminal would obey.
 std::string printable(llvm::StringRef Text);
+/// Starts a section of a report for the terminal.
+void heading(llvm::raw_ostream &OS, const llvm::Twine &Title);
 
 } // namespace linktune::report
 

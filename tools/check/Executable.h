@@ -1,7 +1,7 @@
 //===- Executable.h - Where a linked program has code -----------*- C++ -*-===//
 
-#ifndef LINKTUNE_TOOLS_REPORT_EXECUTABLE_H
-#define LINKTUNE_TOOLS_REPORT_EXECUTABLE_H
+#ifndef LINKTUNE_TOOLS_CHECK_EXECUTABLE_H
+#define LINKTUNE_TOOLS_CHECK_EXECUTABLE_H
 
 #include "plugin/profile/Match.h"
 #include "llvm/Support/Error.h"
@@ -15,4 +15,4 @@ llvm::Error surveyExecutable(llvm::StringRef Path, const SampleProfile &Profile,
 
 } // namespace linktune::report
 
-#endif // LINKTUNE_TOOLS_REPORT_EXECUTABLE_H
+#endif // LINKTUNE_TOOLS_CHECK_EXECUTABLE_H

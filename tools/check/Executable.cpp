@@ -1,6 +1,6 @@
 //===- Executable.cpp - Where a linked program has code -------------------===//
 
-#include "tools/report/Executable.h"
+#include "tools/check/Executable.h"
 #include "plugin/profile/SampleProfile.h"
 #include "tools/convert/DebugFile.h"
 #include "tools/convert/FoldedSymbols.h"

@@ -1,8 +1,10 @@
 //===- Sources.cpp - The text of the hottest functions --------------------===//
 
 #include "tools/report/Report.h"
+#include "tools/report/page/FunctionEnd.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MD5.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -18,12 +20,22 @@ namespace {
 struct SourceFile {
   SourceFile(const report::Function &In, Report &R);
 
-  std::unique_ptr<MemoryBuffer> Contents;
+  std::string Contents;
   SmallVector<StringRef, 0> Lines;
+  std::vector<SourceToken> Tokens;
   StringRef Problem;
 };
 
 } // namespace
+
+/// Clang ends a line at "\n", "\r\n" or "\r".
+static std::string withPlainLineEnds(StringRef Text) {
+  std::string Plain;
+  for (auto [I, C] : enumerate(Text))
+    if (!Text.substr(I).starts_with("\r\n"))
+      Plain += C == '\r' ? '\n' : C;
+  return Plain;
+}
 
 SourceFile::SourceFile(const report::Function &In, Report &R) {
   auto Fail = [&](const Twine &Why) {
@@ -41,15 +53,26 @@ SourceFile::SourceFile(const report::Function &In, Report &R) {
     Fail(File.getError().message());
     return;
   }
-  Contents = std::move(*File);
-  StringRef Text = Contents->getBuffer();
+  StringRef Text = (*File)->getBuffer();
   if (!In.MD5.empty() &&
       MD5::hash(arrayRefFromStringRef(Text)).digest() != In.MD5) {
     Fail("it has changed since it was compiled");
     return;
   }
   Text.consume_front("\xEF\xBB\xBF");
-  Text.split(Lines, '\n');
+  Contents = withPlainLineEnds(Text);
+  StringRef(Contents).split(Lines, '\n');
+  Tokens = tokenize(Contents);
+}
+
+/// Cuts a long line between two characters, and shows that it did.
+static std::string shortened(StringRef Line) {
+  if (Line.size() <= MaxLineBytes)
+    return Line.str();
+  size_t Size = MaxLineBytes;
+  while (Size && (Line[Size] & 0xC0) == 0x80)
+    --Size;
+  return (Line.take_front(Size) + " [...]").str();
 }
 
 void report::loadSources(Report &R, size_t Limit) {
@@ -60,10 +83,16 @@ void report::loadSources(Report &R, size_t Limit) {
     F.SourceProblem = File.Problem;
     if (F.Lines.empty() || !F.FirstLine)
       continue;
-    size_t Last = std::min<size_t>(
-        {F.Lines.rbegin()->first, File.Lines.size(), F.FirstLine + MaxLines});
+    size_t End = std::min<size_t>(
+        findFunctionEnd(File.Tokens, F.FirstLine,
+                        std::max(F.FirstLine, F.Lines.rbegin()->first)),
+        File.Lines.size());
+    size_t Last = std::min(End, F.FirstLine + MaxLines - 1);
+    if (Last < End)
+      F.SourceProblem = R.Strings.save(
+          formatv("only the first {0:N} lines are shown", MaxLines).str());
     for (size_t Number = F.FirstLine; Number <= Last; ++Number)
-      F.Source.push_back(R.Strings.save(
-          File.Lines[Number - 1].take_front(MaxLineBytes).rtrim()));
+      F.Source.push_back(
+          R.Strings.save(shortened(File.Lines[Number - 1].rtrim())));
   }
 }

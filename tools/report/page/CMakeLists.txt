@@ -1,3 +1,5 @@
+target_sources(LinktuneReport PRIVATE FunctionEnd.cpp)
+
 # The page goes into the command as one string, with its style and its script.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   page.css page.html page.js weights.js)

@@ -27,6 +27,7 @@ add_library(LinktuneProfile STATIC
   profile/ProfileFile.cpp
   profile/Refit.cpp
   profile/Rematch.cpp
+  profile/RunNotes.cpp
   profile/SampleProfile.cpp
   profile/Scale.cpp
   profile/Slice.cpp

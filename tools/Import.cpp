@@ -36,9 +36,6 @@ static cl::opt<std::string>
 static cl::list<std::string> Inputs(cl::Positional, cl::sub(Import),
                                     cl::desc("<input>..."));
 
-/// Below this, most of a program's branches are left to the estimate.
-static constexpr uint64_t EnoughSamples = 10000;
-
 static raw_ostream &warn() { return WithColor::warning(errs(), "linktune"); }
 
 static Error checkNotOverwritten(StringRef Input) {
@@ -86,12 +83,14 @@ static OmissionNotice noticeOf(const Samples &Seen) {
 
 static void printVerdict(const Samples &Seen, size_t Functions,
                          bool HasBranches) {
-  uint64_t Used = Seen.Total - Seen.PassedOver.total();
+  RunNotes Notes = Seen.notes();
+  uint64_t Used = Notes.Runs.front().PerfSamples;
   errs() << formatv("linktune: wrote {0}: {1}, from {2}\n", Output.Path,
                     counted(Functions, "function"),
                     counted(Used, HasBranches ? "branch record" : "sample"));
+  printPlaces(Notes.Times);
   noticeOf(Seen).print(Used);
-  if (Used < EnoughSamples)
+  if (!Notes.Runs.front().isEnough())
     warn() << "this is little for a good profile. Record a longer run, raise "
               "perf's -F, or give several recordings.\n";
 }
@@ -112,7 +111,7 @@ static Expected<size_t> writeFitted(const Samples &Seen, ArrayRef<Edge> Edges) {
   // A function that no sample hit may yet run often.
   Profile Result(Seen.Binaries, Edges, /*Values=*/{}, /*UnseenIsCold=*/false);
   if (Result.functionCount())
-    if (Error E = Result.write(Output.Path, Output.Format))
+    if (Error E = Result.write(Output.Path, Output.Format, Seen.notes()))
       return E;
   return Result.functionCount();
 }

@@ -162,15 +162,17 @@ static Error writeResults(Recording &R) {
   if (!Result.functionCount())
     return explainEmptyProfile(Result, R.Files, /*IsLive=*/Pid != 0);
   avoidNewFiles();
-  if (Error E = Result.write(Output.Path, Output.Format))
+  TimeBreakdown Time(R.Bursts.stacks(), R.Files, R.Used);
+  if (Error E =
+          Result.write(Output.Path, Output.Format, {{Gathered}, Time.times()}))
     return E;
   if (SaveCounts.getNumOccurrences())
     if (Error E =
             writeRangeFile(SaveCounts, Binaries,
                            Binaries.add(mainExecutable(R, Result)), Edges))
       return E;
-  printOutsideTime(errs(), R.Bursts.stacks(), R.Files);
-  printVerdict(Output.Path, Result, R.Files, Gathered);
+  Time.printOutside(errs());
+  printVerdict(Output.Path, Result, R.Files, Gathered, Time.times());
   return Error::success();
 }
 

@@ -118,7 +118,12 @@ double Match::share(Fit How) const {
 }
 
 bool Match::isEnough() const {
-  return samples(Fit::Matched) >= PlentifulCount / 10;
+  uint64_t Placed = samples(Fit::Matched) + recovered();
+  bool AreMany = Placed >= PlentifulCount / 10;
+  if (!RecordedEnough)
+    return AreMany;
+  // The recording may have been mostly of another program.
+  return *RecordedEnough && (AreMany || Placed > samples() / 2);
 }
 
 namespace {
@@ -236,6 +241,7 @@ Match linktune::matchProfile(const SampleProfile &Profile,
   }
 
   Match Result;
+  Result.RecordedEnough = Profile.runs().isEnough();
   for (const auto &[Hash, Of] : ByFunction)
     if (Of.Samples)
       Result.Functions.push_back(

@@ -79,6 +79,8 @@ struct FunctionMatch {
 struct Match {
   /// The most samples first.
   std::vector<FunctionMatch> Functions;
+  /// What the recordings say of themselves, if they do.
+  std::optional<bool> RecordedEnough;
 
   void sort();
   uint64_t samples() const;

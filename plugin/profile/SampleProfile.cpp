@@ -134,12 +134,20 @@ Error SampleProfile::takeSymbols() {
       Values.add(*Note);
       continue;
     }
+    if (RunNotes::isNote(Name)) {
+      if (!Runs.add(Name))
+        return damagedError("one of its notes of a recording is malformed");
+      continue;
+    }
     if (!Symbols)
       Symbols = std::make_unique<ProfileSymbolList>();
     Symbols->add(Name, /*Copy=*/true);
   }
-  for (const auto &Size : Sizes)
+  for (const auto &Size : Sizes) {
     TextBytes += Size.second;
+    Binaries.emplace_back(Size.getKey());
+  }
+  sort(Binaries);
   return Error::success();
 }
 

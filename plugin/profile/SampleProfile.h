@@ -14,6 +14,7 @@
 #define LINKTUNE_PLUGIN_PROFILE_SAMPLEPROFILE_H
 
 #include "plugin/profile/Names.h"
+#include "plugin/profile/RunNotes.h"
 #include "plugin/profile/Values.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -93,7 +94,11 @@ public:
   /// The size of its code, or zero if that is not known.
   double textBytes() const { return TextBytes; }
 
+  /// The names of the files that were recorded, in order, if they are known.
+  llvm::ArrayRef<std::string> binaries() const { return Binaries; }
+
   const ProfileValues &values() const { return Values; }
+  const RunNotes &runs() const { return Runs; }
 
   /// The names of the functions that never ran.
   std::vector<std::string> idleFunctions() const;
@@ -139,7 +144,9 @@ private:
   llvm::DenseSet<llvm::StringRef> MangledTags;
   bool HasCSpellings = false;
   double TextBytes = 0;
+  std::vector<std::string> Binaries;
   ProfileValues Values;
+  RunNotes Runs;
 };
 
 } // namespace linktune

@@ -85,10 +85,10 @@ static std::optional<std::string> sharedSymbolsOf(StringRef Path) {
   return join(Names, " ");
 }
 
-using Keys = std::initializer_list<std::pair<StringRef, std::string>>;
+using Keys = std::vector<std::pair<StringRef, std::string>>;
 
 static void emit(remarks::RemarkSerializer &Out, StringRef Name,
-                 StringRef Function, Keys Values) {
+                 StringRef Function, const Keys &Values) {
   remarks::Remark R;
   R.RemarkType = remarks::Type::Analysis;
   R.PassName = pass::Link;
@@ -108,6 +108,24 @@ Error linktune::writeLinkRemarks(const SavedRemarks &Saved, StringRef Output,
   using Builder = ProfileSummaryBuilder;
   SummaryEntryVector Rows =
       ProfileSummary(Profile.summary()).getDetailedSummary();
+  Keys OfLink = {{key::Output, Output.str()},
+                 {key::Profile, Profile.path().str()},
+                 {key::ProfileDigest, Profile.digest().str()},
+                 {key::SawAllModules, toStringRef(SawAll).str()}};
+  if (Matched.RecordedEnough)
+    OfLink.emplace_back(key::RecordedEnough,
+                        toStringRef(*Matched.RecordedEnough));
+  for (std::string &Entry : Profile.runs().Times.entries())
+    OfLink.emplace_back(key::Time, std::move(Entry));
+  // Required keys come last, so that a remark that is cut short shows it.
+  append_range(
+      OfLink,
+      Keys{{key::NumFunctions, utostr(Matched.Functions.size())},
+           {key::NumDefinitions, utostr(Saved.NumDefinitions)},
+           {key::CodeBytes, utostr(Saved.CodeBytes)},
+           {key::HotCount, utostr(Builder::getHotCountThreshold(Rows))},
+           {key::ColdCount, utostr(Builder::getColdCountThreshold(Rows))},
+           {key::Histogram, histogramOf(Profile)}});
   return writeToOutput(Saved.linkFile(), [&](raw_ostream &OS) {
     auto Out = compat::makeSerializer<remarks::YAMLRemarkSerializer>(OS);
     for (const FunctionMatch &F : Matched.Functions)
@@ -118,17 +136,7 @@ Error linktune::writeLinkRemarks(const SavedRemarks &Saved, StringRef Output,
     if (std::optional<std::string> Names = sharedSymbolsOf(Output))
       emit(Out, name::SharedSymbols, "(link)", {{key::Names, *Names}});
     // Last, so that a file that is cut short gives no verdict.
-    emit(Out, name::Link, "(link)",
-         {{key::Output, Output.str()},
-          {key::Profile, Profile.path().str()},
-          {key::ProfileDigest, Profile.digest().str()},
-          {key::SawAllModules, toStringRef(SawAll).str()},
-          {key::NumFunctions, utostr(Matched.Functions.size())},
-          {key::NumDefinitions, utostr(Saved.NumDefinitions)},
-          {key::CodeBytes, utostr(Saved.CodeBytes)},
-          {key::HotCount, utostr(Builder::getHotCountThreshold(Rows))},
-          {key::ColdCount, utostr(Builder::getColdCountThreshold(Rows))},
-          {key::Histogram, histogramOf(Profile)}});
+    emit(Out, name::Link, "(link)", OfLink);
     return Error::success();
   });
 }

@@ -1,6 +1,7 @@
 //===- Messages.cpp - Words that several subcommands share ----------------===//
 
 #include "tools/convert/Messages.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
@@ -14,6 +15,18 @@ std::string linktune::counted(uint64_t Number, StringRef Noun) {
 
 std::string linktune::llvmTool(StringRef Name) {
   return (Name + "-" + Twine(LLVM_VERSION_MAJOR)).str();
+}
+
+void linktune::printPlaces(const RunTimes &Times) {
+  constexpr size_t MaxPlaces = 8;
+  constexpr double LeastShare = 0.005;
+  SmallVector<std::string> Parts;
+  for (auto [What, Name, Part] : Times.places())
+    if (Part >= LeastShare && Parts.size() < MaxPlaces)
+      Parts.push_back(formatv("{0:P0} in {1}", Part,
+                              What == RunTimes::Kernel ? "the kernel" : Name));
+  if (!Parts.empty())
+    errs() << "linktune: CPU time: " << join(Parts, ", ") << '\n';
 }
 
 void OmissionNotice::print(uint64_t Used) const {

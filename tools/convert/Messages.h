@@ -3,6 +3,7 @@
 #ifndef LINKTUNE_TOOLS_CONVERT_MESSAGES_H
 #define LINKTUNE_TOOLS_CONVERT_MESSAGES_H
 
+#include "plugin/profile/RunNotes.h"
 #include "tools/convert/Omissions.h"
 #include "llvm/Support/Error.h"
 
@@ -14,6 +15,9 @@ std::string counted(uint64_t Number, llvm::StringRef Noun);
 /// The name that Debian gives to one of this LLVM's tools. The plain name may
 /// be missing, or an older version's.
 std::string llvmTool(llvm::StringRef Name);
+
+/// Says in one line, on standard error, where the time of a recording went.
+void printPlaces(const RunTimes &Times);
 
 /// Tells the user what a profile leaves out.
 struct OmissionNotice {

@@ -273,13 +273,20 @@ size_t Profile::functionCount() const { return Built->Functions.size(); }
 
 ArrayRef<BinaryCoverage> Profile::coverage() const { return Built->Coverage; }
 
-Error Profile::write(StringRef Path, ProfileFormat Format) {
-  return writeProfile(Path, Format, Built->Functions, &Built->SymbolList);
+Error Profile::write(StringRef Path, ProfileFormat Format,
+                     const RunNotes &Run) {
+  return writeProfile(Path, Format, Built->Functions, Built->SymbolList, Run);
 }
 
 Error linktune::writeProfile(StringRef Path, ProfileFormat Format,
                              const SampleProfileMap &Functions,
-                             ProfileSymbolList *SymbolList) {
+                             ProfileSymbolList &SymbolList,
+                             const RunNotes &Run) {
+  uint64_t Samples = 0;
+  for (const FunctionSamples &Function : make_second_range(Functions))
+    Samples += Function.getTotalSamples();
+  for (const std::string &Note : Run.names(Samples))
+    SymbolList.add(Note, /*Copy=*/true);
   return writeOutputFD(Path, [&](int FD) -> Error {
     // The binary writer seeks, and takes its stream for a file.
     auto File = std::make_unique<raw_fd_ostream>(FD, /*shouldClose=*/false);
@@ -291,7 +298,7 @@ Error linktune::writeProfile(StringRef Path, ProfileFormat Format,
         Stream, Format == ProfileFormat::Text ? SPF_Text : SPF_Ext_Binary);
     if (!Writer)
       return errorCodeToError(Writer.getError());
-    (*Writer)->setProfileSymbolList(SymbolList);
+    (*Writer)->setProfileSymbolList(&SymbolList);
     Error Result = errorCodeToError((*Writer)->write(Functions));
     return joinErrors(std::move(Result), finishStream(Out));
   });

@@ -8,6 +8,7 @@
 #ifndef LINKTUNE_TOOLS_CONVERT_PROFILE_H
 #define LINKTUNE_TOOLS_CONVERT_PROFILE_H
 
+#include "plugin/profile/RunNotes.h"
 #include "tools/convert/Counts.h"
 #include "tools/convert/Omissions.h"
 #include "llvm/Support/Error.h"
@@ -30,11 +31,12 @@ struct BinaryCoverage {
 
 enum class ProfileFormat { Binary, Text };
 
-/// Replaces \p Path in one step.
-llvm::Error
-writeProfile(llvm::StringRef Path, ProfileFormat Format,
-             const llvm::sampleprof::SampleProfileMap &Functions,
-             llvm::sampleprof::ProfileSymbolList *SymbolList = nullptr);
+/// Replaces \p Path in one step. The notes of \p Run are added to \p
+/// SymbolList.
+llvm::Error writeProfile(llvm::StringRef Path, ProfileFormat Format,
+                         const llvm::sampleprof::SampleProfileMap &Functions,
+                         llvm::sampleprof::ProfileSymbolList &SymbolList,
+                         const RunNotes &Run);
 
 class Profile {
 public:
@@ -50,7 +52,8 @@ public:
   llvm::ArrayRef<BinaryCoverage> coverage() const;
 
   /// Replaces \p Path in one step.
-  llvm::Error write(llvm::StringRef Path, ProfileFormat Format);
+  llvm::Error write(llvm::StringRef Path, ProfileFormat Format,
+                    const RunNotes &Run);
 
 private:
   class Builder;

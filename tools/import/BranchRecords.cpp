@@ -94,8 +94,9 @@ Expected<size_t> linktune::writeByProfgen(StringRef Path, ProfileFormat Format,
       Functions.create(Function.getContext()).merge(Function);
     Readers.push_back(std::move(*Reader));
   }
+  ProfileSymbolList Notes;
   if (!Functions.empty())
-    if (Error E = writeProfile(Path, Format, Functions))
+    if (Error E = writeProfile(Path, Format, Functions, Notes, Seen.notes()))
       return E;
   return Functions.size();
 }

@@ -122,6 +122,33 @@ Samples::matchChosen(const PerfScript &Script, ArrayRef<uint64_t> Weights) {
   return Match;
 }
 
+/// \p Match is from matchChosen().
+void Samples::addTimes(const PerfScript &Script, ArrayRef<unsigned> Match) {
+  // Samples count alike, whatever their period. This is perf's default, and
+  // matters only beside other recordings in a merged profile.
+  constexpr double Period = 1.0 / 4000;
+  // Only the ends of runs are known, which say nothing of time.
+  if (Script.BranchSamples)
+    return;
+  for (const PerfScript::Site &S : Script.Sites) {
+    StringRef Path = withoutDeleted(Script.Files[S.File].Path);
+    // The kernel and its modules are in the upper half of the address space.
+    if (Path.starts_with("[kernel") || S.Address >> 63 ||
+        Path.contains("/lib/modules/"))
+      Times.addKernel(S.Samples * Period);
+    else if (Match[S.File])
+      Times.addFile(Binaries.path(Match[S.File]), S.Samples * Period);
+    else
+      Times.addFile(namesFile(Path) ? Path : "", S.Samples * Period);
+  }
+}
+
+RunNotes Samples::notes() const {
+  RunEvidence Run;
+  Run.PerfSamples = Total - PassedOver.total();
+  return {{Run}, Times};
+}
+
 Error Samples::add(const PerfScript &Script) {
   std::vector<uint64_t> SiteWeights, Weights(Script.Files.size());
   for (const PerfScript::Site &S : Script.Sites)
@@ -140,6 +167,7 @@ Error Samples::add(const PerfScript &Script) {
   Expected<std::vector<unsigned>> Match = matchChosen(Script, Weights);
   if (!Match)
     return Match.takeError();
+  addTimes(Script, *Match);
   bool ChoseProgram = any_of(
       Chosen, [&](unsigned Number) { return isProgram(Files.at(Number)); });
 

@@ -9,6 +9,7 @@
 #ifndef LINKTUNE_TOOLS_IMPORT_SAMPLES_H
 #define LINKTUNE_TOOLS_IMPORT_SAMPLES_H
 
+#include "plugin/profile/RunNotes.h"
 #include "tools/convert/BinaryFile.h"
 #include "tools/import/PerfScript.h"
 
@@ -21,6 +22,9 @@ public:
 
   /// Fails if a binary that would be in the profile is of another build.
   llvm::Error add(const PerfScript &Script);
+
+  /// How many samples can be used, and where they all were.
+  RunNotes notes() const;
 
   BinaryTable Binaries;
   /// By number, the binaries that can be traced to their source.
@@ -40,8 +44,10 @@ private:
   llvm::Expected<unsigned> open(llvm::StringRef Path);
   llvm::Expected<std::vector<unsigned>>
   matchChosen(const PerfScript &Script, llvm::ArrayRef<uint64_t> Weights);
+  void addTimes(const PerfScript &Script, llvm::ArrayRef<unsigned> Match);
 
   std::vector<unsigned> Chosen;
+  RunTimes Times;
 };
 
 /// The error for a binary that is not the one that was recorded.

@@ -30,12 +30,6 @@ private:
   std::map<CodeAddress, std::pair<CodeAddress, StringRef>> Symbols;
 };
 
-/// Time, and how it divides.
-struct Account {
-  TimeSamples Total;
-  std::map<std::string, Account> Parts;
-};
-
 } // namespace
 
 CodeNames::CodeNames(BinaryFile Opened) : File(std::move(Opened)) {
@@ -85,13 +79,20 @@ class Attribution {
 public:
   explicit Attribution(CodeFiles &Files) : Files(Files) {}
 
-  /// The function that the program called and the line that called it, which
-  /// may be unknown. Nothing, if \p Stack starts in the program.
-  std::optional<std::pair<std::string, std::string>>
-  of(ArrayRef<CodeAddress> Stack);
+  /// The function that the program called.
+  struct Call {
+    /// For the user to read.
+    std::string Function;
+    /// These may be unknown.
+    std::string Line;
+    StringRef Symbol;
+  };
+  /// Nothing, if \p Stack starts in the program.
+  std::optional<Call> of(ArrayRef<CodeAddress> Stack);
 
 private:
   CodeNames *namesFor(CodeAddress Address);
+  StringRef symbolAt(CodeAddress Address);
   std::string functionAt(CodeAddress Address);
 
   CodeFiles &Files;
@@ -109,18 +110,21 @@ CodeNames *Attribution::namesFor(CodeAddress Address) {
   return Entry->second ? &*Entry->second : nullptr;
 }
 
+StringRef Attribution::symbolAt(CodeAddress Address) {
+  CodeNames *Names = namesFor(Address);
+  return Names ? Names->symbolAt(Address) : "";
+}
+
 std::string Attribution::functionAt(CodeAddress Address) {
   if (binaryOf(Address) == BinaryTable::NoFile)
     return "code that has no file";
-  CodeNames *Names = namesFor(Address);
-  if (StringRef Symbol = Names ? Names->symbolAt(Address) : ""; !Symbol.empty())
+  if (StringRef Symbol = symbolAt(Address); !Symbol.empty())
     return demangle(Symbol);
   StringRef Path = Files.nameOf(Files.table().path(binaryOf(Address)));
   return ("other code of " + sys::path::filename(Path)).str();
 }
 
-std::optional<std::pair<std::string, std::string>>
-Attribution::of(ArrayRef<CodeAddress> Stack) {
+std::optional<Attribution::Call> Attribution::of(ArrayRef<CodeAddress> Stack) {
   // A return leads just past its call. Code that has no file is all at zero.
   auto Place = [&](size_t Depth) {
     return Stack[Depth] - (Depth != 0 && offsetOf(Stack[Depth]) != 0);
@@ -133,19 +137,21 @@ Attribution::of(ArrayRef<CodeAddress> Stack) {
       return std::nullopt;
     // A stripped library has no name for the strlen that it chose.
     StringRef Callee = Names->calls().calleeBefore(Stack[Depth]);
-    return std::pair(Callee.empty() ? functionAt(Place(Depth - 1))
-                                    : demangle(Callee),
-                     Names->lineAt(Place(Depth)));
+    std::string Line = Names->lineAt(Place(Depth));
+    if (Callee.empty())
+      return Call{functionAt(Place(Depth - 1)), Line,
+                  symbolAt(Place(Depth - 1))};
+    return Call{demangle(Callee), Line, Callee};
   }
-  return std::pair(functionAt(Place(Stack.size() - 1)), "");
+  return Call{functionAt(Place(Stack.size() - 1)), "", ""};
 }
 
 /// The largest parts of \p Whole that are more than chance and worth a look.
-static SmallVector<std::pair<StringRef, const Account *>>
-mainParts(const Account &Whole, double AllSeconds, size_t Limit) {
+static SmallVector<std::pair<StringRef, const TimeAccount *>>
+mainParts(const TimeAccount &Whole, double AllSeconds, size_t Limit) {
   constexpr double LeastShare = 0.01;
   constexpr uint64_t LeastSamples = 3;
-  SmallVector<std::pair<StringRef, const Account *>> Found;
+  SmallVector<std::pair<StringRef, const TimeAccount *>> Found;
   for (const auto &[Name, Part] : Whole.Parts)
     if (!Name.empty() && Part.Total.Count >= LeastSamples &&
         Part.Total.Seconds >= LeastShare * AllSeconds)
@@ -158,28 +164,43 @@ mainParts(const Account &Whole, double AllSeconds, size_t Limit) {
   return Found;
 }
 
-void linktune::printOutsideTime(raw_ostream &OS, const StackSamples &Samples,
-                                CodeFiles &Files) {
+TimeBreakdown::TimeBreakdown(const StackSamples &Samples, CodeFiles &Files,
+                             CPUTime Used) {
+  for (const TimeSamples &Time : make_second_range(Samples))
+    User += Time.Seconds;
+  if (!User)
+    return;
+  // A run of a few clock ticks may have been accounted no user time at all.
+  double Scale = Used.User > 0 ? Used.User / User : 1;
+  Kernel = Used.Kernel / Scale;
+  Times.addKernel(Used.Kernel);
+
+  Attribution Places(Files);
+  for (const auto &[Stack, Time] : Samples) {
+    Times.addFile(Files.nameOf(Files.table().path(binaryOf(Stack.front()))),
+                  Time.Seconds * Scale);
+    std::optional<Attribution::Call> Call = Places.of(Stack);
+    if (!Call)
+      continue;
+    if (!Call->Symbol.empty())
+      Times.add(RunTimes::Callee, Call->Symbol, Time.Seconds * Scale);
+    TimeAccount &Function = Outside.Parts[Call->Function];
+    for (TimeAccount *A : {&Outside, &Function, &Function.Parts[Call->Line]})
+      A->Total += Time;
+  }
+}
+
+void TimeBreakdown::printOutside(raw_ostream &OS) const {
   constexpr double LeastShareOutside = 0.05;
   constexpr size_t MaxFunctions = 8, MaxLines = 3;
-  Attribution Places(Files);
-  Account Outside;
-  double All = 0;
-  for (const auto &[Stack, Time] : Samples) {
-    All += Time.Seconds;
-    if (auto Call = Places.of(Stack)) {
-      Account &Function = Outside.Parts[Call->first];
-      for (Account *A : {&Outside, &Function, &Function.Parts[Call->second]})
-        A->Total += Time;
-    }
-  }
+  double All = User + Kernel;
   auto Functions = mainParts(Outside, All, MaxFunctions);
   if (Functions.empty() || Outside.Total.Seconds < LeastShareOutside * All)
     return;
 
-  auto Share = [&](const Account &A) { return A.Total.Seconds / All; };
+  auto Share = [&](const TimeAccount &A) { return A.Total.Seconds / All; };
   OS << formatv("linktune: about {0:P0} of the time was outside the program:\n",
-                Share(Outside));
+                Share(Outside) + Kernel / All);
   for (auto [Name, Function] : Functions) {
     OS << formatv("{0,6:P0} in {1}", Share(*Function), Name);
     StringRef Separator = ": ";

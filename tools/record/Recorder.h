@@ -9,6 +9,7 @@
 #ifndef LINKTUNE_TOOLS_RECORD_RECORDER_H
 #define LINKTUNE_TOOLS_RECORD_RECORDER_H
 
+#include "tools/record/CPUTime.h"
 #include "tools/record/CodeFiles.h"
 #include "tools/record/Pacer.h"
 #include "tools/record/Tally.h"
@@ -35,6 +36,8 @@ struct Recording {
   CodeFiles Files;
   Tally Bursts;
   SeenValues Values;
+  /// What the recorded processes used meanwhile.
+  CPUTime Used;
   /// The file that the command started as.
   std::string Executable;
   /// Why some threads could not be recorded.

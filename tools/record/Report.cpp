@@ -118,11 +118,13 @@ static void printJudgement(const Evidence &Gathered) {
 }
 
 void linktune::printVerdict(StringRef Path, const Profile &Written,
-                            const CodeFiles &Files, const Evidence &Gathered) {
+                            const CodeFiles &Files, const Evidence &Gathered,
+                            const RunTimes &Times) {
   say() << formatv("wrote {0}: {1}, from {2} in {3}\n", Path,
                    counted(Written.functionCount(), "function"),
                    counted(Gathered.Blocks, "block"),
                    counted(Gathered.Bursts, "burst"));
+  printPlaces(Times);
   Totals Sum(Written, Files);
   Sum.notice().print(Sum.InProfile);
   printEarlyEndings(Gathered);

@@ -29,7 +29,8 @@ private:
 
 /// Says how much the profile at \p Path holds, and whether that is enough.
 void printVerdict(llvm::StringRef Path, const Profile &Written,
-                  const CodeFiles &Files, const Evidence &Gathered);
+                  const CodeFiles &Files, const Evidence &Gathered,
+                  const RunTimes &Times);
 
 /// Says why a recording gave a profile with no functions, and what to do.
 llvm::Error explainEmptyProfile(const Profile &Empty, const CodeFiles &Files,

@@ -10,6 +10,7 @@
 #ifndef LINKTUNE_TOOLS_RECORD_TALLY_H
 #define LINKTUNE_TOOLS_RECORD_TALLY_H
 
+#include "plugin/profile/RunNotes.h"
 #include "tools/record/Burst.h"
 #include "llvm/ADT/DenseMap.h"
 #include <array>
@@ -31,22 +32,13 @@ struct TimeSamples {
 using StackSamples = std::map<std::vector<CodeAddress>, TimeSamples>;
 
 /// How much a recording holds.
-struct Evidence {
-  uint64_t Bursts = 0, Blocks = 0;
+struct Evidence : RunEvidence {
   std::array<uint64_t, EndingCount> Endings = {};
   /// How many bursts each unsupported or undecodable instruction ended.
   std::map<std::string, uint64_t> Instructions;
-  /// The share of the run that lay behind instructions that ended bursts.
-  double Hindered = 0;
-  /// The share of execution that may be on edges that no burst took: the share
-  /// on edges that only one burst took (Good and Turing), and the hindered
-  /// share.
-  double Unseen = 1;
   /// Whether some threads were left out altogether.
   bool IsPartial = false;
 
-  /// Whether the hot code and the ways through it are known.
-  bool isEnough() const { return Bursts >= 50 && Unseen < 0.03; }
   /// Whether functions that were never seen can be taken to be cold. Cold code
   /// is only a few percent slower than unknown code, and most of the unseen
   /// edges lie in functions that were seen, so this needs less coverage.

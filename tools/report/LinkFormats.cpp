@@ -10,12 +10,28 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::report;
 
+/// By TimeShare::Place.
+static constexpr StringLiteral PlaceNames[] = {"program", "library", "kernel"};
+
+static void printTime(ArrayRef<TimeShare> Time, raw_ostream &OS) {
+  constexpr size_t MaxPlaces = 8;
+  constexpr double LeastShare = 0.001;
+  if (Time.empty())
+    return;
+  heading(OS, "Where the recorded CPU time went");
+  for (auto [Where, Name, Share] : Time.take_front(MaxPlaces))
+    if (Share >= LeastShare)
+      OS << formatv("  {0,-9} {1,6:f1}%{2}\n", PlaceNames[Where], 100 * Share,
+                    Where == TimeShare::Kernel ? "" : "  " + printable(Name));
+}
+
 void report::printProfile(const Link &Whole, raw_ostream &OS) {
   OS << "The profile '" << printable(Whole.Profile) << "' in the link";
   if (!Whole.Output.empty())
     OS << " of '" << printable(Whole.Output) << "'";
   OS << '\n';
   printMatch(Whole.Matched, OS);
+  printTime(Whole.Time, OS);
 }
 
 void report::printHistogram(const Link &Whole, raw_ostream &OS) {
@@ -63,6 +79,14 @@ void report::writeProfile(JSONWriter &W, const Link &Whole,
     J.attribute("samples", F->Samples);
     J.attribute("recovered_samples", F->Recovered);
   });
+  if (Whole.Time.empty())
+    J.attribute("time", nullptr);
+  else
+    W.objects("time", Whole.Time, [&](const TimeShare &T) {
+      W.attribute("place", PlaceNames[T.Where]);
+      W.attribute("name", T.Name);
+      J.attribute("share", T.Share);
+    });
   J.attribute("hot_count", Whole.HotCount);
   J.attribute("cold_count", Whole.ColdCount);
   W.objects("histogram", Whole.Histogram, [&](const Bucket &B) {

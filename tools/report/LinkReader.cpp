@@ -1,6 +1,8 @@
 //===- LinkReader.cpp - Reads the link's own remarks ----------------------===//
 
 #include "tools/report/LinkReader.h"
+#include "plugin/profile/RunNotes.h"
+#include "plugin/remarks/LinkRemarks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -26,12 +28,29 @@ void LinkReader::addFunctionMatch(Keys &K) {
     Best = New;
 }
 
+void LinkReader::addTimes(Keys &K, Link &To) {
+  RunTimes Times;
+  for (const remarks::Argument &Arg : K.R.Args)
+    if (Arg.Key == key::Time)
+      K.Intact &= Times.addEntry(Arg.Val);
+  for (auto [What, Name, Part] : Times.places())
+    To.Time.push_back({What == RunTimes::Program   ? TimeShare::Program
+                       : What == RunTimes::Library ? TimeShare::Library
+                                                   : TimeShare::Kernel,
+                       Out.Strings.save(Name), Part});
+  for (const RunTimes::Share &Callee : Times.callees())
+    To.CalleeTime[Callee.Name] = Callee.Part;
+}
+
 void LinkReader::addLink(Keys &K) {
   Link New;
   New.Output = Out.Strings.save(K.text(key::Output));
   New.Profile = Out.Strings.save(K.text(key::Profile));
   New.ProfileDigest = Out.Strings.save(K.text(key::ProfileDigest));
   New.SawAllModules = K.text(key::SawAllModules) == "true";
+  if (K.find(key::RecordedEnough))
+    New.Matched.RecordedEnough = K.text(key::RecordedEnough) == "true";
+  addTimes(K, New);
   New.CodeBytes = K.number(key::CodeBytes);
   New.HotCount = K.number(key::HotCount);
   New.ColdCount = K.number(key::ColdCount);

@@ -23,6 +23,8 @@ public:
   size_t ExpectedDefinitions = 0;
 
 private:
+  void addTimes(Keys &K, Link &To);
+
   Report &Out;
   llvm::StringMap<FunctionMatch> Matches;
   /// How many were read, less how many the link says that it made.

@@ -2,8 +2,10 @@
 
 #include "tools/record/linux/Job.h"
 #include "tools/record/Recorder.h"
+#include "tools/record/linux/Threads.h"
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -154,6 +156,10 @@ void Job::suspendIfDue() {
     suspendBy(std::exchange(SuspendSignal, 0));
 }
 
+static double secondsIn(timeval Time) {
+  return Time.tv_sec + Time.tv_usec * 1e-6;
+}
+
 /// Any wait also reports a child's ptrace stop, which must be left for the
 /// tracer. So only a child that is seen to have exited is collected.
 void Job::collectChildren() {
@@ -162,9 +168,21 @@ void Job::collectChildren() {
          !waitid(Which, Pid, &News,
                  WEXITED | WNOHANG | WNOWAIT | __WNOTHREAD) &&
          News.si_pid && News.si_code != CLD_TRAPPED;
-         News = {})
-      if (int Ending; waitpid(News.si_pid, &Ending, WNOHANG) == Pid)
+         News = {}) {
+      int Ending;
+      rusage Usage = {};
+      if (wait4(News.si_pid, &Ending, WNOHANG, &Usage) == Pid)
         Status = Ending;
+      Collected += {secondsIn(Usage.ru_utime), secondsIn(Usage.ru_stime)};
+    }
+}
+
+CPUTime Job::used() const {
+  CPUTime Sum = Collected;
+  // Orphans that still run, such as a server that a script left behind.
+  for (pid_t Child : childrenOf(getpid(), getpid()))
+    Sum += familyTime(Child);
+  return Sum;
 }
 
 void Job::wait(double Seconds) {

@@ -10,6 +10,7 @@
 #ifndef LINKTUNE_TOOLS_RECORD_LINUX_JOB_H
 #define LINKTUNE_TOOLS_RECORD_LINUX_JOB_H
 
+#include "tools/record/CPUTime.h"
 #include "tools/record/linux/System.h"
 #include "tools/record/linux/Target.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -42,6 +43,9 @@ public:
 
   pid_t pid() const { return Pid; }
 
+  /// What the program and its descendants have used, once it has ended.
+  CPUTime used() const;
+
 private:
   llvm::Error startWitness();
   bool groupWasSent(int Signal);
@@ -55,6 +59,8 @@ private:
   Descriptor Witness;
   std::optional<int> Status;
   int SuspendSignal = 0;
+  /// The time of the children that have been collected.
+  CPUTime Collected;
 };
 
 } // namespace linktune

@@ -55,6 +55,7 @@ Expected<Recording> linktune::record(ArrayRef<const char *> Command,
       return E;
     Result.Executable = executableOf(Program.pid());
     run(Program, **Stops, Threads, Progress);
+    Result.Used = Program.used();
     if (int Status = *Program.status(); WIFSIGNALED(Status))
       Result.Signal = WTERMSIG(Status);
     else
@@ -83,6 +84,7 @@ Expected<Recording> linktune::record(int Pid, double Seconds,
     do
       run(Program, *createPerfStopper(Pid, Threads), Threads, Progress);
     while (Program.suspendIfDue());
+    Result.Used = Program.used();
     Result.ServiceExited = Program.hasExited();
   }
   return Result;

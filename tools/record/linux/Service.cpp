@@ -82,7 +82,8 @@ Error Service::check(pid_t Pid) {
 }
 
 Service::Service(pid_t Pid, double Seconds)
-    : Pid(Pid), StartTime(startTimeOf(Pid)), End(now() + Seconds) {
+    : Pid(Pid), StartTime(startTimeOf(Pid)), End(now() + Seconds),
+      AtStart(familyTime(Pid)), Latest(AtStart) {
   reserveStandardDescriptors();
   Awaited = signalSet({SIGINT, SIGTERM});
   // nohup, for one, has a reason to ignore these.
@@ -108,8 +109,28 @@ void Service::wait(double Seconds) {
   if (Now >= NextCheck) {
     NextCheck = Now + CheckInterval;
     Exited |= isGone(Pid) || startTimeOf(Pid) != StartTime;
+    if (Now >= NextReading)
+      readTime();
   }
   Ended |= Exited || Now >= End;
+}
+
+void Service::readTime() {
+  // A service may have thousands of threads, and each has files to read.
+  constexpr double ShareOfTime = 0.001;
+  double Start = now();
+  if (Exited)
+    return;
+  // The sums fall when a process exits and is not waited for.
+  if (CPUTime Time = familyTime(Pid);
+      Time.User >= Latest.User && Time.Kernel >= Latest.Kernel)
+    Latest = Time;
+  NextReading = Start + (now() - Start) / ShareOfTime;
+}
+
+CPUTime Service::used() {
+  readTime();
+  return {Latest.User - AtStart.User, Latest.Kernel - AtStart.Kernel};
 }
 
 bool Service::suspendIfDue() {

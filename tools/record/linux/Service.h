@@ -8,6 +8,7 @@
 #ifndef LINKTUNE_TOOLS_RECORD_LINUX_SERVICE_H
 #define LINKTUNE_TOOLS_RECORD_LINUX_SERVICE_H
 
+#include "tools/record/CPUTime.h"
 #include "tools/record/linux/Target.h"
 #include "llvm/Support/Error.h"
 #include <csignal>
@@ -32,11 +33,19 @@ public:
 
   bool hasExited() const { return Exited; }
 
+  /// What it and its descendants have used since the recording began.
+  CPUTime used();
+
 private:
+  void readTime();
+
   pid_t Pid;
   /// Tells it from a later process of the same number.
   uint64_t StartTime;
   double End, NextCheck = 0;
+  /// Its time cannot be read once it has gone, so that is done now and then.
+  CPUTime AtStart, Latest;
+  double NextReading = 0;
   sigset_t Awaited;
   int SuspendSignal = 0;
   bool Ended = false, Exited = false;

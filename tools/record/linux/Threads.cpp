@@ -28,14 +28,17 @@ char linktune::stateOf(pid_t Process, pid_t Thread) {
   return statFields(Process, Thread)[0];
 }
 
-/// \p Field is numbered as in proc(5).
-static uint64_t statNumber(ThreadInfo T, size_t Field) {
+/// \p Field is numbered as in proc(5), and \p Text starts with the third.
+static uint64_t statNumber(StringRef Text, size_t Field) {
   size_t Index = Field - 3;
-  std::string Text = statFields(T.Process, T.Id);
   SmallVector<StringRef> Fields;
   SplitString(Text, Fields);
   uint64_t Value = 0;
   return Fields.size() > Index && to_integer(Fields[Index], Value) ? Value : 0;
+}
+
+static uint64_t statNumber(ThreadInfo T, size_t Field) {
+  return statNumber(statFields(T.Process, T.Id), Field);
 }
 
 uint64_t linktune::startTimeOf(pid_t Process) {
@@ -99,6 +102,21 @@ std::vector<ThreadInfo> linktune::findThreads(std::vector<pid_t> Processes) {
     }
   }
   return Threads;
+}
+
+CPUTime linktune::familyTime(pid_t Process) {
+  double Tick = 1.0 / sysconf(_SC_CLK_TCK);
+  CPUTime Sum;
+  for (ThreadInfo T : findThreads({Process})) {
+    if (T.Id != T.Process)
+      continue;
+    // Unlike a thread's file, this has the sums over the whole process.
+    std::string Text = readProc(T.Process, "stat");
+    StringRef Fields = StringRef(Text).rsplit(") ").second;
+    Sum += {Tick * (statNumber(Fields, 14) + statNumber(Fields, 16)),
+            Tick * (statNumber(Fields, 15) + statNumber(Fields, 17))};
+  }
+  return Sum;
 }
 
 double linktune::threadClock(pid_t Thread) {

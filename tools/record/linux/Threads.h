@@ -8,6 +8,7 @@
 #ifndef LINKTUNE_TOOLS_RECORD_LINUX_THREADS_H
 #define LINKTUNE_TOOLS_RECORD_LINUX_THREADS_H
 
+#include "tools/record/CPUTime.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/FileSystem/UniqueID.h"
 #include <optional>
@@ -57,6 +58,10 @@ double threadClock(pid_t Thread);
 
 /// The same for a whole process.
 double processClock(pid_t Process);
+
+/// What a process and its descendants have used, in whole clock ticks. One that
+/// has exited counts if another of them has waited for it.
+CPUTime familyTime(pid_t Process);
 
 /// Keeps the calling thread on the processor that a stopped thread leaves idle.
 class Visit {

@@ -96,6 +96,15 @@ class LiveTest(unittest.TestCase):
         self.record("ow")
         self.assertLess(entries("other"), 3 * entries("work"))
 
+    def test_time_in_the_kernel(self):
+        self.start()
+        self.order("k")
+        recorder = attach(self.service.pid, "--overhead=10")
+        for letter in "wwkwwk":
+            self.order(letter)
+        self.assertRegex(detach(recorder)[1],
+                         r"CPU time: [567]\d% in a, [234]\d% in the kernel")
+
     def test_threads_count_by_their_time(self):
         # Threads that live for a millisecond each, then one that works as long
         # as all of them.

@@ -56,8 +56,8 @@ static ThinOrFullLTOPhase phaseOf(const Situation &S) {
 static InlineLimits limitsOf(const Situation &S, double Budget) {
   // A ThinLTO module with no allowance from the plan has only its own share.
   constexpr double SmallestModule = 16 << 10;
-  return {Budget, Budget * (S.Running == Stage::FullLink ? SmallestProgram
-                                                         : SmallestModule)};
+  return {Budget,
+          S.Running == Stage::FullLink ? SmallestProgram : SmallestModule};
 }
 
 /// Tells the link what it should warn of, and where remarks are saved.
@@ -107,6 +107,7 @@ ModuleJob::ModuleJob(const Module &M, const HostRequest &Request)
   if (Facts.Running == Stage::ThinLink && Planned.Inlining && Context.Profile &&
       Request.RemappingFile.empty()) {
     Context.Limits.Plan = &*Planned.Inlining;
+    Context.Limits.Larger = Planned.LargerBudgets.get();
     Context.Limits.Profile = &*Context.Profile;
   }
   Context.Imports = Planned.Opts.Imports;

@@ -111,8 +111,10 @@ add_library(LinktunePasses STATIC
   passes/explain/ExplainDefinitionsPass.cpp
   passes/explain/ExplainInliningPass.cpp
   passes/explain/ExplainSamplesPass.cpp
+  passes/explain/SourceFlow.cpp
   passes/explain/StampPass.cpp
   passes/inlining/Advisor.cpp
+  passes/inlining/Allowance.cpp
   passes/inlining/Bodies.cpp
   passes/inlining/CarriersPass.cpp
   passes/inlining/DropImportsPass.cpp

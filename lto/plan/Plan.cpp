@@ -32,6 +32,7 @@ static Plan planInlining(const Options &Opts, const SampleProfile *Profile,
   if (!Profile || !Opts.Inline)
     return P;
   const InlinePlan &Inlining = P.Inlining.emplace(*Profile, Opts.InlineBudget);
+  P.LargerBudgets = std::make_unique<BudgetLadder>(*Profile);
   if (Summaries)
     P.Imports = makeImportLists(
         *Summaries, HotCallees(*Summaries, *Profile, Inlining, Opts.Rematch),

@@ -19,7 +19,7 @@
 #include "lto/plan/LLVMDefaults.h"
 #include "lto/plan/Options.h"
 #include "plugin/analysis/Linkage.h"
-#include "plugin/profile/InlinePlan.h"
+#include "plugin/profile/BudgetLadder.h"
 #include "llvm/IR/ProfileSummary.h"
 
 namespace linktune {
@@ -34,6 +34,8 @@ struct Plan {
   Linkage Link;
   /// Where the budget is to be spent.
   std::optional<InlinePlan> Inlining;
+  /// Where larger ones would be, for remarks to say.
+  std::unique_ptr<const BudgetLadder> LargerBudgets;
   std::vector<ImportList> Imports;
   /// LLVM's options to set at once, and before a link optimises.
   LLVMDefaults EarlyDefaults, PassDefaults;

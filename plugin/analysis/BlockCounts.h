@@ -19,6 +19,9 @@ public:
   double between(const llvm::BasicBlock &From,
                  const llvm::BasicBlock &To) const;
 
+  const ControlFlow &controlFlow() const { return CFG; }
+  double ofEdge(unsigned Edge) const { return Entry * PerCall.Edge[Edge]; }
+
 private:
   ControlFlow CFG;
   Flow PerCall;

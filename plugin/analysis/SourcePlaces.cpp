@@ -42,6 +42,26 @@ RemarkKey linktune::sourceFunctionKey(const DISubprogram &Source) {
   return Key;
 }
 
+const DILocation *linktune::usersLine(const DILocation &Loc) {
+  const DILocation *Frame = &Loc;
+  while (Frame && isSystemHeader(DiagnosticLocation(Frame).getAbsolutePath()))
+    Frame = Frame->getInlinedAt();
+  return Frame;
+}
+
+void linktune::addPlaceKeys(const DILocation *Loc,
+                            SmallVectorImpl<RemarkKey> &Keys) {
+  if (!Loc)
+    return;
+  Keys.push_back(sourceFunctionKey(*functionOf(*Loc)));
+  const DILocation *Last = usersLine(*Loc);
+  while (Last && Loc != Last) {
+    Loc = Loc->getInlinedAt();
+    Keys.emplace_back(key::InlinedAt, DebugLoc(Loc));
+    Keys.emplace_back(key::InlinedIn, profileName(*functionOf(*Loc)));
+  }
+}
+
 SourceCall linktune::sourceCall(const DILocation &Site,
                                 const DISubprogram &Callee) {
   return {profileName(*functionOf(Site)), Site.getLine(), Site.getColumn(),

@@ -32,6 +32,15 @@ llvm::ArrayRef<double> seenAt(const llvm::Instruction &I, Measure Kind,
 /// The key "SourceFunction", with the name and the place of \p Source.
 RemarkKey sourceFunctionKey(const llvm::DISubprogram &Source);
 
+/// The innermost of \p Loc and the calls through which it was inlined that is
+/// not in a system header, or null.
+const llvm::DILocation *usersLine(const llvm::DILocation &Loc);
+
+/// Adds the keys that say where a call at \p Loc is written: "SourceFunction",
+/// and "InlinedAt" with "InlinedIn" for each call out to usersLine().
+void addPlaceKeys(const llvm::DILocation *Loc,
+                  llvm::SmallVectorImpl<RemarkKey> &Keys);
+
 /// A call in the source, which all its copies share: the caller, the line and
 /// column, and the callee.
 using SourceCall =

@@ -18,6 +18,7 @@
 #include "plugin/passes/inlining/DropImportsPass.h"
 #include "plugin/passes/inlining/FencePass.h"
 #include "plugin/passes/inlining/GuardCallsPass.h"
+#include "plugin/passes/inlining/InlinePass.h"
 #include "plugin/passes/inlining/MarkPass.h"
 #include "plugin/passes/inlining/PromotePass.h"
 #include "plugin/passes/inlining/PropertiesPrinter.h"

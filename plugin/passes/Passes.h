@@ -10,7 +10,7 @@
 #include "plugin/passes/counts/PlainNamesPass.h"
 #include "plugin/passes/counts/RematchPass.h"
 #include "plugin/passes/explain/ExplainInliningPass.h"
-#include "plugin/passes/inlining/InlinePass.h"
+#include "plugin/passes/inlining/Allowance.h"
 #include "llvm/IR/PassInstrumentation.h"
 #include "llvm/Pass.h"
 
@@ -47,6 +47,7 @@ struct PassContext {
   // What one pass leaves for another.
   std::optional<ModuleProfile> Profile;
   RenamedFunctions Renamed;
+  Allowance Allowed{Limits};
   ExplainInliningPass::Notes Inlining;
 };
 

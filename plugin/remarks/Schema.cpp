@@ -2,6 +2,9 @@
 
 #include "plugin/remarks/Schema.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -32,6 +35,21 @@ StringRef linktune::nameOf(Obstacle Why) { return Names[size_t(Why)]; }
 
 Obstacle linktune::obstacleNamed(StringRef Name) {
   return Obstacle(find(Names, Name) - Names);
+}
+
+std::string linktune::explainBudget(double Bytes, double Cycles) {
+  return formatv("inlining it would add {0:f0} bytes to save {1:f0} cycles a "
+                 "call, and the size budget had too little left",
+                 Bytes, Cycles);
+}
+
+bool linktune::isSystemHeader(StringRef Path) {
+  // Clang reaches system headers by long detours.
+  SmallString<128> Direct(Path);
+  sys::path::remove_dots(Direct, /*remove_dot_dot=*/true);
+  static constexpr StringLiteral Folders[] = {
+      "/usr/include/", "/usr/local/include/", "/include/c++/", "/lib/clang/"};
+  return any_of(Folders, [&](StringRef F) { return Direct.str().contains(F); });
 }
 
 StringRef linktune::nameOf(Fate What) {

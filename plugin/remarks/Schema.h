@@ -48,6 +48,7 @@ LINKTUNE_WORD(NotPromoted)
 
 LINKTUNE_WORD(FastPath)
 LINKTUNE_WORD(InlinedRuntime)
+LINKTUNE_WORD(BoundCall)
 LINKTUNE_WORD(FreeLists)
 LINKTUNE_WORD(ThreadedSwitch)
 LINKTUNE_WORD(OneSidedSelect)
@@ -85,14 +86,25 @@ LINKTUNE_WORD(MD5)
 LINKTUNE_WORD(TotalSamples)
 LINKTUNE_WORD(PlacedSamples)
 LINKTUNE_WORD(Lines)
+LINKTUNE_WORD(Ways)
+LINKTUNE_WORD(Guards)
+LINKTUNE_WORD(Arms)
+LINKTUNE_WORD(ReturnLine)
+LINKTUNE_WORD(Returns)
 
 // Calls.
+LINKTUNE_WORD(InlinedAt)
+LINKTUNE_WORD(InlinedIn)
 LINKTUNE_WORD(InlinedBy)
 LINKTUNE_WORD(CyclesSaved)
 LINKTUNE_WORD(BytesAdded)
 LINKTUNE_WORD(Reason)
 LINKTUNE_WORD(Explanation)
 LINKTUNE_WORD(GainPerByteNeeded)
+LINKTUNE_WORD(BudgetNeeded)
+LINKTUNE_WORD(Cause)
+LINKTUNE_WORD(LocalBytes)
+LINKTUNE_WORD(DefinedBy)
 LINKTUNE_WORD(LeadingShare)
 LINKTUNE_WORD(LeadingTarget)
 LINKTUNE_WORD(Bytes)
@@ -132,6 +144,19 @@ LINKTUNE_WORD(Histogram)
 inline constexpr char Measured[] = "measured", Estimated[] = "estimated";
 /// The values of InlinedBy, which Linktune's own inliner leaves out.
 inline constexpr char ByReplay[] = "replay", ByLLVM[] = "llvm";
+/// The values of DefinedBy, for a function of the C or C++ library: the
+/// system's own, or one that replaces it.
+inline constexpr char ByRuntime[] = "runtime", ByProgram[] = "program";
+
+/// The values of Cause, which says what is wrong with a stack frame.
+namespace cause {
+inline constexpr char Dynamic[] = "dynamic";
+inline constexpr char LargeLocals[] = "large-locals";
+inline constexpr char FullCaller[] = "full-caller";
+inline constexpr char Realigned[] = "realigned";
+inline constexpr char Recursion[] = "recursion";
+inline constexpr char PossibleRecursion[] = "possible-recursion";
+} // namespace cause
 
 } // namespace schema
 
@@ -162,6 +187,13 @@ enum class Obstacle {
 llvm::StringRef nameOf(Obstacle Why);
 /// \p Name must be that of an obstacle.
 Obstacle obstacleNamed(llvm::StringRef Name);
+
+/// The words for an OverBudget call.
+std::string explainBudget(double Bytes, double Cycles);
+
+/// Whether the file at the absolute \p Path came with the system or a compiler,
+/// and so is not the user's to edit.
+bool isSystemHeader(llvm::StringRef Path);
 
 /// Weights that a pass dropped or left wrong, and the same two once mended.
 enum class Fate { Lost, Broken, Restored, Corrected };

@@ -7,7 +7,7 @@
 target triple = "x86_64-unknown-linux-gnu"
 
 ; CHECK: 'wide' not inlined into 'caller': it needs processor features that the caller lacks
-; CHECK: 'bulky' not inlined into 'caller': its stack frame (100000 fixed bytes)
+; CHECK: 'bulky' not inlined into 'caller': its local variables take 100000 bytes
 
 ; CHECK-LABEL: define i32 @caller(
 ; CHECK-NOT:     call {{.*}}@forced

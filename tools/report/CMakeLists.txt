@@ -1,7 +1,8 @@
 add_library(LinktuneReport STATIC
-  Builder.cpp CallSites.cpp HTML.cpp JSON.cpp JSONWriter.cpp LinkFormats.cpp
-  LinkReader.cpp RemarkFiles.cpp Sources.cpp Text.cpp Weights.cpp
-  Wording.cpp)
+  Advice.cpp Builder.cpp CallReader.cpp CallSites.cpp Gains.cpp HTML.cpp JSON.cpp
+  JSONWriter.cpp Library.cpp LineCounts.cpp LineReader.cpp LinkFormats.cpp
+  LinkReader.cpp RemarkFiles.cpp Sources.cpp Text.cpp WeightReader.cpp
+  Weights.cpp Wording.cpp)
 add_subdirectory(page)
 target_link_libraries(LinktuneReport
   PUBLIC LinktuneRemarks LLVM PRIVATE LinktuneConvert)

@@ -64,7 +64,13 @@ void CallSites::correctReason(Call &C, Report &R,
       C.Reason != nameOf(Obstacle::External))
     return;
   const Definition *Callee = definitionOf(C.Callee);
+  if (!Callee || !Callee->Obstacle.empty())
+    C.BudgetNeeded = 0;
   if (!Callee) {
+    // The free lists define the operators that the program had left to its
+    // library.
+    if (C.UsesFreeLists)
+      return;
     bool IsInProgram = SharedSymbols
                            ? !SharedSymbols->contains(C.Callee)
                            : C.Reason == nameOf(Obstacle::NotImported);
@@ -76,6 +82,8 @@ void CallSites::correctReason(Call &C, Report &R,
     C.Reason = Callee->Obstacle;
     C.Explanation = C.Reason == nameOf(Obstacle::NoInline)
                         ? "it is marked noinline"
+                    : C.Reason == nameOf(Obstacle::Recursive)
+                        ? "it is recursive"
                         : "its definition, in another object, rules it out";
   } else {
     // In a shared library, even its own exported functions look external.
@@ -87,10 +95,34 @@ void CallSites::correctReason(Call &C, Report &R,
   }
 }
 
-/// Without a line, calls in different functions have nothing in common.
+/// An earlier release's remark of a call that went does not say in whose source
+/// it was. That is its caller or else the hottest function, of those that have
+/// its line.
+void CallSites::findSourceFunctions(const Report &R) {
+  DenseMap<std::pair<StringRef, unsigned>, SmallVector<StringRef, 1>> Owners;
+  for (const Call &C : Calls)
+    if (C.SourceFunction.empty() && C.Line)
+      Owners[{C.File, C.Line}];
+  for (const Function &F : R.Functions)
+    for (unsigned Number : make_first_range(F.Lines))
+      if (auto It = Owners.find({F.File, Number}); It != Owners.end())
+        It->second.push_back(F.Name);
+  for (Call &C : Calls) {
+    if (!C.SourceFunction.empty())
+      continue;
+    C.SourceFunction = plainName(C.Caller);
+    if (auto It = Owners.find({C.File, C.Line});
+        It != Owners.end() && !It->second.empty() &&
+        !is_contained(It->second, C.SourceFunction))
+      C.SourceFunction = It->second.front();
+  }
+}
+
 static auto siteOf(const Call &C) {
-  return std::tuple(C.Line, C.Column, C.End, C.File, plainName(C.Callee),
-                    C.Line ? C.SourceFunction : C.Caller, C.Reason);
+  Frame User = C.usersPlace();
+  return std::tuple(C.Line, C.Column, C.End, User.Line, User.Column, C.File,
+                    User.File, User.Function, plainName(C.Callee),
+                    C.SourceFunction, C.Reason);
 }
 
 void CallSites::mergeCopies() {
@@ -105,33 +137,51 @@ void CallSites::mergeCopies() {
       C.CallerCount = C.Count;
       continue;
     }
-    Hottest->Count = SaturatingAdd(Hottest->Count, C.Count);
+    addTo(Hottest->Count, C.Count);
+    // A far colder copy is not worth a larger budget.
+    if (C.Count >= Hottest->CallerCount / 4)
+      Hottest->BudgetNeeded = std::max(Hottest->BudgetNeeded, C.BudgetNeeded);
     Hottest->BytesAdded += C.BytesAdded;
     Hottest->Copies += std::exchange(C.Copies, 0);
   }
   erase_if(Calls, [](const Call &C) { return !C.Copies; });
 }
 
-void CallSites::limitToLines(const Report &R) {
-  DenseMap<std::pair<StringRef, unsigned>, uint64_t> Counts;
-  for (const Call &C : Calls)
-    if (C.Copies > 1)
-      Counts[{C.File, C.Line}] = 0;
+/// Each module may credit its copy of a call with all the calls that the
+/// profile saw, and LLVM scales the counts in a recursion roughly. The line's
+/// count has been brought back to the profile's, so the copies share that.
+void CallSites::shareOutLines(const Report &R) {
+  DenseMap<StringRef, const Function *> Sources;
   for (const Function &F : R.Functions)
-    for (const auto &[Number, L] : F.Lines)
-      if (auto It = Counts.find({F.File, Number}); It != Counts.end())
-        It->second = SaturatingAdd(It->second, L.Count);
-  for (Call &C : Calls)
-    if (uint64_t Limit = Counts.lookup({C.File, C.Line}))
-      C.Count = std::min(C.Count, std::max(Limit, C.CallerCount));
+    Sources[F.Name] = &F;
+  // A promoted call is counted again when it is inlined, or left.
+  auto CallOf = [](const Call &C) {
+    return std::tuple(C.SourceFunction, C.Line, C.Column, unsigned(C.End),
+                      plainName(C.Callee));
+  };
+  DenseMap<decltype(CallOf(Calls.front())), double> Sums;
+  for (const Call &C : Calls)
+    Sums[CallOf(C)] += C.Count;
+  for (Call &C : Calls) {
+    const Function *F = Sources.lookup(C.SourceFunction);
+    if (!F || F->File != C.File)
+      continue;
+    if (auto It = F->Lines.find(C.Line); It != F->Lines.end())
+      C.Count =
+          std::min(It->second.Count,
+                   scaleCount(C.Count, It->second.Count / Sums[CallOf(C)]));
+  }
 }
 
 void CallSites::finish(Report &R, bool HasAllDefinitions) {
   discountBodies(R.Whole ? std::max<uint64_t>(R.Whole->HotCount, 1) : 1);
-  for (Call &C : Calls)
+  for (Call &C : make_filter_range(Calls, std::mem_fn(&Call::remains))) {
+    Shortened.apply(C);
     correctReason(C, R, HasAllDefinitions);
+  }
+  findSourceFunctions(R);
   mergeCopies();
-  limitToLines(R);
+  shareOutLines(R);
 
   sort(Calls, [](const Call &A, const Call &B) {
     if (A.remains() != B.remains())

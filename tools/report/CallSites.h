@@ -13,17 +13,10 @@
 #ifndef LINKTUNE_TOOLS_REPORT_CALLSITES_H
 #define LINKTUNE_TOOLS_REPORT_CALLSITES_H
 
-#include "tools/report/Report.h"
+#include "tools/report/Library.h"
 #include "llvm/ADT/StringSet.h"
-#include <cmath>
 
 namespace linktune::report {
-
-/// Takes a share of \p Count, and never more than all of it.
-inline uint64_t scaleCount(uint64_t Count, double Share) {
-  double Scaled = std::round(Count * Share);
-  return Scaled < double(Count) ? uint64_t(Scaled) : Count;
-}
 
 class CallSites {
 public:
@@ -43,12 +36,15 @@ public:
   /// Gives \p R its calls. It must have its functions and its link already.
   void finish(Report &R, bool HasAllDefinitions);
 
+  Shortcuts Shortened;
+
 private:
   const Definition *definitionOf(llvm::StringRef Name) const;
   void discountBodies(uint64_t HotCount);
   void correctReason(Call &C, Report &R, bool HasAllDefinitions) const;
+  void findSourceFunctions(const Report &R);
   void mergeCopies();
-  void limitToLines(const Report &R);
+  void shareOutLines(const Report &R);
 
   std::vector<Call> Calls;
   llvm::StringMap<Definition> Definitions;

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/report/Advice.h"
 #include "tools/report/Formats.h"
 #include "tools/report/JSONWriter.h"
 #include "tools/report/LinkFormats.h"
@@ -52,18 +53,25 @@ void Writer::writeInlining() {
 }
 
 void Writer::writeReasons() {
-  MapVector<StringRef, std::pair<uint64_t, uint64_t>> Sums;
+  struct Sum {
+    uint64_t Calls = 0, Count = 0;
+    double Gain = 0;
+  };
+  MapVector<StringRef, Sum> Sums;
   for (const Call &C : R.Remaining) {
-    ++Sums[C.Reason].first;
-    Sums[C.Reason].second = SaturatingAdd(Sums[C.Reason].second, C.Count);
+    Sum &S = Sums[C.Reason];
+    ++S.Calls;
+    addTo(S.Count, C.Count);
+    S.Gain += C.Gain;
   }
   objects("reasons", Sums, [&](const auto &Entry) {
     Advice A = adviceFor(Entry.first);
     attribute("reason", Entry.first);
     attribute("title", A.Title);
     attribute("remedy", A.Remedy);
-    J.attribute("calls", Entry.second.first);
-    J.attribute("count", Entry.second.second);
+    J.attribute("calls", Entry.second.Calls);
+    J.attribute("count", Entry.second.Count);
+    J.attribute("gain", std::min(Entry.second.Gain, 1.0));
   });
 }
 
@@ -76,6 +84,13 @@ void Writer::writeCall(const Call &C) {
   attribute("file", C.File);
   J.attribute("line", C.Line);
   J.attribute("column", C.Column);
+  name("function", C.SourceFunction);
+  objects("inlined_at", C.InlinedAt, [&](const Frame &F) {
+    attribute("file", F.File);
+    J.attribute("line", F.Line);
+    J.attribute("column", F.Column);
+    name("function", F.Function);
+  });
   name("callee", C.Callee);
   name("caller", C.Caller);
   J.attribute("copies", C.Copies);
@@ -86,9 +101,12 @@ void Writer::writeCall(const Call &C) {
   }
   if (!C.remains())
     return;
-  name("function", C.SourceFunction.empty() ? C.Caller : C.SourceFunction);
   attribute("reason", C.Reason);
   attribute("explanation", C.Explanation);
+  J.attribute("gain", C.Gain);
+  attribute("remedy", C.Remedy);
+  J.attribute("flag", C.Flag.empty() ? nullptr : text(C.Flag));
+  J.attribute("done", C.Done.empty() ? nullptr : text(C.Done));
   if (C.End == Outcome::NotPromoted)
     name("leading_target", C.LeadingTarget);
 }
@@ -104,13 +122,16 @@ void Writer::writeFunction(const report::Function &F) {
     J.attribute("line", Entry.first);
     J.attribute("count", L.Count);
     J.attribute("estimated", L.isEstimated());
-    objects("branches", L.Branches, [&](const Branch &B) {
-      J.attribute("column", B.Column);
-      J.attribute("to_line", B.DestinationLine);
-      J.attribute("taken", B.Taken);
-      J.attribute("total", B.Total);
-      J.attribute("estimated", B.Estimated);
-    });
+    J.attribute("doubtful", L.Doubtful);
+    objects("branches", L.Choice ? ArrayRef(*L.Choice) : ArrayRef<Branch>(),
+            [&](const Branch &B) {
+              J.attribute("column", B.Column);
+              J.attribute("to_line", B.DestinationLine);
+              J.attribute("taken", B.Taken);
+              J.attribute("total", B.Total);
+              J.attribute("estimated", B.Estimated);
+              J.attribute("doubtful", B.Doubtful);
+            });
   });
   if (!F.SourceProblem.empty())
     attribute("source_problem", F.SourceProblem);

@@ -5,9 +5,18 @@
 
 #include "plugin/remarks/Schema.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Remarks/Remark.h"
+#include "llvm/Support/Path.h"
 
 namespace linktune::report {
+
+/// Clang reaches system headers by long detours.
+inline llvm::SmallString<128> directPath(llvm::StringRef Path) {
+  llvm::SmallString<128> Direct(Path);
+  llvm::sys::path::remove_dots(Direct, /*remove_dot_dot=*/true);
+  return Direct;
+}
 
 /// The keys of one remark. It notes whether one that is needed is missing.
 class Keys {
@@ -29,6 +38,23 @@ public:
     return Value;
   }
   uint64_t number(llvm::StringRef Key) { return parse(text(Key)); }
+  /// Zero if the key is missing, as it may be from an earlier release's remark.
+  template <typename T = uint64_t> T optional(llvm::StringRef Key) {
+    return find(Key) ? parse<T>(text(Key)) : 0;
+  }
+  /// The same for a fraction, which is from 0 to \p Most.
+  double figure(llvm::StringRef Key, double Most) {
+    double Value = 0;
+    if (find(Key) && (text(Key).getAsDouble(Value) || !(Value >= 0)))
+      Intact = false;
+    return Intact ? std::min(Value, Most) : 0;
+  }
+  llvm::remarks::RemarkLocation place() const {
+    return R.Loc.value_or(llvm::remarks::RemarkLocation());
+  }
+  llvm::SmallString<128> file() const {
+    return directPath(place().SourceFilePath);
+  }
   bool isEstimated() const {
     return text(schema::key::Counts) == schema::Estimated;
   }

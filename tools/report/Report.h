@@ -12,16 +12,26 @@
 #include "tools/report/Weights.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/StringSaver.h"
+#include <cmath>
 
 namespace linktune::report {
 
 enum class Outcome { NotInlined, NotPromoted, Inlined, Promoted };
 
-/// The copies of one call in the source that came to the same end.
+/// A call through which another was inlined.
+struct Frame {
+  llvm::StringRef File, Function;
+  unsigned Line = 0, Column = 0;
+};
+
+/// The copies of one call in the source that came to the same end. A call in a
+/// system header is a different call for each of the user's lines.
 struct Call {
   Outcome End = Outcome::NotInlined;
   unsigned Line = 0, Column = 0;
   llvm::StringRef File;
+  /// From a system header out to the user's own line, innermost first.
+  llvm::ArrayRef<Frame> InlinedAt;
   /// Empty for an indirect call.
   llvm::StringRef Callee;
   /// For a call that remains, why. For an inlined one, by which inliner.
@@ -38,20 +48,40 @@ struct Call {
   bool Estimated = false;
   int64_t BytesAdded = 0;
 
+  /// The other keys of a call that remains, if its remark has them.
+  llvm::StringRef Cause, DefinedBy;
+  double CyclesSaved = 0, LeadingShare = 0;
+  unsigned LocalBytes = 0, BudgetNeeded = 0;
+  /// What Linktune did for a call that it could not inline.
+  bool HasFastPath = false, HasInlinedRuntime = false, IsBound = false,
+       UsesFreeLists = false;
+
+  /// The share of the run time that could be won here, and how.
+  double Gain = 0;
+  llvm::StringRef Remedy, Flag, Done;
+
+  /// The place to show first.
+  Frame usersPlace() const {
+    return InlinedAt.empty() ? Frame{File, SourceFunction, Line, Column}
+                             : InlinedAt.back();
+  }
   bool remains() const {
     return End == Outcome::NotInlined || End == Outcome::NotPromoted;
   }
 };
 
+/// Where the branches of a line most often lead.
 struct Branch {
   unsigned Column, DestinationLine;
   uint64_t Taken = 0, Total = 0;
-  bool Estimated = false;
+  bool Estimated = false, Doubtful = false;
 };
 
 struct Line {
   uint64_t Count = 0, EstimatedCount = 0;
-  llvm::SmallVector<Branch, 0> Branches;
+  /// Its count contradicted its neighbours'.
+  bool Doubtful = false;
+  std::optional<Branch> Choice;
 
   bool isEstimated() const { return EstimatedCount > Count / 2; }
 };
@@ -59,9 +89,7 @@ struct Line {
 struct Function {
   llvm::StringRef Name, File, Path, MD5;
   unsigned FirstLine = 0;
-  /// Its samples in the profile, those of them on lines that have code, and how
-  /// many all modules together took.
-  uint64_t Samples = 0, SamplesPlaced = 0, SamplesTaken = 0;
+  uint64_t Samples = 0;
   std::map<unsigned, Line> Lines;
 
   /// The text from FirstLine on, or else why there is none.
@@ -95,6 +123,17 @@ struct Report {
         Removed, [](const Call &C) { return C.End == Outcome::Promoted; });
   }
 };
+
+/// A sum that wrapped would make the hottest thing the coldest.
+inline void addTo(uint64_t &Sum, uint64_t Count) {
+  Sum = llvm::SaturatingAdd(Sum, Count);
+}
+
+/// Takes a share of \p Count, and never more than all of it.
+inline uint64_t scaleCount(uint64_t Count, double Share) {
+  double Scaled = std::round(Count * Share);
+  return Scaled < double(Count) ? uint64_t(Scaled) : Count;
+}
 
 /// Reads files of remarks, and folders of them. It fails only if there is
 /// nothing to report.

@@ -1,10 +1,10 @@
 //===- Text.cpp - A report for the terminal -------------------------------===//
 
 #include "tools/convert/Messages.h"
+#include "tools/report/Advice.h"
 #include "tools/report/Formats.h"
 #include "tools/report/LinkFormats.h"
 #include "tools/report/Wording.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 
@@ -12,7 +12,7 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::report;
 
-static constexpr size_t MaxCalls = 20, MaxLines = 12;
+static constexpr size_t MaxCalls = 20, MaxLines = 12, MaxChain = 4;
 static constexpr size_t MaxUnmended = 10, MaxMended = 5;
 
 static std::string name(StringRef Symbol) {
@@ -35,26 +35,124 @@ static void printInlining(const Report &R, raw_ostream &OS) {
   OS << formatv(" and saved {0:N}\n", R.BytesSaved);
 }
 
+static std::string gain(double Share) {
+  return Share < 0.0005 ? "<0.1%" : formatv("{0:P1}", Share).str();
+}
+
+static std::string place(const Frame &F) {
+  return printable(placeName(F.File, F.Line, F.Column));
+}
+
+static void printCall(const Call &C, raw_ostream &OS) {
+  constexpr unsigned Indent = 23;
+  Frame User = C.usersPlace();
+  OS << formatv("{0,7} {1,13}  {2} -> {3}", gain(C.Gain),
+                count(C.Count, C.Estimated), name(User.Function),
+                C.Callee.empty() ? "(indirect)" : name(C.Callee));
+  if (User.Line)
+    OS << "  at " << place(User);
+  OS << '\n';
+  if (!C.InlinedAt.empty()) {
+    SmallVector<Frame> Chain(reverse(C.InlinedAt.drop_back()));
+    Chain.push_back({C.File, C.SourceFunction, C.Line, C.Column});
+    for (auto [Index, F] : enumerate(Chain)) {
+      if (Chain.size() <= MaxChain || Index == 0 || Index + 1 == Chain.size())
+        OS.indent(Indent + 2)
+            << "through " << name(F.Function) << "  at " << place(F) << '\n';
+      else if (Index == 1)
+        OS.indent(Indent + 2) << "through " << Chain.size() - 2 << " more\n";
+    }
+  }
+  WithColor(OS.indent(Indent), raw_ostream::YELLOW) << printable(C.Reason);
+  OS << ": " << printable(C.Explanation) << '\n';
+  if (!C.Done.empty())
+    OS.indent(Indent) << printable(C.Done) << '\n';
+  OS.indent(Indent) << printable(C.Remedy) << '\n';
+  if (!C.Flag.empty())
+    OS.indent(Indent) << "Try: " << C.Flag << '\n';
+}
+
+/// The instances of a template would print alike, and
+/// have one remedy, so each is added to the hottest.
+static std::vector<Call> joinInstances(ArrayRef<Call> Calls) {
+  std::vector<Call> Joined;
+  std::map<std::tuple<unsigned, unsigned, unsigned, unsigned, StringRef,
+                      StringRef, StringRef, StringRef>,
+           SmallVector<size_t, 1>>
+      Alike;
+  for (const Call &C : Calls) {
+    Frame User = C.usersPlace();
+    auto &Earlier = Alike[{C.Line, C.Column, User.Line, User.Column, C.File,
+                           User.File, C.Reason, C.Remedy}];
+    auto *Same = find_if(Earlier, [&](size_t Index) {
+      return shortName(Joined[Index].Callee) == shortName(C.Callee);
+    });
+    if (Same == Earlier.end()) {
+      if (C.Line)
+        Earlier.push_back(Joined.size());
+      Joined.push_back(C);
+      continue;
+    }
+    addTo(Joined[*Same].Count, C.Count);
+    Joined[*Same].Gain += C.Gain;
+  }
+  return Joined;
+}
+
 static void printCalls(ArrayRef<Call> Calls, raw_ostream &OS) {
   heading(OS, "Hot calls that were not inlined");
-  if (Calls.empty())
-    OS << "  none\n";
-  StringSet<> Advised;
-  for (const Call &C : Calls.take_front(MaxCalls)) {
-    OS << formatv("{0,13}  {1} -> {2}", count(C.Count, C.Estimated),
-                  name(C.SourceFunction.empty() ? C.Caller : C.SourceFunction),
-                  C.Callee.empty() ? "(indirect)" : name(C.Callee));
-    if (C.Line)
-      OS << formatv("  at {0}:{1}:{2}", printable(C.File), C.Line, C.Column);
-    OS << '\n';
-    WithColor(OS.indent(15), raw_ostream::YELLOW) << printable(C.Reason);
-    OS << ": " << printable(C.Explanation) << '\n';
-    if (Advised.insert(C.Reason).second)
-      OS.indent(15) << adviceFor(C.Reason).Remedy << '\n';
-  }
-  if (Calls.size() > MaxCalls)
+  OS << (Calls.empty() ? "  none\n" : " to win         calls\n");
+  std::vector<Call> Joined = joinInstances(Calls);
+  SmallVector<const Call *, 0> Ranked(make_pointer_range(Joined));
+  sort(Ranked, [](auto *A, auto *B) {
+    return std::tie(B->Gain, A) < std::tie(A->Gain, B);
+  });
+  for (const Call *C : ArrayRef(Ranked).take_front(MaxCalls))
+    printCall(*C, OS);
+  if (Ranked.size() > MaxCalls)
     OS << formatv("  and {0:N} more; --format html or json lists them\n",
-                  Calls.size() - MaxCalls);
+                  Ranked.size() - MaxCalls);
+}
+
+/// One flag may reach many calls, none of which is worth much by itself.
+static void printFlags(ArrayRef<Call> Calls, raw_ostream &OS) {
+  struct Reach {
+    double Gain = 0;
+    uint64_t Calls = 0;
+    void add(Reach More) {
+      Gain += More.Gain;
+      Calls += More.Calls;
+    }
+  } Allocator, AnyBudget;
+  std::map<unsigned, Reach> Budgets;
+  for (const Call &C : Calls) {
+    if (C.Flag == AllocatorFlag)
+      Allocator.add({C.Gain, 1});
+    if (C.BudgetNeeded) {
+      Budgets[C.BudgetNeeded].add({C.Gain, 1});
+      AnyBudget.add({C.Gain, 1});
+    }
+  }
+  SmallVector<std::pair<Reach, std::string>, 2> Flags;
+  if (Allocator.Calls)
+    Flags.emplace_back(Allocator, AllocatorFlag);
+  // The least budget that wins most of what any would.
+  Reach Sum;
+  for (auto [Percent, More] : Budgets) {
+    Sum.add(More);
+    if (Sum.Gain < AnyBudget.Gain * 2 / 3)
+      continue;
+    Flags.emplace_back(Sum, budgetFlag(Percent));
+    break;
+  }
+  if (!Flags.empty())
+    heading(OS,
+            "Flags to try, with the share of the run time that each could win");
+  if (Flags.size() == 2 && Flags[0].first.Gain < Flags[1].first.Gain)
+    std::swap(Flags[0], Flags[1]);
+  for (const auto &[Reached, Flag] : Flags)
+    OS << formatv("{0,7}  {1}  (for {2})\n", gain(Reached.Gain), Flag,
+                  counted(Reached.Calls, "hot call"));
 }
 
 static void printHottestLines(const report::Function &F, raw_ostream &OS) {
@@ -71,17 +169,15 @@ static void printHottestLines(const report::Function &F, raw_ostream &OS) {
 
   for (const auto *Entry : Lines) {
     const auto &[Number, L] = *Entry;
-    OS << formatv("{0,13} {1,6} |", count(L.Count, L.isEstimated()), Number);
+    OS << formatv("{0,13}{1}{2,6} |", count(L.Count, L.isEstimated()),
+                  L.Doubtful ? '?' : ' ', Number);
     if (Number - F.FirstLine < F.Source.size())
       OS << ' ' << printable(F.Source[Number - F.FirstLine]);
-    for (const Branch &B : L.Branches) {
-      WithColor Odds(OS, raw_ostream::CYAN);
-      Odds << formatv("  [{0}{1:f0}%", B.Estimated ? "~" : "",
-                      100.0 * B.Taken / B.Total);
-      if (B.DestinationLine)
-        Odds << " to line " << B.DestinationLine;
-      Odds << ']';
-    }
+    if (const std::optional<Branch> &B = L.Choice)
+      WithColor(OS, raw_ostream::CYAN)
+          << formatv("  [{0}{1:f0}%{2} to line {3}]", B->Estimated ? "~" : "",
+                     100.0 * B->Taken / B->Total, B->Doubtful ? "?" : "",
+                     B->DestinationLine);
     OS << '\n';
   }
 }
@@ -144,6 +240,7 @@ static void printSampled(const Report &R, raw_ostream &OS) {
   if (R.Whole)
     printProfile(*R.Whole, OS);
   printInlining(R, OS);
+  printFlags(R.Remaining, OS);
   printCalls(R.Remaining, OS);
   double Total = std::max<uint64_t>(R.totalSamples(), 1);
   for (const report::Function &F :

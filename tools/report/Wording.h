@@ -13,11 +13,12 @@ std::string fullName(llvm::StringRef Symbol);
 /// The same without parameters or template arguments.
 std::string shortName(llvm::StringRef Symbol);
 
-/// What a "Reason" in a remark means to the user.
+std::string placeName(llvm::StringRef File, unsigned Line, unsigned Column);
+
+/// A finding, and what to do about it.
 struct Advice {
   llvm::StringRef Title, Remedy;
 };
-Advice adviceFor(llvm::StringRef Reason);
 
 /// \p Text without the characters that a terminal would obey.
 std::string printable(llvm::StringRef Text);

@@ -22,6 +22,10 @@ SmallVector<RemarkKey, 5> linktune::keysOf(const CallVerdict &Verdict) {
   }
   if (Verdict.Why == Obstacle::OverBudget)
     AddFigure(key::GainPerByteNeeded, Verdict.Bar);
+  if (Verdict.Why == Obstacle::StackFrame) {
+    Keys.emplace_back(key::Cause, Verdict.Detail);
+    Keys.emplace_back(key::LocalBytes, uint64_t(Verdict.Bar));
+  }
   if (Verdict.Why == Obstacle::NoLeadingTarget ||
       Verdict.Why == Obstacle::TargetUnavailable) {
     AddFigure(key::LeadingShare, Verdict.Bar);
@@ -44,6 +48,10 @@ std::optional<CallVerdict> linktune::verdictOn(const CallBase &Call) {
         ->getValueAPF()
         .convertToDouble();
   };
-  return CallVerdict{obstacleNamed(Text(0)), Text(1).str(), Figure(0),
-                     Figure(1), Figure(2)};
+  return CallVerdict{obstacleNamed(Text(0)),
+                     Text(1).str(),
+                     Figure(0),
+                     Figure(1),
+                     Figure(2),
+                     Figure(3)};
 }

@@ -21,13 +21,17 @@ namespace linktune {
 
 struct CallVerdict {
   Obstacle Why = Obstacle::None;
-  /// LLVM's words for an Incompatible call, or the target of an indirect one.
+  /// LLVM's words for an Incompatible call, the cause for StackFrame, or the
+  /// target of an indirect call.
   std::string Detail = {};
   /// Cycles saved on each call, and bytes added. Zero if never worked out.
   double Cycles = 0, Bytes = 0;
   /// For OverBudget, the gain per byte that the call had to beat. For an
-  /// indirect call, the share of its leading target.
+  /// indirect call, the share of its leading target. For StackFrame, the bytes
+  /// of the callee's local variables.
   double Bar = 0;
+  /// For OverBudget, the allowance in bytes that would have paid for the call.
+  double Wanted = 0;
 };
 
 /// The verdict as the keys of a remark.

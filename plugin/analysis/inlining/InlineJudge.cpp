@@ -75,17 +75,25 @@ bool InlineJudge::wastesStack(CallBase &Call) {
                                     .holds(Caller.Now.Peak);
 }
 
-bool InlineJudge::growsFrameTooMuch(CallBase &Call) {
+/// Why inlining \p Call would grow its caller's frame too much, or nothing.
+StringRef InlineJudge::findFrameObstacle(CallBase &Call) {
+  using namespace schema;
   const Stack &Caller = stackOf(*Call.getCaller());
   const Stack &Callee = stackOf(*Call.getCalledFunction());
   StackUse Held = Caller.Now.During.lookup(&Call);
-  if (Callee.Now.IsDynamic || Callee.Now.Peak.Locals > MaxLocals ||
-      Held.Locals + Callee.Now.Peak.Locals >
-          Caller.Before.Locals + 4 * MaxLocals)
-    return true;
+  if (Callee.Now.IsDynamic)
+    return cause::Dynamic;
+  if (Callee.Now.Peak.Locals > MaxLocals)
+    return cause::LargeLocals;
+  if (Held.Locals + Callee.Now.Peak.Locals >
+      Caller.Before.Locals + 4 * MaxLocals)
+    return cause::FullCaller;
   Recursion Ways = recursionOf(*Call.getCaller());
   if (!Ways)
-    return false;
+    return "";
+  if (Callee.Now.IsRealigned)
+    return cause::Realigned;
+  StringRef Cause = Ways.Cycle ? cause::Recursion : cause::PossibleRecursion;
 
   // Unseen code would call the original again, and not its copy.
   uint64_t Levels = Caller.IsCopied && !Ways.IsPossible ? MaxLevels : 1;
@@ -94,10 +102,10 @@ bool InlineJudge::growsFrameTooMuch(CallBase &Call) {
   Recursion Next = recursionOf(*Call.getCalledFunction());
   if (Next && Next.Cycle == Ways.Cycle && reusesFrame(Call) &&
       !StackRoom(Ways, Callee.Before).holds(Caller.Now.Peak))
-    return true;
+    return Cause;
   if (Levels == 1 && endsJumpInSmallFrame(Call, Caller.Before, Callee.Now))
-    return true;
-  return !Room.after(Held).holds(Callee.Now);
+    return Cause;
+  return Room.after(Held).holds(Callee.Now) ? "" : Cause;
 }
 
 CallVerdict InlineJudge::findObstacle(CallBase &Call) {
@@ -141,9 +149,11 @@ CallVerdict InlineJudge::findObstacle(CallBase &Call) {
     Body.InBody = findObstacleInBody(Callee);
   if (Body.InBody->Why != Obstacle::None)
     return *Body.InBody;
-  if (growsFrameTooMuch(Call))
-    return {Obstacle::StackFrame, "", 0,
-            double(stackOf(Callee).Now.Peak.total())};
+  if (StringRef Cause = findFrameObstacle(Call); !Cause.empty()) {
+    StackUse Frame = stackOf(Callee).Now.Peak;
+    return {Obstacle::StackFrame, Cause.str(), 0, double(Frame.total()),
+            double(Frame.Locals)};
+  }
   return {};
 }
 

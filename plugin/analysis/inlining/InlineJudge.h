@@ -77,7 +77,7 @@ private:
   Facts &factsOf(llvm::Function &F);
   Stack &stackOf(llvm::Function &F);
   uint64_t stackBefore(llvm::CallBase &Call);
-  bool growsFrameTooMuch(llvm::CallBase &Call);
+  llvm::StringRef findFrameObstacle(llvm::CallBase &Call);
   double cyclesSimplified(llvm::CallBase &Call);
 
   llvm::FunctionAnalysisManager &FAM;

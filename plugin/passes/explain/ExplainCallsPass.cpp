@@ -2,12 +2,16 @@
 
 #include "plugin/passes/explain/ExplainCallsPass.h"
 #include "plugin/analysis/Counts.h"
+#include "plugin/analysis/Linkage.h"
 #include "plugin/analysis/SourcePlaces.h"
 #include "plugin/analysis/inlining/InlineJudge.h"
-#include "plugin/flow/CallCost.h"
+#include "plugin/passes/inlining/Allowance.h"
+#include "plugin/profile/Names.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -18,7 +22,25 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::schema;
 
-static std::string explain(const CallVerdict &V, double Count) {
+static std::string explainFrame(const CallVerdict &V) {
+  if (V.Detail == cause::Dynamic)
+    return "its stack frame varies in size";
+  if (V.Detail == cause::LargeLocals)
+    return formatv("its local variables take {0:f0} bytes of stack", V.Bar);
+  if (V.Detail == cause::FullCaller)
+    return "inlining has already added all that it may to the caller's stack "
+           "frame";
+  if (V.Detail == cause::Realigned)
+    return "it would realign the stack frame of a caller that may recurse";
+  return formatv("its stack frame (about {0:f0} bytes) would be added to that "
+                 "of a caller that {1}",
+                 V.Bytes,
+                 V.Detail == cause::Recursion
+                     ? "is part of a recursion"
+                     : "may recurse through code that its module cannot see");
+}
+
+static std::string explain(const CallVerdict &V, const CallBase &Call) {
   switch (V.Why) {
   case Obstacle::NoInline:
     return "it is marked noinline";
@@ -33,26 +55,22 @@ static std::string explain(const CallVerdict &V, double Count) {
   case Obstacle::Incompatible:
     return V.Detail.empty() ? "its type is not that of the call" : V.Detail;
   case Obstacle::Recursive:
-    return "it is recursive";
+    return Call.isIndirectCall()
+               ? "a test for its leading target would grow the stack frames "
+                 "of a recursion"
+               : "it is recursive";
   case Obstacle::StackFrame:
-    return formatv("its stack frame ({0:f0} fixed bytes) is too large or "
-                   "dynamic, or would grow a recursion",
-                   V.Bytes);
+    return explainFrame(V);
   case Obstacle::External:
     return "it is in a shared library";
   case Obstacle::NotBitcode:
   case Obstacle::NotImported:
     return "its body is in another object, and was not imported";
-  case Obstacle::OverBudget: {
-    double Gain = gainPerByte(Count, V.Cycles, V.Bytes);
-    std::string Why = V.Bar >= Gain ? formatv("ran out at {0:f1}", V.Bar).str()
-                                    : "had too little left";
-    return formatv("it saves {0:f0} cycles a call for {1:f0} bytes, or {2:f1} "
-                   "a byte, and the size budget {3}",
-                   V.Cycles, V.Bytes, Gain, Why);
-  }
+  case Obstacle::OverBudget:
+    return explainBudget(V.Bytes, V.Cycles);
   case Obstacle::TooLarge:
-    return formatv("it ({0:f0} bytes) or its caller is too large", V.Bytes);
+    return formatv("it (about {0:f0} bytes) or its caller is too large",
+                   V.Bytes);
   case Obstacle::Indirect:
     return "the profile names no target for it";
   case Obstacle::NoLeadingTarget:
@@ -72,8 +90,8 @@ static std::string explain(const CallVerdict &V, double Count) {
   llvm_unreachable("every obstacle is explained");
 }
 
-static void explainCall(CallBase &Call, double Count, InlineJudge &Judge,
-                        bool InlinerRan) {
+void ExplainCallsPass::explainCall(CallBase &Call, double Count,
+                                   InlineJudge &Judge) {
   // Later passes drop the verdict from some calls, and make others direct.
   CallVerdict Verdict = verdictOn(Call).value_or(CallVerdict());
   bool WasIndirect = Verdict.Why == Obstacle::NoLeadingTarget ||
@@ -98,11 +116,41 @@ static void explainCall(CallBase &Call, double Count, InlineJudge &Judge,
            << ore::NV(key::Callee, Call.getCalledOperand()->stripPointerCasts())
            << "' not inlined into '";
   Remark << ore::NV(key::Caller, Call.getCaller())
-         << "': " << ore::NV(key::Explanation, explain(Verdict, Count));
+         << "': " << ore::NV(key::Explanation, explain(Verdict, Call));
   auto Keys = keysOf(Verdict);
-  if (const DILocation *Loc = Call.getDebugLoc())
-    Keys.push_back(sourceFunctionKey(*functionOf(*Loc)));
+  StringRef Callee = Call.getCalledOperand()->stripPointerCasts()->getName();
+  if (!Indirect && Link.Runtime.lookup(Callee) != Provider::None)
+    Keys.emplace_back(key::DefinedBy,
+                      Link.isStandard(Callee) ? ByRuntime : ByProgram);
+  std::optional<unsigned> Budget;
+  if (Verdict.Why == Obstacle::OverBudget)
+    Budget = Allowed.budgetFor(Verdict.Wanted);
+  else if (is_contained({Obstacle::NotImported, Obstacle::External},
+                        Verdict.Why))
+    Budget = Allowed.budgetToImport(plainName(Callee));
+  if (Budget)
+    Keys.emplace_back(key::BudgetNeeded, *Budget);
+  addPlaceKeys(Call.getDebugLoc(), Keys);
   emitRemark(std::move(Remark), {Count, isEstimated(Call)}, Keys);
+}
+
+/// Whether the code generator will do the work of \p Call inline.
+static bool isExpandedLater(CallBase &Call, FunctionAnalysisManager &FAM) {
+  Function &Caller = *Call.getCaller();
+  const TargetLibraryInfo &TLI = FAM.getResult<TargetLibraryAnalysis>(Caller);
+  LibFunc Callee;
+  if (!TLI.getLibFunc(Call, Callee) || !TLI.has(Callee))
+    return false;
+  const TargetTransformInfo &TTI = FAM.getResult<TargetIRAnalysis>(Caller);
+  if (Callee == LibFunc_sqrt || Callee == LibFunc_sqrtf)
+    return TTI.haveFastSqrt(Call.getType());
+  if (Callee != LibFunc_memcmp && Callee != LibFunc_bcmp)
+    return false;
+  auto *Length = dyn_cast<ConstantInt>(Call.getArgOperand(2));
+  auto Loads =
+      TTI.enableMemCmpExpansion(Caller.hasOptSize(), Callee == LibFunc_bcmp);
+  return Length && Loads && !Loads.LoadSizes.empty() &&
+         Length->getValue().ule(Loads.MaxNumLoads * Loads.LoadSizes.front());
 }
 
 /// Unrolling and threading copy a call with its whole count, so of the copies
@@ -134,11 +182,12 @@ PreservedAnalyses ExplainCallsPass::run(Module &M, ModuleAnalysisManager &AM) {
     return PreservedAnalyses::all();
 
   ProfileSummaryInfo PSI(M);
-  InlineJudge Judge(
-      AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+  auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  InlineJudge Judge(FAM);
   for (Function &F : M)
     if (!F.isDeclarationForLinker())
       for (auto [Call, Count] : findHotCalls(F, PSI))
-        explainCall(*Call, Count, Judge, InlinerRan);
+        if (!isExpandedLater(*Call, FAM))
+          explainCall(*Call, Count, Judge);
   return PreservedAnalyses::all();
 }

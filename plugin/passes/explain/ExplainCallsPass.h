@@ -10,17 +10,30 @@
 
 #include "llvm/IR/PassManager.h"
 
+namespace llvm {
+class CallBase;
+} // namespace llvm
+
 namespace linktune {
+
+class Allowance;
+class InlineJudge;
+struct Linkage;
 
 class ExplainCallsPass : public llvm::PassInfoMixin<ExplainCallsPass> {
 public:
-  explicit ExplainCallsPass(bool InlinerRan) : InlinerRan(InlinerRan) {}
+  ExplainCallsPass(bool InlinerRan, Allowance &Allowed, const Linkage &Link)
+      : InlinerRan(InlinerRan), Allowed(Allowed), Link(Link) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
   static bool isRequired() { return true; }
 
 private:
+  void explainCall(llvm::CallBase &Call, double Count, InlineJudge &Judge);
+
   bool InlinerRan;
+  Allowance &Allowed;
+  const Linkage &Link;
 };
 
 } // namespace linktune

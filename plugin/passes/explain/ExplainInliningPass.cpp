@@ -13,16 +13,19 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::schema;
 using Notes = ExplainInliningPass::Notes;
+using UsersCall = ExplainInliningPass::UsersCall;
 
 static void explain(const DILocation &Site, const DISubprogram &Callee,
                     const Instruction &First, PlaceCount Place, StringRef By) {
   RemarkKey CalleeKey = sourceFunctionKey(Callee);
   CalleeKey.Key = key::Callee;
+  SmallVector<RemarkKey> Keys = {{key::InlinedBy, By}};
+  addPlaceKeys(&Site, Keys);
   emitRemark(OptimizationRemark(pass::Inline, name::HotInline, DebugLoc(&Site),
                                 First.getParent())
                  << "inlined hot callee '" << CalleeKey << "' into '"
                  << ore::NV(key::Caller, First.getFunction()) << "'",
-             Place, RemarkKey(key::InlinedBy, By));
+             Place, Keys);
 }
 
 static void noteInlined(const Function &F, Notes &Kept) {
@@ -45,43 +48,61 @@ static void explainReplay(Function &F, const ProfileSummaryInfo &PSI,
   });
 }
 
+static UsersCall usersCall(const DILocation &Site, const DISubprogram &Callee) {
+  const DILocation *User = usersLine(Site);
+  return {sourceCall(Site, Callee),
+          User && User != &Site ? sourceCall(*User, Callee) : SourceCall()};
+}
+
+/// What was noted of a call, or null. Its function may only since have been
+/// inlined into the user's code.
+static PlaceCount *findHotCall(const DILocation &Site,
+                               const DISubprogram &Callee, Notes &Kept) {
+  UsersCall Key = usersCall(Site, Callee);
+  auto It = Kept.HotCalls.find(Key);
+  if (It == Kept.HotCalls.end())
+    It = Kept.HotCalls.find({Key.first, {}});
+  return It == Kept.HotCalls.end() ? nullptr : &It->second;
+}
+
 /// Visits the calls in \p F whose callee has a body and a line table.
-static void
-forEachCall(const Function &F,
-            function_ref<void(const CallBase &, const SourceCall &)> Visit) {
+static void forEachCall(const Function &F,
+                        function_ref<void(const CallBase &, const DILocation &,
+                                          const DISubprogram &)>
+                            Visit) {
   for (const Instruction &I : instructions(F)) {
     const auto *Call = dyn_cast<CallBase>(&I);
     const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
     if (Callee && Callee->getSubprogram() && I.getDebugLoc())
-      Visit(*Call, sourceCall(*I.getDebugLoc(), *Callee->getSubprogram()));
+      Visit(*Call, *I.getDebugLoc(), *Callee->getSubprogram());
   }
 }
 
 static void noteHotCalls(const Function &F, const ProfileSummaryInfo &PSI,
                          Notes &Kept) {
-  forEachCall(F, [&](const CallBase &Call, const SourceCall &Key) {
+  forEachCall(F, [&](auto &Call, auto &Site, auto &Callee) {
     if (double Count = callCount(Call).value_or(0); PSI.isHotCount(Count)) {
-      Kept.HotCalls[Key].Count += Count;
-      Kept.HotCalls[Key].Estimated |= isEstimated(Call);
+      PlaceCount &Sum = Kept.HotCalls[usersCall(Site, Callee)];
+      Sum.Count += Count;
+      Sum.Estimated |= isEstimated(Call);
     }
   });
 }
 
 /// Takes the copies that are still calls away from the count of each call.
 static void discountSurvivors(const Function &F, Notes &Kept) {
-  forEachCall(F, [&](const CallBase &Call, const SourceCall &Key) {
-    if (auto It = Kept.HotCalls.find(Key); It != Kept.HotCalls.end())
-      It->second.Count -= callCount(Call).value_or(It->second.Count);
+  forEachCall(F, [&](auto &Call, auto &Site, auto &Callee) {
+    if (PlaceCount *Sum = findHotCall(Site, Callee, Kept))
+      Sum->Count -= callCount(Call).value_or(Sum->Count);
   });
 }
 
 static void explainLLVM(const Function &F, const ProfileSummaryInfo &PSI,
                         Notes &Kept) {
   forEachInlinedCall(F, [&](auto &Site, auto &Callee, auto &First) {
-    auto It = Kept.HotCalls.find(sourceCall(Site, Callee));
-    if (It != Kept.HotCalls.end() && It->second.Count > 0 &&
-        PSI.isHotCount(It->second.Count))
-      explain(Site, Callee, First, std::exchange(It->second, {}), ByLLVM);
+    PlaceCount *Sum = findHotCall(Site, Callee, Kept);
+    if (Sum && Sum->Count > 0 && PSI.isHotCount(Sum->Count))
+      explain(Site, Callee, First, std::exchange(*Sum, {}), ByLLVM);
   });
 }
 

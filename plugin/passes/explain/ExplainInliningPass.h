@@ -21,10 +21,14 @@ class ExplainInliningPass : public llvm::PassInfoMixin<ExplainInliningPass> {
 public:
   enum Moment { BeforeLoader, AfterEstimate, BeforeLLVM, AfterLLVM };
 
+  /// A call, and the user's own call that it was inlined at, if it is in a
+  /// system header.
+  using UsersCall = std::pair<SourceCall, SourceCall>;
+
   /// What one moment keeps for the next.
   struct Notes {
     llvm::DenseSet<SourceCall> AlreadyInlined;
-    llvm::DenseMap<SourceCall, PlaceCount> HotCalls;
+    llvm::DenseMap<UsersCall, PlaceCount> HotCalls;
   };
 
   ExplainInliningPass(Moment Now, Notes &Kept) : Now(Now), Kept(Kept) {}

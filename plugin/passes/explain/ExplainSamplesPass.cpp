@@ -2,11 +2,11 @@
 
 #include "plugin/passes/explain/ExplainSamplesPass.h"
 #include "plugin/analysis/BlockCounts.h"
-#include "plugin/analysis/CodePlaces.h"
 #include "plugin/analysis/Counts.h"
 #include "plugin/analysis/SourcePlaces.h"
 #include "plugin/analysis/counts/LineSamples.h"
 #include "plugin/passes/counts/RematchPass.h"
+#include "plugin/passes/explain/SourceFlow.h"
 #include "plugin/profile/SampleProfile.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -29,9 +29,7 @@ static bool isColder(PlaceCount A, PlaceCount B) { return A.Count < B.Count; }
 /// Null if \p I makes no code, or belongs to no line.
 static const DILocation *lineOf(const Instruction &I) {
   const DILocation *Loc = I.getDebugLoc();
-  bool IsCode =
-      !isa<PHINode>(I) && !I.isDebugOrPseudoInst() && !I.isLifetimeStartOrEnd();
-  return IsCode && Loc && Loc->getLine() ? Loc : nullptr;
+  return isLocatedCode(I) && Loc->getLine() ? Loc : nullptr;
 }
 
 /// Where \p BB begins in the source. It may only lead on to another block.
@@ -82,25 +80,21 @@ static void explainBranch(const BasicBlock &BB, const BlockCounts &Counts) {
 namespace {
 
 /// The sum of a module's copies of one source function.
-struct SourceCounts {
+struct SampledSource {
   const DISubprogram *Source = nullptr;
   const Function *FirstHost = nullptr;
   double Samples = 0;
   std::set<LineLocation> Places;
-  struct Line {
-    double Count = 0, Estimated = 0;
-    bool isEstimated() const { return Estimated > Count / 2; }
-  };
-  std::map<unsigned, Line> Lines;
+  SourceCounts Counts;
 
   void explain(const SampleProfile &Profile) const;
 };
 
 /// By the name that the profile uses.
-class Sources : public MapVector<StringRef, SourceCounts> {
+class Sources : public MapVector<StringRef, SampledSource> {
 public:
-  SourceCounts &of(const DISubprogram &Source, const Function &Host) {
-    SourceCounts &Sum = (*this)[profileName(Source)];
+  SampledSource &of(const DISubprogram &Source, const Function &Host) {
+    SampledSource &Sum = (*this)[profileName(Source)];
     if (!Sum.Source) {
       Sum.Source = &Source;
       Sum.FirstHost = &Host;
@@ -133,7 +127,7 @@ static void explainRecords(const Function &F, const BlockCounts &Counts,
   for (const Use &U : make_second_range(Uses)) {
     const DILocation *Loc = U.First->getDebugLoc();
     LineLocation Place = FunctionSamples::getCallSiteIdentifier(Loc);
-    SourceCounts &Sum = Sums.of(*functionOf(*Loc), F);
+    SampledSource &Sum = Sums.of(*functionOf(*Loc), F);
     Sum.Samples += U.Samples;
     Sum.Places.insert(Place);
 
@@ -149,51 +143,58 @@ static void explainRecords(const Function &F, const BlockCounts &Counts,
   }
 }
 
-static void addLines(Function &F, const BlockCounts &Counts, Sources &Sums) {
-  // Each inlined copy has a call site of its own.
-  MapVector<std::tuple<const DISubprogram *, const DILocation *, unsigned>,
-            PlaceCount>
-      Hottest;
-  for (const Instruction &I : instructions(F)) {
-    const DILocation *Loc = lineOf(I);
-    if (!Loc || Loc->getFilename() != functionOf(*Loc)->getFilename())
+/// "LINE:COLUMN,TO=COUNT,TO=COUNT" for each line whose branches ran.
+static std::string listWays(const SourceCounts &Counts) {
+  std::string List;
+  raw_string_ostream OS(List);
+  ListSeparator Space(" ");
+  for (const auto &[Number, L] : Counts.Lines) {
+    double Total = 0;
+    for (double Count : make_second_range(L.Ways))
+      Total += Count;
+    if (!L.Column || Total < 0.5)
       continue;
-    PlaceCount &Line =
-        Hottest[{functionOf(*Loc), Loc->getInlinedAt(), Loc->getLine()}];
-    // An unrolled loop runs its lines several times in one block.
-    PlaceCount Here = Counts.of(*I.getParent());
-    Here.Count *= Loc->getDuplicationFactor();
-    Line = std::max(Here, Line, isColder);
+    OS << Space << Number << (L.EstimatedWays > Total / 2 ? '~' : ':')
+       << *L.Column;
+    for (auto [To, Count] : L.Ways)
+      OS << ',' << (To == SourceCounts::Return ? "return" : utostr(To)) << '='
+         << std::llround(Count);
   }
-  // Loop rotation and jump threading copy whole statements.
-  for (const auto &[Place, Blocks] : findCopies(F)) {
-    auto Line = Hottest.find({Place.Source, Place.InlinedAt, Place.Line});
-    if (Line == Hottest.end() || !Blocks.AccessesMemory)
-      continue;
-    double Sum = 0;
-    for (const BasicBlock *BB : Blocks.Copies)
-      Sum += Counts.of(*BB).Count;
-    Line->second.Count = std::max(Line->second.Count, Sum);
-  }
-  for (const auto &[Where, Place] : Hottest) {
-    const auto &[Source, Call, Number] = Where;
-    SourceCounts::Line &Sum = Sums.of(*Source, F).Lines[Number];
-    Sum.Count += Place.Count;
-    Sum.Estimated += Place.Estimated ? Place.Count : 0;
-  }
+  return List;
 }
 
-void SourceCounts::explain(const SampleProfile &Profile) const {
+/// "LINE<GUARD" for each line that has one.
+static std::string listGuards(const SourceCounts &Counts) {
+  std::string List;
+  raw_string_ostream OS(List);
+  ListSeparator Space(" ");
+  for (auto [Number, Guard] : Counts.Guards)
+    OS << Space << Number << '<' << Guard;
+  return List;
+}
+
+/// The same for each line that seems to start an arm of a branch.
+static std::string listArms(const SourceCounts &Counts) {
+  std::string List;
+  raw_string_ostream OS(List);
+  ListSeparator Space(" ");
+  for (unsigned Number : make_first_range(Counts.Lines))
+    if (unsigned Arm = Counts.armOf(Number))
+      OS << Space << Arm << '<' << Number;
+  return List;
+}
+
+void SampledSource::explain(const SampleProfile &Profile) const {
   if (Samples < 0.5 || !Source->getFile())
     return;
   PlaceCount Hottest;
   std::string List;
   raw_string_ostream OS(List);
   ListSeparator Space(" ");
-  for (auto [Number, L] : Lines) {
-    OS << Space << Number << (L.isEstimated() ? '~' : '=')
-       << std::llround(L.Count);
-    Hottest = std::max(Hottest, {L.Count, L.isEstimated()}, isColder);
+  for (const auto &[Number, L] : Counts.Lines) {
+    bool IsEstimated = L.Estimated > L.Count / 2;
+    OS << Space << Number << (IsEstimated ? '~' : '=') << std::llround(L.Count);
+    Hottest = std::max(Hottest, {L.Count, IsEstimated}, isColder);
   }
   uint64_t Total = 0, Placed = 0;
   for (const auto *I : Profile.instancesOf(profileName(*Source))) {
@@ -207,7 +208,12 @@ void SourceCounts::explain(const SampleProfile &Profile) const {
       {key::PlacedSamples, Placed},
       {key::Path, DiagnosticLocation(Source).getAbsolutePath()},
       {key::FirstLine, Source->getLine()},
-      {key::Lines, List}};
+      {key::Lines, List},
+      {key::Ways, listWays(Counts)},
+      {key::Guards, listGuards(Counts)},
+      {key::Arms, listArms(Counts)},
+      {key::ReturnLine, Counts.ReturnLine},
+      {key::Returns, std::llround(Counts.Returns)}};
   if (auto Sum = Source->getFile()->getChecksum();
       Sum && Sum->Kind == DIFile::CSK_MD5)
     Keys.emplace_back(key::MD5, Sum->Value);
@@ -233,11 +239,13 @@ PreservedAnalyses ExplainSamplesPass::run(Module &M, ModuleAnalysisManager &) {
       continue;
     BlockCounts Counts(F);
     explainRecords(F, Counts, Samples, Sums);
-    addLines(F, Counts, Sums);
+    SourceFlow(Counts).addTo([&](const DISubprogram &Source) -> SourceCounts & {
+      return Sums.of(Source, F).Counts;
+    });
     for (const BasicBlock &BB : F)
       explainBranch(BB, Counts);
   }
-  for (const SourceCounts &Sum : make_second_range(Sums))
+  for (const SampledSource &Sum : make_second_range(Sums))
     Sum.explain(Profile);
   return PreservedAnalyses::all();
 }

@@ -6,10 +6,9 @@
 #include "plugin/analysis/inlining/InlineJudge.h"
 #include "plugin/flow/CallCost.h"
 #include "plugin/passes/WriteCounts.h"
-#include "plugin/passes/counts/RematchPass.h"
+#include "plugin/passes/inlining/Allowance.h"
 #include "plugin/passes/inlining/StandIns.h"
 #include "plugin/passes/inlining/WriteMarks.h"
-#include "plugin/profile/InlinePlan.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -54,11 +53,11 @@ struct Site {
 
 class Inliner {
 public:
-  Inliner(Module &M, ModuleAnalysisManager &AM, InlineLimits Limits)
+  Inliner(Module &M, ModuleAnalysisManager &AM, Allowance &Allowed)
       : M(M),
         FAM(AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager()),
         PSI(AM.getResult<ProfileSummaryAnalysis>(M)), Judge(FAM),
-        Recursions(M, PSI, Judge, FAM), Limits(Limits) {}
+        Recursions(M, PSI, Judge, FAM), Allowed(Allowed) {}
 
   void run();
 
@@ -70,6 +69,7 @@ private:
   void consider(unsigned Number, bool HasTurn);
   Obstacle afford(CallBase &Call, CallVerdict &Verdict, double Growth,
                   double Rank);
+  double bytesWanted() const;
   void inlineCall(CallBase &Call, const Origin *From,
                   const CallVerdict &Verdict, double Growth);
   void takeCalls(Function &Callee, Function &Caller, uint64_t Taken);
@@ -80,8 +80,10 @@ private:
   ProfileSummaryInfo &PSI;
   InlineJudge Judge;
   StandIns Recursions;
-  const InlineLimits Limits;
-  double BytesLeft = 0;
+  Allowance &Allowed;
+  double BytesAllowed = 0, BytesLeft = 0;
+  /// The price of the calls that the budget has left so far.
+  double BytesRefused = 0;
   /// The worst gain per byte for which the budget has been used so far.
   double LastBought = 0;
 
@@ -159,6 +161,14 @@ void Inliner::consider(unsigned Number, bool HasTurn) {
   }
 }
 
+/// The allowance that would have paid for all calls so far. Those that were
+/// left would bring in calls of their own, and make their callers dearer to
+/// inline.
+double Inliner::bytesWanted() const {
+  constexpr double Margin = 2;
+  return BytesAllowed - BytesLeft + Margin * BytesRefused;
+}
+
 /// Takes the price of \p Call out of the budget, or says why not.
 Obstacle Inliner::afford(CallBase &Call, CallVerdict &Verdict, double Growth,
                          double Rank) {
@@ -175,7 +185,9 @@ Obstacle Inliner::afford(CallBase &Call, CallVerdict &Verdict, double Growth,
     return Obstacle::MinSize;
   if (Growth > BytesLeft) {
     ++NumOverBudget;
+    BytesRefused += Growth;
     Verdict.Bar = LastBought;
+    Verdict.Wanted = bytesWanted();
     return Obstacle::OverBudget;
   }
   BytesLeft -= Growth;
@@ -200,6 +212,7 @@ void Inliner::inlineCall(CallBase &Call, const Origin *From,
   std::optional<OptimizationRemark> Remark;
   if (wantsRemarks(M.getContext(), pass::Inline))
     Remark.emplace(describe(Call, Recursions.originalOf(Callee), Hot));
+  const DILocation *Loc = Call.getDebugLoc();
 
   auto GetAssumptions = [&](Function &F) -> AssumptionCache & {
     return FAM.getResult<AssumptionAnalysis>(F);
@@ -217,9 +230,12 @@ void Inliner::inlineCall(CallBase &Call, const Origin *From,
                         {Obstacle::Incompatible, Result.getFailureReason()});
   }
   ++NumInlined;
-  if (Remark)
-    emitRemark(std::move(*Remark), Place,
-               keysOf({Obstacle::None, "", Verdict.Cycles, Growth}));
+  if (Remark) {
+    auto Keys = keysOf({Obstacle::None, "", Verdict.Cycles, Growth});
+    if (Hot)
+      addPlaceKeys(Loc, Keys);
+    emitRemark(std::move(*Remark), Place, Keys);
+  }
 
   // The copy takes this call's share of the callee's counts. The callee's own
   // count may be the smaller, as both come from samples.
@@ -274,18 +290,12 @@ void Inliner::run() {
   // get their turn in the copies.
   auto Emitted = make_filter_range(
       M, [](const Function &F) { return !F.isDeclarationForLinker(); });
-  double Bytes = 0;
-  std::vector<StringRef> Names;
   for (Function &F : Emitted) {
-    Bytes += Judge.bytesOf(F);
-    if (Limits.Plan)
-      Names.push_back(Limits.Profile->formerName(profileName(F)));
+    Allowed.addFunction(profileName(F), Judge.bytesOf(F));
     for (Instruction &I : instructions(F))
       addSite(I, nullptr);
   }
-  BytesLeft = Limits.Plan ? Limits.Plan->allowanceOf(Names)
-                          : std::max(Limits.Growth * Bytes, Limits.Bytes);
-  const double Allowed = BytesLeft;
+  BytesLeft = BytesAllowed = Allowed.bytes();
 
   while (!Ranking.empty()) {
     unsigned Number = -Ranking.top().second;
@@ -293,8 +303,9 @@ void Inliner::run() {
     consider(Number, /*HasTurn=*/true);
   }
 
-  NumBytesAllowed += Allowed;
-  NumBytesSpent += Allowed - BytesLeft;
+  Allowed.WantedInAll = bytesWanted();
+  NumBytesAllowed += BytesAllowed;
+  NumBytesSpent += BytesAllowed - BytesLeft;
   Recursions.finish();
 
   // Copied branches have the callee's weights, and arguments have folded some.
@@ -306,6 +317,6 @@ void Inliner::run() {
 }
 
 PreservedAnalyses InlinePass::run(Module &M, ModuleAnalysisManager &AM) {
-  Inliner(M, AM, Limits).run();
+  Inliner(M, AM, Allowed).run();
   return PreservedAnalyses::none();
 }

@@ -19,30 +19,19 @@
 #define LINKTUNE_PLUGIN_PASSES_INLINING_INLINEPASS_H
 
 #include "llvm/IR/PassManager.h"
-#include <optional>
 
 namespace linktune {
 
-class InlinePlan;
-class ModuleProfile;
-
-struct InlineLimits {
-  /// The module may grow by this share of its size, or by that many bytes if
-  /// they are more.
-  double Growth, Bytes;
-  /// With these, it may grow by the allowances of its functions instead.
-  const InlinePlan *Plan = nullptr;
-  const ModuleProfile *Profile = nullptr;
-};
+class Allowance;
 
 class InlinePass : public llvm::PassInfoMixin<InlinePass> {
 public:
-  explicit InlinePass(InlineLimits Limits) : Limits(Limits) {}
+  explicit InlinePass(Allowance &Allowed) : Allowed(Allowed) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
 
 private:
-  InlineLimits Limits;
+  Allowance &Allowed;
 };
 
 } // namespace linktune

@@ -1,7 +1,7 @@
 //===- PromotePass.cpp - Makes hot indirect calls direct ------------------===//
 
 #include "plugin/passes/inlining/PromotePass.h"
-#include "plugin/analysis/Remarks.h"
+#include "plugin/analysis/SourcePlaces.h"
 #include "plugin/analysis/inlining/CallVerdict.h"
 #include "plugin/analysis/inlining/StackFrame.h"
 #include "plugin/passes/inlining/Bodies.h"
@@ -50,14 +50,17 @@ static TargetTable findTargets(Module &M) {
 
 static void promote(CallBase &Call, Function &Target, uint64_t Count,
                     uint64_t Reaching, uint64_t Total, const Linkage &Link) {
-  if (wantsRemarks(Call.getContext(), pass::Promote))
+  if (wantsRemarks(Call.getContext(), pass::Promote)) {
+    SmallVector<RemarkKey> Keys;
+    addPlaceKeys(Call.getDebugLoc(), Keys);
     emitRemark(OptimizationRemark(pass::Promote, name::PromotedCall, &Call)
                    << "promoted hot indirect call in '"
                    << ore::NV(key::Caller, Call.getCaller()) << "' to '"
                    << ore::NV(key::Callee, &Target) << "', which takes "
                    << ore::NV(key::Count, Count) << " of "
                    << ore::NV(key::TotalCount, Total) << " calls",
-               {double(Count)});
+               {double(Count)}, Keys);
+  }
 
   ++NumPromoted;
   uint64_t Scale = Reaching / UINT32_MAX + 1;

@@ -1,6 +1,7 @@
 //===- BindCallsPass.cpp - Calls the runtime directly ---------------------===//
 
 #include "plugin/passes/runtime/BindCallsPass.h"
+#include "plugin/analysis/Counts.h"
 #include "plugin/analysis/Hotness.h"
 #include "plugin/passes/runtime/RuntimeCalls.h"
 #include "llvm/ADT/Statistic.h"
@@ -59,10 +60,19 @@ static CallBase &spellOut(MemIntrinsic &Memory, StringRef Name) {
   return *Call;
 }
 
+static void explain(const CallBase &Call, PlaceCount Place) {
+  using namespace schema;
+  emitRemark(OptimizationRemark(pass::Library, name::BoundCall, &Call)
+                 << "bound hot call of '"
+                 << RemarkKey(key::Callee, Call.getCalledOperand()->getName())
+                 << "' through the GOT",
+             Place);
+}
+
 PreservedAnalyses BindCallsPass::run(Module &M, ModuleAnalysisManager &AM) {
   AM.getResult<ProfileSummaryAnalysis>(M);
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  SmallVector<CallBase *> Calls;
+  SmallVector<std::pair<CallBase *, PlaceCount>> Calls;
   for (Function &F : M) {
     std::optional<Hotness> Heat = Hotness::get(F, FAM);
     // Freestanding code may run before there is a GOT.
@@ -73,10 +83,10 @@ PreservedAnalyses BindCallsPass::run(Module &M, ModuleAnalysisManager &AM) {
           Call && Link.isLoadedFirst(calleeOf(*Call)) &&
           (Call->hasFnAttr(Attribute::Hot) ||
            Heat->isInTop(HotPercent, *I.getParent())))
-        Calls.push_back(Call);
+        Calls.emplace_back(Call, Heat->of(*I.getParent()));
   }
 
-  for (CallBase *Call : Calls) {
+  for (auto [Call, Place] : Calls) {
     if (auto *Memory = dyn_cast<MemIntrinsic>(Call)) {
       StringRef Name = calleeOf(*Call);
       // A static function may have that name.
@@ -85,6 +95,9 @@ PreservedAnalyses BindCallsPass::run(Module &M, ModuleAnalysisManager &AM) {
         continue;
       Call = &spellOut(*Memory, Name);
     }
+    Place.Count = callCount(*Call).value_or(Place.Count);
+    if (wantsRemarks(M.getContext(), schema::pass::Library))
+      explain(*Call, Place);
     ++NumBound;
     if (auto *Callee = dyn_cast<Function>(Call->getCalledOperand()))
       Callee->addFnAttr(Attribute::NonLazyBind);

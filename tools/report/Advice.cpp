@@ -1,0 +1,363 @@
+//===- Advice.cpp - What to do about each call ----------------------------===//
+
+#include "tools/report/Advice.h"
+#include "plugin/profile/Names.h"
+#include "plugin/remarks/Schema.h"
+#include "tools/report/Gains.h"
+#include "tools/report/Library.h"
+#include "tools/report/Wording.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace linktune;
+using namespace linktune::report;
+using namespace linktune::schema;
+
+report::Advice report::adviceFor(StringRef Reason) {
+  static constexpr struct {
+    Obstacle Reason;
+    StringLiteral Title, Remedy;
+  } Table[] = {
+      {Obstacle::NoInline, "noinline",
+       "Remove the attribute, or split the callee's common case off."},
+      {Obstacle::External, "in a shared library",
+       "Call it less often, or, for malloc and new, try another allocator."},
+      {Obstacle::NotBitcode, "not compiled for LTO",
+       "Compile the callee's source with -flto=thin or -flto."},
+      {Obstacle::NotImported, "not imported",
+       "Raise -linktune-inline-budget, link with -flto, or move the callee "
+       "beside its caller."},
+      {Obstacle::OverBudget, "over budget",
+       "Raise -linktune-inline-budget, or split the callee's cold part off."},
+      {Obstacle::TooLarge, "too large",
+       "Split the callee's common case off into a small function."},
+      {Obstacle::Recursive, "recursive",
+       "Handle the base case before the call, or turn the recursion into a "
+       "loop."},
+      {Obstacle::StackFrame, "would grow the stack",
+       "Move the callee's locals into a function of their own, or mark it "
+       "always_inline if the stack has room."},
+      {Obstacle::Interposable, "interposable",
+       "Make the callee hidden or static, and not weak."},
+      {Obstacle::TargetFeatures, "needs other CPU features",
+       "Give the caller the same target attribute or -march as the callee."},
+      {Obstacle::Incompatible, "cannot be inlined",
+       "Move what prevents it, such as va_start, setjmp or a computed goto, "
+       "out of the callee's common case."},
+      {Obstacle::OptNone, "caller not optimised",
+       "Compile the caller with -O2, and without optnone."},
+      {Obstacle::MinSize, "caller built for size",
+       "Compile the caller with -O2 rather than -Oz."},
+      {Obstacle::Indirect, "indirect, no known target",
+       "Record again, with the targets' code unstripped."},
+      {Obstacle::NoLeadingTarget, "indirect, no leading target",
+       "Group the work by target, or test for the common ones and call them "
+       "directly."},
+      {Obstacle::TargetUnavailable, "indirect, target out of reach",
+       "Define the target beside the call, with the type that the call has, or "
+       "link with -flto."},
+      {Obstacle::Disabled, "Linktune's inliner is off",
+       "Take inline out of -linktune-disable."},
+      {Obstacle::Late, "became direct too late",
+       "Call the function by name, or mark it always_inline."},
+  };
+  for (const auto &Row : Table)
+    if (nameOf(Row.Reason) == Reason)
+      return {Row.Title, Row.Remedy};
+  return {Reason, "Report with the Linktune that made these remarks."};
+}
+
+std::string report::budgetFlag(unsigned Percent) {
+  return "-Wl,-mllvm,-linktune-inline-budget=" + utostr(Percent);
+}
+
+namespace {
+
+class Advisor {
+public:
+  explicit Advisor(Report &R);
+
+  void advise(Call &C);
+
+private:
+  /// A call in the source, whatever became of its copies.
+  using Site =
+      std::tuple<StringRef, unsigned, unsigned, StringRef, unsigned, unsigned>;
+  static Site siteOf(const Call &C) {
+    Frame User = C.usersPlace();
+    return {C.SourceFunction, C.Line,    C.Column,
+            User.Function,    User.Line, User.Column};
+  }
+
+  StringRef name(StringRef Symbol);
+  bool isUsers(StringRef Symbol) const;
+  std::string forRuntime(const Call &C);
+  std::string forFrame(const Call &C);
+  std::string forSystemCallee(const Call &C);
+  std::string forIndirect(const Call &C);
+  std::string remedyFor(const Call &C);
+  std::string wayIn(const Call &C);
+  std::string doneFor(const Call &C);
+
+  Report &R;
+  DenseMap<StringRef, StringRef> Names;
+  /// For each sampled function, whether it is in a system header.
+  DenseMap<StringRef, bool> IsSystems;
+  /// The hottest remaining call of each function, from another.
+  DenseMap<StringRef, const Call *> HottestInto;
+  DenseMap<Site, SmallVector<const Call *, 1>> RemovedAt;
+  DenseMap<Site, double> LeftAt;
+};
+
+} // namespace
+
+Advisor::Advisor(Report &R) : R(R) {
+  for (const report::Function &F : R.Functions)
+    IsSystems[F.Name] = isSystemHeader(F.Path);
+  for (const Call &C : R.Remaining) {
+    if (plainName(C.Callee) != plainName(C.Caller))
+      HottestInto.try_emplace(plainName(C.Callee), &C);
+    LeftAt[siteOf(C)] += C.Count;
+  }
+  for (const Call &C : R.Removed)
+    if (C.Line && LeftAt.contains(siteOf(C)))
+      RemovedAt[siteOf(C)].push_back(&C);
+}
+
+/// Demangling is slow.
+StringRef Advisor::name(StringRef Symbol) {
+  auto [It, IsNew] = Names.try_emplace(Symbol);
+  if (IsNew)
+    It->second = R.Strings.save(shortName(Symbol));
+  return It->second;
+}
+
+bool Advisor::isUsers(StringRef Symbol) const {
+  auto It = IsSystems.find(plainName(Symbol));
+  if (It != IsSystems.end())
+    return !It->second;
+  return !Symbol.starts_with("_ZSt") && !Symbol.starts_with("_ZNS") &&
+         !Symbol.starts_with("_ZNKS");
+}
+
+std::string Advisor::forRuntime(const Call &C) {
+  static constexpr struct {
+    StringLiteral Callees, Remedy;
+  } Table[] = {
+      {"strlen wcslen", "Keep the length with the string"},
+      {"strcmp strncmp strcasecmp strncasecmp memcmp bcmp",
+       "Compare lengths or hashes first, or intern the strings"},
+      {"sprintf snprintf vsnprintf __sprintf_chk __snprintf_chk "
+       "__vsnprintf_chk sscanf __isoc99_sscanf",
+       "Convert the common case without a format string"},
+      {"read write recv send pread pwrite pread64 pwrite64 fread fwrite",
+       "Move more data in each call"},
+      {"getc fgetc putc fputc", "Use the _unlocked form, or move whole blocks"},
+      {"pthread_mutex_lock pthread_mutex_unlock",
+       "Do more work each time that the lock is held"},
+      {"clock_gettime gettimeofday time", "Read the clock once for a batch"},
+      {"tolower toupper __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc",
+       "Use a table of your own, if the locale does not matter"},
+      {"__dynamic_cast", "Test a tag or call a virtual function instead"},
+  };
+  double Time = timeUnder(R, C.Callee);
+  std::string Taken =
+      Time < 0.005 ? "" : formatv("{0:P0} of the time", Time).str();
+  if (callsAllocator(C))
+    return formatv("{0}eserve or reuse the memory here.{1}",
+                   C.Flag.empty() ? "R"
+                                  : "Link the executable with a faster "
+                                    "allocator, or r",
+                   Taken.empty() ? ""
+                                 : (" All calls of " + name(C.Callee) +
+                                    " take " + Taken + ".")
+                                       .str());
+
+  StringRef Remedy = "Call it less often, or keep its result";
+  for (const auto &Row : Table)
+    if (is_contained(split(Row.Callees, ' '), C.Callee))
+      Remedy = Row.Remedy;
+  if (Taken.empty())
+    return (Remedy + ". No link can inline the system's libraries.").str();
+  return formatv("{0}. All calls of {1} take {2}, mostly for its own work.",
+                 Remedy, name(C.Callee), Taken);
+}
+
+std::string Advisor::forFrame(const Call &C) {
+  /// Less than this is not worth a user's while to move.
+  constexpr unsigned FewBytes = 48;
+  StringRef Callee = name(C.Callee), Caller = name(C.Caller);
+  if (C.Cause == cause::Dynamic)
+    return formatv("Give the alloca or variable-length array in {0} a fixed "
+                   "size, or move it into a function of its own.",
+                   Callee);
+  if (C.Cause == cause::Realigned)
+    return formatv(
+        "Move the local of {0} that is aligned to over 16 bytes into "
+        "a function of its own.",
+        Callee);
+  if (C.Cause == cause::LargeLocals)
+    return formatv(
+        "Move the large locals of {0}, with the code that uses them, "
+        "into a noinline function.",
+        Callee);
+  // always_inline cannot take the last function out of a recursion.
+  if (Callee == Caller)
+    return formatv("Handle the common case of {0} before the call, or turn the "
+                   "recursion into a loop.",
+                   Callee);
+  std::string Force = formatv(
+      "ark {0} always_inline, if {1}", Callee,
+      C.Cause == cause::FullCaller ? "the stack has room"
+      : C.Cause == cause::Recursion
+          ? formatv("the recursion through {0} stays shallow", Caller).str()
+          : formatv("{0} never recurses deeply", Caller).str());
+  if (C.LocalBytes < FewBytes)
+    return "M" + Force + ".";
+  return formatv(
+      "Move the code that uses the {0} bytes of locals in {1} into a "
+      "noinline function, if it is rare. Or m{2}.",
+      C.LocalBytes, Callee, Force);
+}
+
+std::string Advisor::forSystemCallee(const Call &C) {
+  return formatv("{0} is in a system header, so call it less often: reserve, "
+                 "move or reuse the object.",
+                 name(C.Callee));
+}
+
+std::string Advisor::forIndirect(const Call &C) {
+  if (!isUsers(C.SourceFunction))
+    return "The call is in a system header. Use a type or a template that "
+           "knows "
+           "its target, or make the call less often.";
+  StringRef Target =
+      C.LeadingTarget.empty() ? "the leading target" : name(C.LeadingTarget);
+  if (C.Reason == nameOf(Obstacle::Recursive))
+    return "Test for the leading target and call it directly, if the recursion "
+           "stays shallow.";
+  if (C.Reason == nameOf(Obstacle::TargetUnavailable))
+    return formatv(
+        "Test for {0} and call it directly, or compile and link with "
+        "-flto in place of -flto=thin.",
+        Target);
+  return adviceFor(C.Reason).Remedy.str();
+}
+
+std::string Advisor::remedyFor(const Call &C) {
+  auto Is = [&](Obstacle Why) { return C.Reason == nameOf(Why); };
+  StringRef Callee = name(C.Callee);
+  if (Is(Obstacle::OptNone) || Is(Obstacle::MinSize) || Is(Obstacle::Disabled))
+    return adviceFor(C.Reason).Remedy.str();
+  if (C.End == Outcome::NotPromoted)
+    return forIndirect(C);
+  if (callsRuntime(C))
+    return forRuntime(C);
+  if (C.BudgetNeeded)
+    return formatv("Raise the inlining budget to {0}% of the code.",
+                   C.BudgetNeeded);
+  if (Is(Obstacle::External) || Is(Obstacle::NotBitcode)) {
+    if (callsAllocator(C))
+      return "Reserve or reuse the memory here.";
+    return formatv(Is(Obstacle::External)
+                       ? "Link the library of {0} statically, compiled with "
+                         "-flto=thin, or call it less often."
+                       : "Compile the source of {0} with -flto=thin, unless it "
+                         "is assembly.",
+                   Callee);
+  }
+  if (!isUsers(C.Callee))
+    return Is(Obstacle::OverBudget) || Is(Obstacle::NotImported)
+               ? "Raise -linktune-inline-budget, or call it less often."
+               : forSystemCallee(C);
+  if (Is(Obstacle::StackFrame))
+    return forFrame(C);
+
+  static constexpr struct {
+    Obstacle Why;
+    const char *Remedy;
+  } Named[] = {
+      {Obstacle::NoInline, "Remove noinline from {0}, or test for its common "
+                           "case before the call."},
+      {Obstacle::NotImported,
+       "Define {0} in a header, or compile and link with "
+       "-flto in place of -flto=thin."},
+      {Obstacle::OverBudget, "Move the cold part of {0} into a noinline "
+                             "function, or raise -linktune-inline-budget."},
+      {Obstacle::TooLarge,
+       "Split the common case of {0} off into a small function."},
+      {Obstacle::Recursive, "Handle the base case of {0} before the call, or "
+                            "turn the recursion into a loop."},
+      {Obstacle::Interposable, "Make {0} hidden or static, and not weak."},
+  };
+  for (const auto &Row : Named)
+    if (Is(Row.Why))
+      return formatv(Row.Remedy, Callee);
+  return adviceFor(C.Reason).Remedy.str();
+}
+
+/// A function of a system header that was not inlined has no line of the
+/// user's. The calls that lead to it do.
+std::string Advisor::wayIn(const Call &C) {
+  constexpr unsigned MaxDepth = 4;
+  const Call *From = &C;
+  for (unsigned Depth = 0; From && Depth <= MaxDepth; ++Depth) {
+    Frame Place = From->usersPlace();
+    if (!isUsers(Place.Function))
+      From = HottestInto.lookup(plainName(From->Caller));
+    else if (Depth && Place.Line)
+      return " Your hottest call that leads here is at " +
+             placeName(Place.File, Place.Line, Place.Column) + ".";
+    else
+      break;
+  }
+  return "";
+}
+
+std::string Advisor::doneFor(const Call &C) {
+  SmallVector<std::string> Done;
+  if (C.HasInlinedRuntime)
+    Done.push_back("inlined the library's common case");
+  if (C.HasFastPath)
+    Done.push_back("put a fast path before it");
+  if (C.UsesFreeLists)
+    Done.push_back("put free lists in front of it");
+  else if (C.IsBound)
+    Done.push_back("bound it through the GOT");
+
+  SmallVector<StringRef> Targets;
+  double Inlined = 0;
+  for (const Call *Other : RemovedAt.lookup(siteOf(C))) {
+    if (Other->End == Outcome::Promoted &&
+        (C.Callee.empty() || plainName(Other->Callee) == plainName(C.Callee)))
+      Targets.push_back(name(Other->Callee));
+    else if (plainName(Other->Callee) == plainName(C.Callee))
+      Inlined += Other->Count;
+  }
+  if (!Targets.empty())
+    Done.push_back("promoted the indirect call to " + join(Targets, " and "));
+  if (Inlined)
+    Done.push_back("inlined other copies of the call");
+  if (Done.empty())
+    return "";
+  std::string Last = Done.pop_back_val();
+  return "Linktune " + join(Done, ", ") + (Done.empty() ? "" : " and ") + Last +
+         ".";
+}
+
+void Advisor::advise(Call &C) {
+  if (C.BudgetNeeded)
+    C.Flag = R.Strings.save(budgetFlag(C.BudgetNeeded));
+  else if (callsAllocator(C) && callsRuntime(C) &&
+           C.Reason == nameOf(Obstacle::External))
+    C.Flag = AllocatorFlag;
+  C.Remedy = R.Strings.save(remedyFor(C) + wayIn(C));
+  C.Done = R.Strings.save(doneFor(C));
+}
+
+void report::advise(Report &R) {
+  Advisor A(R);
+  for (Call &C : R.Remaining)
+    A.advise(C);
+}

@@ -1,0 +1,28 @@
+//===- Advice.h - What to do about each call --------------------*- C++ -*-===//
+//
+// A remedy must be true of its own call. It names the function to change, and
+// never one in a system header or the system's libraries.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_REPORT_ADVICE_H
+#define LINKTUNE_TOOLS_REPORT_ADVICE_H
+
+#include "tools/report/Report.h"
+#include "tools/report/Wording.h"
+
+namespace linktune::report {
+
+/// What a "Reason" in a remark means to the user, whatever the call.
+Advice adviceFor(llvm::StringRef Reason);
+
+inline constexpr llvm::StringLiteral AllocatorFlag =
+    "linktune config --ldflags --allocator mimalloc";
+std::string budgetFlag(unsigned Percent);
+
+/// Gives each remaining call its Remedy, Flag and Done.
+void advise(Report &R);
+
+} // namespace linktune::report
+
+#endif // LINKTUNE_TOOLS_REPORT_ADVICE_H

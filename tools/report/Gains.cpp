@@ -1,0 +1,86 @@
+//===- Gains.cpp - What could be won at each call -------------------------===//
+
+#include "tools/report/Gains.h"
+#include "plugin/flow/CallCost.h"
+#include "plugin/remarks/Schema.h"
+#include "tools/report/Library.h"
+
+using namespace llvm;
+using namespace linktune;
+using namespace linktune::report;
+
+/// One run of a source line.
+static constexpr double CyclesPerSample = 2;
+/// A call of the allocator, where the profile has no time for it.
+static constexpr double AllocatorCycles = 40;
+/// What all remaining calls cost together, where there are no samples to weigh
+/// them against.
+static constexpr double UsualShareOfCalls = 0.1;
+
+double report::timeUnder(const Report &R, StringRef Callee) {
+  return R.Whole ? R.Whole->CalleeTime.lookup(Callee) : 0;
+}
+
+static bool mayChangeAllocator(const Call &C) {
+  return callsAllocator(C) && callsRuntime(C);
+}
+
+/// What one call costs beyond the work that the program needs done.
+static double cyclesOf(const Call &C) {
+  if (mayChangeAllocator(C))
+    return AllocatorCycles;
+  if (C.CyclesSaved)
+    return C.CyclesSaved;
+  // Whatever the callee, a library's prologue stays.
+  double Saved = callsRuntime(C) ? 0 : MaxSavedRegisters / 2;
+  return CallCost{/*Bytes=*/0, Saved, /*Arguments=*/2}.cyclesSaved();
+}
+
+/// The part of that cost which the call's remedy would remove.
+static double partWon(const Call &C) {
+  if (mayChangeAllocator(C))
+    return C.UsesFreeLists ? 0.25 : 0.5;
+  // The user can only make such a call less often, which a fast path has done.
+  if (callsRuntime(C))
+    return C.HasFastPath ? 0.25 : 0.5;
+  if (C.Reason == nameOf(Obstacle::Recursive))
+    return 0.5;
+  if (C.End == Outcome::NotPromoted)
+    return C.Reason == nameOf(Obstacle::TargetUnavailable) ? C.LeadingShare
+                                                           : 0.5;
+  return 1;
+}
+
+static double timeInProgram(const Report &R) {
+  if (!R.Whole || R.Whole->Time.empty())
+    return 1;
+  double Sum = 0;
+  for (const TimeShare &T : R.Whole->Time)
+    Sum += T.Where == TimeShare::Program ? T.Share : 0;
+  return std::min(Sum, 1.0);
+}
+
+void report::estimateGains(Report &R) {
+  bool KnowsTime = R.Whole && !R.Whole->Time.empty();
+  StringMap<double> CallsOf;
+  double InCalls = 0;
+  for (const Call &C : R.Remaining) {
+    CallsOf[C.Callee] += C.Count;
+    // The recorded time of the program leaves that of its libraries out.
+    if (!KnowsTime || !mayChangeAllocator(C))
+      InCalls += C.Count * cyclesOf(C);
+  }
+  double Samples = R.totalSamples();
+  double Cycles = Samples ? Samples * CyclesPerSample + InCalls
+                          : InCalls / UsualShareOfCalls;
+  double PerCycle = timeInProgram(R) / std::max(Cycles, 1.0);
+
+  for (Call &C : R.Remaining) {
+    double Cost = C.Count * cyclesOf(C) * PerCycle;
+    double Measured = timeUnder(R, C.Callee) * C.Count /
+                      std::max(CallsOf.lookup(C.Callee), 1.0);
+    if (Measured && mayChangeAllocator(C))
+      Cost = Measured;
+    C.Gain = std::min(Cost * partWon(C), 1.0);
+  }
+}

@@ -1,0 +1,57 @@
+//===- Library.cpp - Calls of the C and C++ libraries ---------------------===//
+
+#include "tools/report/Library.h"
+#include "plugin/profile/Frees.h"
+#include "plugin/remarks/Schema.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace linktune;
+using namespace linktune::report;
+using namespace linktune::schema;
+
+static bool isOperator(StringRef Name) {
+  return is_contained({"_Znw", "_Zna", "_Zdl", "_Zda"}, Name.take_front(4));
+}
+
+bool report::callsAllocator(const Call &C) {
+  return isOperator(C.Callee) || is_contained(CAllocatorNames, C.Callee);
+}
+
+bool report::callsRuntime(const Call &C) {
+  if (C.Reason != nameOf(Obstacle::External) &&
+      C.Reason != nameOf(Obstacle::NotBitcode))
+    return false;
+  if (!C.DefinedBy.empty())
+    return C.DefinedBy == ByRuntime;
+  // A back end that ran alone does not know, so the name must tell.
+  static const TargetLibraryInfoImpl Standard(Triple("x86_64-linux-gnu"));
+  static constexpr StringLiteral Prefixes[] = {"_ZSt", "_ZNS", "_ZNKS", "__",
+                                               "pthread_"};
+  LibFunc Known;
+  return Standard.getLibFunc(C.Callee, Known) ||
+         any_of(Prefixes, [&](StringRef P) { return C.Callee.starts_with(P); });
+}
+
+void Shortcuts::add(StringRef RemarkName, const Call &At) {
+  if (RemarkName == name::FastPath)
+    FastPaths.insert(placeOf(At));
+  else if (RemarkName == name::InlinedRuntime)
+    InlinedRuntimes.emplace(At.Module, At.Line, At.Column, At.File, "");
+  else if (RemarkName == name::BoundCall)
+    Bound.emplace(At.Module, At.Callee);
+  else
+    HasFreeLists = true;
+}
+
+void Shortcuts::apply(Call &C) const {
+  C.HasFastPath = C.Line && FastPaths.count(placeOf(C));
+  // What is left of an inlined body may call another function.
+  C.HasInlinedRuntime =
+      C.Line && InlinedRuntimes.count({C.Module, C.Line, C.Column, C.File, ""});
+  C.IsBound = Bound.count({C.Module, C.Callee});
+  // Only a realloc of a null pointer goes through the lists.
+  C.UsesFreeLists = HasFreeLists && callsAllocator(C) &&
+                    C.Callee != "realloc" && C.DefinedBy != ByProgram;
+}

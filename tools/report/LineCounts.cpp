@@ -1,0 +1,125 @@
+//===- LineCounts.cpp - One account of a function's lines -----------------===//
+
+#include "tools/report/LineCounts.h"
+
+using namespace llvm;
+using namespace linktune;
+using namespace linktune::report;
+
+/// Odds that come from fewer runs than this are doubtful.
+static constexpr uint64_t FewRuns = 20;
+
+/// Whether \p Count is more than sampling can explain, beside \p Limit.
+static bool isFarAbove(uint64_t Count, uint64_t Limit) {
+  return Count > 2.0 * Limit + FewRuns;
+}
+
+uint64_t LineCounts::Ways::total() const {
+  uint64_t Sum = 0;
+  for (uint64_t Count : make_second_range(To))
+    addTo(Sum, Count);
+  return Sum;
+}
+
+void LineCounts::Ways::add(const Ways &Other) {
+  Column = std::min(Column, Other.Column);
+  for (auto [Number, Count] : Other.To)
+    addTo(To[Number], Count);
+  addTo(Estimated, Other.Estimated);
+}
+
+void LineCounts::add(LineCounts Other) {
+  SamplesPlaced = std::max(SamplesPlaced, Other.SamplesPlaced);
+  addTo(SamplesTaken, Other.SamplesTaken);
+  for (const auto &[Number, L] : Other.Lines) {
+    addTo(Lines[Number].Count, L.Count);
+    addTo(Lines[Number].EstimatedCount, L.EstimatedCount);
+  }
+  for (const auto &[Number, W] : Other.Branches)
+    Branches[Number].add(W);
+  // The choice must not depend on the order of the files.
+  if (std::pair(Other.Guards.size(), Other.Guards) >
+      std::pair(Guards.size(), Guards))
+    Guards = std::move(Other.Guards);
+  for (auto [Arm, Guard] : Other.Arms)
+    Arms[Arm] = std::max(Arms[Arm], Guard);
+  ReturnLine = std::max(ReturnLine, Other.ReturnLine);
+  addTo(Returns, Other.Returns);
+}
+
+/// A guard comes before its lines, so going backwards reaches the whole chain.
+void LineCounts::raiseGuards() {
+  for (auto [Arm, Guard] : Arms)
+    Guards[Arm] = std::max(Guards[Arm], Guard);
+  for (auto [Number, Above] : reverse(Guards)) {
+    auto Guarded = Lines.find(Number), Guard = Lines.find(Above);
+    if (Guarded == Lines.end() || Guard == Lines.end())
+      continue;
+    uint64_t Least = Guarded->second.Count;
+    Line &L = Guard->second;
+    if (Least <= L.Count)
+      continue;
+    L.Doubtful |= isFarAbove(Least, L.Count);
+    addTo(L.EstimatedCount, Least - L.Count);
+    L.Count = Least;
+  }
+}
+
+/// No arm of a branch guards another, so a way to a line that another way
+/// guards is that same arm, in a copy that lacks its first line.
+void LineCounts::joinWays(unsigned Number, Ways &W) const {
+  std::map<unsigned, uint64_t> Joined;
+  for (auto [To, Count] : W.To) {
+    unsigned First = To == Return && ReturnLine > Number ? ReturnLine : To;
+    for (auto It = Guards.find(First);
+         It != Guards.end() && It->second > Number;
+         It = Guards.find(It->second))
+      if (W.To.count(It->second))
+        First = It->second;
+    addTo(Joined[First], Count);
+  }
+  W.To = std::move(Joined);
+}
+
+/// The heaviest way that has a line to name, if there is a choice at all.
+std::optional<Branch> LineCounts::choose(const Ways &W, double Scale) const {
+  std::optional<Branch> Best;
+  uint64_t Total = W.total();
+  for (auto [To, Count] : W.To)
+    if (To != Unknown && To != Return && (!Best || Count > Best->Taken))
+      Best = {W.Column, To, Count, scaleCount(Total, Scale),
+              W.Estimated > Total / 2};
+  if (!Best || !Best->Total || W.To.size() < 2)
+    return std::nullopt;
+  Best->Taken = scaleCount(Best->Taken, Scale);
+  return Best;
+}
+
+std::map<unsigned, Line> LineCounts::reconcile(bool KnowsLoops) && {
+  if (auto It = Lines.find(ReturnLine); ReturnLine && It != Lines.end())
+    It->second.Count = std::max(It->second.Count, Returns);
+  double Scale = double(SamplesPlaced) / SamplesTaken;
+  for (Line &L : make_second_range(Lines)) {
+    L.Count = scaleCount(L.Count, Scale);
+    L.EstimatedCount = scaleCount(L.EstimatedCount, Scale);
+  }
+  raiseGuards();
+
+  for (auto &[Number, W] : Branches) {
+    auto Found = Lines.find(Number);
+    if (Found == Lines.end())
+      continue;
+    Line &L = Found->second;
+    joinWays(Number, W);
+    // A rotated loop tests once more than its line counts, on the way in.
+    L.Choice = choose(W, std::min(Scale, double(L.Count) / W.total()));
+    if (!L.Choice)
+      continue;
+    Branch &B = *L.Choice;
+    auto To = Lines.find(B.DestinationLine);
+    B.Doubtful = B.Total < FewRuns || isFarAbove(L.Count, B.Total) ||
+                 To == Lines.end() || isFarAbove(B.Taken, To->second.Count) ||
+                 (B.DestinationLine < Number && !KnowsLoops);
+  }
+  return std::move(Lines);
+}

@@ -43,8 +43,8 @@ Expected<Recording> linktune::record(ArrayRef<const char *> Command,
                                      const RecordOptions &Options,
                                      ProgressFn Progress) {
   Recording Result(Options);
+  Job Program;
   {
-    Job Program;
     Sampler Threads(Result, Options);
     Expected<std::unique_ptr<Stopper>> Stops = createAgentStopper(Threads);
     if (!Stops)
@@ -55,12 +55,14 @@ Expected<Recording> linktune::record(ArrayRef<const char *> Command,
       return E;
     Result.Executable = executableOf(Program.pid());
     run(Program, **Stops, Threads, Progress);
-    Result.Used = Program.used();
-    if (int Status = *Program.status(); WIFSIGNALED(Status))
-      Result.Signal = WTERMSIG(Status);
-    else
-      Result.ExitCode = WEXITSTATUS(Status);
   }
+  // Only now are the sandboxes gone, which would pass for the program's
+  // orphans.
+  Result.Used = Program.used();
+  if (int Status = *Program.status(); WIFSIGNALED(Status))
+    Result.Signal = WTERMSIG(Status);
+  else
+    Result.ExitCode = WEXITSTATUS(Status);
   return Result;
 }
 

@@ -82,6 +82,14 @@ static bool hasNamelessCallee(const SampleProfile::Instance &I) {
   return false;
 }
 
+static bool hasAnyCount(const SampleProfile::Instance &I) {
+  return I.Samples->getTotalSamples() || I.Samples->getHeadSamples() ||
+         any_of(make_second_range(I.Samples->getBodySamples()),
+                [](const SampleRecord &Line) {
+                  return Line.getSamples() || Line.getCallTargetSum();
+                });
+}
+
 Error SampleProfile::runReader(std::unique_ptr<MemoryBuffer> File) {
   auto Handler = std::make_unique<FirstComplaint>();
   const std::string &Complaint = Handler->Message;
@@ -189,9 +197,18 @@ Error SampleProfile::parse(std::unique_ptr<MemoryBuffer> File) {
   }
   Summary->setPartialProfile(HasSummary &&
                              Reader->getSummary().isPartialProfile());
-  if (InstancesOf.empty() || !Summary->getMaxCount())
+  if (!InstancesOf.empty() && Summary->getMaxCount())
+    return Error::success();
+  if (none_of(Instances, hasAnyCount))
     return noSamplesError();
-  return Error::success();
+  return createStringError(
+      Summary->getMaxCount()
+          ? "the profile has counts of lines, but every function's total is "
+            "zero; give each the sum of its lines, or record with 'linktune "
+            "record'"
+          : "the profile has totals or counts of calls, but no line has a "
+            "count, and those are what tell hot code from cold; make one with "
+            "'linktune record' or 'linktune import'");
 }
 
 std::vector<std::string> SampleProfile::idleFunctions() const {

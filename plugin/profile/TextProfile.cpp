@@ -52,12 +52,23 @@ static bool isNumber(StringRef Text) {
   return !Text.getAsInteger(10, Number);
 }
 
-/// Finds the first colon that a digit follows. A name may have other colons.
+/// Finds the first colon that begins a count. A name may have other colons, and
+/// within brackets digits may follow them, as in `f<(lambda at a.cpp:3:32)>`.
 static size_t findCount(StringRef Text) {
-  size_t Colon = Text.find(':');
-  while (Colon < Text.size() - 1 && !isDigit(Text[Colon + 1]))
-    Colon = Text.find(':', Colon + 1);
-  return Colon < Text.size() - 1 ? Colon : StringRef::npos;
+  int Depth = 0;
+  for (auto [I, C] : enumerate(Text)) {
+    Depth += StringRef("(<[{").contains(C);
+    Depth -= Depth && StringRef(")>]}").contains(C);
+    if (C != ':' || I + 1 == Text.size() || !isDigit(Text[I + 1]))
+      continue;
+    // LLVM ends a call target at any number that ends a word. And a bracket
+    // need not close, as that of operator< does not.
+    StringRef Word = Text.substr(I + 1).split(' ').first;
+    if (!Depth || all_of(Word, isDigit) ||
+        Text.find_first_of(")>]}", I) == StringRef::npos)
+      return I;
+  }
+  return StringRef::npos;
 }
 
 /// Such a name is what remains of two, after the loss of a space or a line end.

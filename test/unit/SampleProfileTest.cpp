@@ -109,6 +109,10 @@ TEST(SampleProfile, NamesTheCause) {
   EXPECT_TRUE(failsWith("", "no samples"));
   EXPECT_TRUE(failsWith("# nothing\n\n", "no samples"));
   EXPECT_TRUE(failsWith("f:0:0\n 1: 0\n", "no samples"));
+  for (const char *Text :
+       {"f:9:4\n 0: g:4\n", "f:9:0\n", "f:0:4\n 1: 0\n", "f:0:0\n 1: 0 g:4\n"})
+    EXPECT_TRUE(failsWith(Text, "no line has a count")) << Text;
+  EXPECT_TRUE(failsWith("f:0:0\n 1: 5\n", "every function's total is zero"));
   EXPECT_TRUE(failsWith("f:1:1\n\t1: 1\n", "line 2: a tab"));
   EXPECT_TRUE(failsWith("f:1:1\n 1: 1\n  2: 1\n", "line 3: indented too far"));
   EXPECT_TRUE(failsWith("f:1:1\n 1:234\n", "line 2: expected one space"));
@@ -144,6 +148,21 @@ TEST(SampleProfile, RefusesWhatLLVMWouldMisread) {
   EXPECT_TRUE(
       failsWith("[f]:1:1\n 1: 1\n" + Nested, "some functions have con"));
   EXPECT_TRUE(failsWith(Nested + " !CFGChecksum: 1\n", "functions have probe"));
+}
+
+TEST(SampleProfile, NamesMayHaveLineNumbersInBrackets) {
+  for (std::string Name :
+       {"each<(lambda at l.cpp:3:32)>", "(unnamed struct at a.h:10:1)::get",
+        "<impl at src/a.rs:3:1: 3:9>::next", "f{closure@a.rs:7:5}"}) {
+    std::string Text =
+        Name + ":9:1\n 1: 9 " + Name + ":4 g:5\n 2: " + Name + ":3\n  0: 3\n";
+    Loaded Slice(slice(Text, {{Name, true}}));
+    const FunctionSamples &Record = *Slice.Reader->getSamplesFor(Name);
+    EXPECT_EQ(Record.findCallTargetMapAt(1, 0)->at(FunctionId(Name)), 4u);
+    EXPECT_EQ(Record.findCallTargetMapAt(1, 0)->size(), 2u);
+  }
+  EXPECT_TRUE(failsWith("f:1:1\n 1: 5 operator<:2,b:3\n", "expected call"));
+  EXPECT_TRUE(failsWith("f<(a:1:2)>:1:1g:2:2\n 1: 1\n", "expected a function"));
 }
 
 TEST(SampleProfile, NamesMayHaveColonsAndSpaces) {

@@ -103,8 +103,12 @@ static Error survey(StringRef Path, const SampleProfile &Profile,
       (Path + ".dwp").str(), NoteFault, NoteFault);
   FoldedSymbols Folded(Described, [](uint64_t, uint64_t) { return true; });
   Surveyor Survey(Profile, Shape, Folded);
-  for (const auto &Unit : Dwarf->compile_units())
+  for (const auto &Unit : Dwarf->compile_units()) {
+    if (lacksSplitUnit(*Unit))
+      return createStringError(Twine(MissingSplitUnit) + ". " +
+                               SplitUnitAdvice);
     Survey.addUnit(*Dwarf, *Unit);
+  }
   if (!Fault.empty())
     return createStringError("its debug information is damaged: " + Fault);
   if (!Survey.KnowsFirstLines)

@@ -5,6 +5,7 @@
 #include "tools/convert/FunctionSource.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace llvm::object;
@@ -39,6 +40,9 @@ Expected<BinaryFile> BinaryFile::open(const BinaryTable &Binaries,
     if (H.p_type == ELF::PT_LOAD && H.p_flags & ELF::PF_X)
       File.Segments.push_back({H.p_offset, H.p_vaddr, H.p_filesz});
   File.DebugFile = openDebugFile(*File.Object, Binaries.path(Number));
+  File.PackagePath = Binaries.realPath(Number) + ".dwp";
+  if (!sys::fs::exists(File.PackagePath))
+    File.PackagePath.clear();
   File.findToolchainCode();
   return File;
 }
@@ -128,6 +132,8 @@ Omission BinaryFile::whyUndescribed(CodeAddress Address) {
   DWARFUnit *Unit = unitAt(Address);
   if (!Unit)
     return {"that code has no line tables"};
+  if (lacksSplitUnit(*Unit))
+    return {MissingSplitUnit, true, SplitUnitAdvice};
   if (dwarf::toUnsigned(Unit->getUnitDIE().find(dwarf::DW_AT_language)) ==
       uint64_t(dwarf::DW_LANG_Mips_Assembler))
     return {"that code is written in assembly", false};
@@ -152,7 +158,9 @@ void BinaryFile::forEachSymbol(
 
 DWARFContext &BinaryFile::dwarf() {
   if (!Dwarf)
-    Dwarf = DWARFContext::create(debugObject());
+    Dwarf = DWARFContext::create(debugObject(),
+                                 DWARFContext::ProcessDebugRelocations::Process,
+                                 /*L=*/nullptr, PackagePath);
   return *Dwarf;
 }
 

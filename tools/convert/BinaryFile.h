@@ -76,6 +76,8 @@ private:
   llvm::DWARFUnit &makeRoomFor(llvm::DWARFUnit &Unit);
 
   unsigned Number = 0;
+  /// The .dwp beside it, if any. LLVM would look only beside the debug file.
+  std::string PackagePath;
   std::unique_ptr<llvm::MemoryBuffer> Contents;
   std::unique_ptr<llvm::object::ELF64LEObjectFile> Object;
   llvm::object::OwningBinary<llvm::object::ObjectFile> DebugFile;

@@ -2,6 +2,7 @@
 
 #include "tools/convert/Counts.h"
 #include "llvm/Support/FileSystem.h"
+#include <filesystem>
 
 using namespace llvm;
 using namespace linktune;
@@ -37,6 +38,17 @@ unsigned BinaryTable::add(StringRef Path) {
     return Known - Files.begin();
   Files.push_back(std::move(File));
   return Files.size() - 1;
+}
+
+std::string BinaryTable::realPath(unsigned Binary) const {
+  if (!path(Binary).starts_with("/proc/"))
+    return path(Binary).str();
+  std::error_code NoLink;
+  std::string Target =
+      std::filesystem::read_symlink(Files[Binary].first, NoLink);
+  StringRef Path = NoLink ? path(Binary) : Target;
+  Path.consume_back(" (deleted)");
+  return Path.str();
 }
 
 bool BinaryTable::isUnchanged(unsigned Binary) const {

@@ -74,6 +74,9 @@ public:
   unsigned size() const { return Files.size(); }
   llvm::StringRef path(unsigned Binary) const { return Files[Binary].first; }
 
+  /// Where the file is or was, even if the path is that of a descriptor.
+  std::string realPath(unsigned Binary) const;
+
   /// Whether the path still holds the file that was added.
   bool isUnchanged(unsigned Binary) const;
 

@@ -2,6 +2,7 @@
 
 #include "tools/convert/DebugFile.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/DebugInfo/DWARF/DWARFUnit.h"
 #include "llvm/Object/BuildID.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/DataExtractor.h"
@@ -23,6 +24,11 @@ std::optional<SectionRef> linktune::findSection(const ObjectFile &Object,
 static StringRef contentsOf(const ObjectFile &Object, StringRef Name) {
   std::optional<SectionRef> Section = findSection(Object, Name);
   return Section ? expectedToOptional(Section->getContents()).value_or("") : "";
+}
+
+bool linktune::lacksSplitUnit(DWARFUnit &Unit) {
+  return Unit.getDWOId() &&
+         Unit.getNonSkeletonUnitDIE().getDwarfUnit() == &Unit;
 }
 
 OwningBinary<ObjectFile> linktune::openDebugFile(const ObjectFile &Stripped,

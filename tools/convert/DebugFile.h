@@ -5,6 +5,10 @@
 
 #include "llvm/Object/ObjectFile.h"
 
+namespace llvm {
+class DWARFUnit;
+} // namespace llvm
+
 namespace linktune {
 
 /// The section of that name, if there is one.
@@ -19,6 +23,16 @@ findSection(const llvm::object::ObjectFile &Object, llvm::StringRef Name);
 llvm::object::OwningBinary<llvm::object::ObjectFile>
 openDebugFile(const llvm::object::ObjectFile &Stripped, llvm::StringRef Path,
               llvm::StringRef DebugRoot = "/usr/lib/debug");
+
+/// Whether \p Unit was compiled with -gsplit-dwarf, and its other half is lost.
+bool lacksSplitUnit(llvm::DWARFUnit &Unit);
+
+inline constexpr char MissingSplitUnit[] =
+    "its split debug information (.dwo files, or a .dwp) is missing, or is "
+    "another build's";
+inline constexpr char SplitUnitAdvice[] =
+    "Keep the .dwo files where the build put them, or pack them with llvm-dwp "
+    "into PROGRAM.dwp, beside the program.";
 
 } // namespace linktune
 

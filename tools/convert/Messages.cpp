@@ -35,7 +35,7 @@ void OmissionNotice::print(uint64_t Used) const {
   if (Omitted.mendable() > Used)
     WithColor::warning(errs(), "linktune")
         << "most of what ran is not in the profile. If it is your code: "
-        << Advice << '\n';
+        << Omitted.remedy(Advice) << '\n';
 }
 
 Error OmissionNotice::asError(StringRef Cause) const {
@@ -45,7 +45,7 @@ Error OmissionNotice::asError(StringRef Cause) const {
     Message += "  " + Line + "\n";
   Message +=
       Omitted.mendable()
-          ? Advice
+          ? Omitted.remedy(Advice)
           : "Record a workload that spends longer in the program's own code.";
   return createStringError(Twine(Message));
 }

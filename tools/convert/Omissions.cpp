@@ -34,6 +34,14 @@ uint64_t Omissions::mendable() const {
   return Sum;
 }
 
+StringRef Omissions::remedy(StringRef Usual) const {
+  std::map<StringRef, uint64_t> Sums = {{Usual, 0}};
+  for (const auto &[What, Count] : Counts)
+    if (const Omission &Why = What.second; Why.IsMendable)
+      Sums[Why.Remedy.empty() ? Usual : Why.Remedy] += Count;
+  return max_element(Sums, less_second())->first;
+}
+
 std::vector<std::string> Omissions::describe(uint64_t All,
                                              StringRef Units) const {
   auto Sorted = to_vector(make_pointer_range(Counts));

@@ -15,6 +15,8 @@ struct Omission {
   std::string Reason;
   /// False if no other build of the user's program could bring it in.
   bool IsMendable = true;
+  /// What to do, if the flags of the compile are not at fault.
+  llvm::StringRef Remedy = "";
 
   bool operator<(const Omission &Other) const { return Reason < Other.Reason; }
 };
@@ -25,6 +27,8 @@ public:
 
   uint64_t total() const;
   uint64_t mendable() const;
+  /// The one that would mend the most. \p Usual stands for an empty one.
+  llvm::StringRef remedy(llvm::StringRef Usual) const;
 
   /// A line for each that is 1% or more of \p All \p Units, the largest first.
   std::vector<std::string> describe(uint64_t All, llvm::StringRef Units) const;

@@ -97,7 +97,7 @@ Error Profile::Builder::addBinary(unsigned Number, BinaryCoverage &Covered) {
     addFunctions(*File, Own, Covered);
   addSymbols(*File, UnseenIsCold && Covered.InProfile);
   if (Covered.InProfile)
-    noteSize(*File, Covered.Path);
+    noteSize(*File, Binaries.realPath(Number));
   addStubs(*File, Own);
   return Unusable;
 }

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from . import (columns, debian, large, modules, remarks, report, service,
-               service_overlap, share, sizes, timing, weights)
+               service_overlap, share, sizes, timing, tries, weights)
 from .arguments import PROGRAMS, parse_arguments
 from .columns import BASELINE, STOCK, Column
 from .process import ROOT, BenchError, Cost, run, say
@@ -135,6 +135,22 @@ def _size_model(args: argparse.Namespace) -> None:
     _print(args, store, "not timed", sizes.tables(measured), {})
 
 
+def _try(args: argparse.Namespace) -> None:
+    store, settings = _prepare(args)
+    found = {}
+    for name in args.programs:
+        program = Program(store, settings, PROGRAMS[name])
+        builds = {column.name: program.build(column)
+                  for column in columns.select(["relink"], [])}
+        _time(program, builds, args.rounds, together=False)
+        found[name] = tries.on_program(
+            store, settings, program,
+            timing.speed_up(builds[BASELINE].seconds,
+                            builds["relink"].seconds))
+    _print(args, store, f"{args.rounds} rounds", [tries.table(found)],
+           {"try": found})
+
+
 def _micro(llvm: int) -> None:
     say("building and timing")
     run([ROOT / "scripts/build", str(llvm), "LinktuneMicro"])
@@ -164,6 +180,12 @@ def main() -> int:
             _weights(args)
         elif args.plugin_share:
             _plugin_share(args)
+        elif args.try_:
+            _try(args)
+        elif args.try_equal:
+            tries.on_equal_builds(_linktune(args),
+                                  Toolchain(args.llvm, args.lto),
+                                  args.try_equal)
         elif args.size_model:
             _size_model(args)
         else:

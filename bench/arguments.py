@@ -84,6 +84,10 @@ def parse_arguments(description: str) -> argparse.Namespace:
     add("--size-model", action="store_true",
         help="instead, fit the inliner's model of compiled functions, and "
              "score it on each program in turn")
+    add("--try", action="store_true", dest="try_",
+        help="instead, compare `linktune try` with the relink column")
+    add("--try-equal", type=int, metavar="N",
+        help="instead, run `linktune try` N times on builds that are equal")
     add("--no-time", action="store_true", help="only build and check")
     add("--no-overlap", action="store_true", help="do not run Valgrind")
     add("--linktune", type=_path, metavar="PATH",

@@ -1,5 +1,6 @@
 add_executable(linktune
-  Config.cpp Doctor.cpp Help.cpp Installation.cpp Main.cpp ProfileOutput.cpp)
+  Config.cpp Doctor.cpp Flags.cpp Help.cpp Installation.cpp Main.cpp
+  ProfileOutput.cpp)
 add_executable(Linktune::linktune ALIAS linktune)
 # The file is linktune-N, as it links the libLLVM of that version.
 set_target_properties(linktune PROPERTIES
@@ -20,3 +21,4 @@ add_subdirectory(import)
 add_subdirectory(record)
 add_subdirectory(report)
 add_subdirectory(check)
+add_subdirectory(try)

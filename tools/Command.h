@@ -21,6 +21,7 @@ public:
   /// A command may read all its arguments itself, as trailing ones.
   enum Parsing { TakesOptions, TakesAnyArguments };
 
+  /// With no \p Description it is for Linktune's own use, and is not listed.
   Command(llvm::StringRef Name, llvm::StringRef Description, Handler Run,
           Parsing How = TakesOptions);
 

@@ -6,10 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/Command.h"
-#include "tools/Installation.h"
+#include "tools/Flags.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -37,54 +35,13 @@ static cl::opt<std::string>
               cl::desc("With --ldflags: link the program with mimalloc or "
                        "jemalloc, in place of the C library's malloc"));
 
-/// Quotes \p Word for a POSIX shell, if it needs it. $(...) does not remove
-/// quotes, so a word that can go without must.
-static std::string quote(StringRef Word) {
-  auto IsPlain = [](char C) {
-    return isAlnum(C) || !isASCII(C) || StringRef("%+,-./:=@_~").contains(C);
-  };
-  if (all_of(Word, IsPlain))
-    return Word.str();
-  return "'" + join(split(Word, '\''), "'\\''") + "'";
-}
-
-/// Makes the folder, which the linker would not.
-static Error addRemarksFlags(Installation::Flags &Link) {
-  SmallString<128> File(Remarks);
-  std::error_code EC = sys::fs::create_directories(File);
-  if (!EC && !sys::fs::is_directory(File))
-    EC = std::make_error_code(std::errc::not_a_directory);
-  if (!EC)
-    EC = sys::fs::make_absolute(File);
-  if (EC)
-    return createFileError(Remarks, EC);
-  // With this name and an explicit format, opt-viewer finds every file.
-  sys::path::append(File, "remarks.opt.yaml");
-  // A module that comes from the ThinLTO cache makes no remarks.
-  for (const std::string &Flag :
-       {("-plugin-opt=opt-remarks-filename=" + File).str(),
-        std::string("-plugin-opt=opt-remarks-format=yaml"),
-        std::string("-plugin-opt=opt-remarks-passes=linktune"),
-        std::string("--thinlto-cache-dir=")})
-    Link.insert(Link.end(), {"-Xlinker", Flag});
-  return Error::success();
-}
-
-/// An allocator replaces malloc even in a program that calls it only through
-/// libraries, so the linker must not drop it as unneeded.
-static void addAllocatorFlags(Installation::Flags &Link) {
-  Link.push_back("-Wl,--push-state,--no-as-needed,-l" + Allocator +
-                 ",--pop-state");
-}
-
 static Expected<int> runConfig() {
   // It is harmless beside --cflags, so that one variable can serve both.
   if (Remarks.getNumOccurrences() && (Remarks.empty() || !(CFlags || LDFlags)))
     return createStringError(
         "--remarks takes a folder, and goes with --ldflags");
   if (Allocator.getNumOccurrences() &&
-      (!is_contained({"mimalloc", "jemalloc"}, Allocator.getValue()) ||
-       !(CFlags || LDFlags)))
+      (!is_contained(Allocators, Allocator.getValue()) || !(CFlags || LDFlags)))
     return createStringError(
         "--allocator takes mimalloc or jemalloc, and goes with --ldflags");
   if ((CFlags || LDFlags) + Plugin + ClangConfig != 1)
@@ -106,13 +63,13 @@ static Expected<int> runConfig() {
     if (Error E = Files->linkFlags().moveInto(Link))
       return E;
   if (LDFlags && !Remarks.empty())
-    if (Error E = addRemarksFlags(Link))
+    if (Error E = addRemarksFlags(Remarks, Link))
       return E;
   if (LDFlags && !Allocator.empty())
-    addAllocatorFlags(Link);
+    Link.push_back(allocatorFlag(Allocator));
   ListSeparator Space(" ");
   for (const std::string &Flag : concat<std::string>(Compile, Link))
-    outs() << Space << quote(Flag);
+    outs() << Space << shellWord(Flag);
   outs() << '\n';
   return 0;
 }

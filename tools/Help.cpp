@@ -22,7 +22,10 @@ Options:
   --help     Print this, or after a subcommand, its options and examples
   --version  Print the version of Linktune, and that of the LLVM it serves
 
-Build, record, and link again:
+Measure the gain on the project in this folder, with no edit to it:
+  linktune try --build 'make clean all' --train './app a' --test './app b'
+
+Or build, record, and link again by hand:
   clang-{0} -O2 -flto=thin $(linktune config --cflags) -c *.c
   clang-{0} -O2 -flto=thin $(linktune config --ldflags) *.o -o app
   linktune record -o app.prof -- ./app its workload
@@ -55,6 +58,10 @@ static StringRef examplesOf(const Command &C) {
       .Case("report", R"(
   linktune report remarks
   linktune report -o report.html remarks)")
+      .Case("try", R"(
+  linktune try --build 'make clean all' --train './app a' --test './app b'
+  linktune try --build 'cmake -B out && cmake --build out' \
+    --train 'out/app a' --test './load-server.sh' --tune)")
       .Default("");
 }
 
@@ -77,7 +84,8 @@ void linktune::printOverview(ArrayRef<const Command *> Commands) {
             "Profile-guided optimisation at link time, for Clang and LLD.\n\n"
             "Subcommands:\n";
   for (const Command *C : Sorted)
-    outs() << formatv("  {0,-9}  {1}\n", C->getName(), C->getDescription());
+    if (!C->getDescription().empty())
+      outs() << formatv("  {0,-9}  {1}\n", C->getName(), C->getDescription());
   outs() << formatv(Overview, LLVM_VERSION_MAJOR);
 }
 
@@ -96,7 +104,8 @@ static void printUsage(const Command &C, ArrayRef<cl::Option *> Options) {
   std::string Usage = "linktune " + C.getName().str();
   for (const cl::Option *O : Options)
     if (O->getNumOccurrencesFlag() == cl::Required)
-      Usage += formatv(" -{0} <{1}>", O->ArgStr, O->ValueStr);
+      Usage += formatv(" {0}{1} <{2}>", O->ArgStr.size() > 1 ? "--" : "-",
+                       O->ArgStr, O->ValueStr);
   if (!Options.empty())
     Usage += " [options]";
   for (const cl::Option *O : C.PositionalOpts)

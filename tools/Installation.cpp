@@ -5,13 +5,18 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 
 using namespace llvm;
 using namespace linktune;
 
+std::string Installation::command() {
+  return sys::fs::getMainExecutable(
+      "linktune", reinterpret_cast<void *>(&Installation::command));
+}
+
 Expected<Installation> Installation::find() {
-  std::string Self = sys::fs::getMainExecutable(
-      "linktune", reinterpret_cast<void *>(&Installation::find));
+  std::string Self = command();
   SmallString<128> Base(sys::path::parent_path(sys::path::parent_path(Self)));
   sys::path::append(Base, LINKTUNE_LIBDIR,
                     "Linktune-" + Twine(LLVM_VERSION_MAJOR));
@@ -43,4 +48,16 @@ Expected<Installation::Flags> Installation::compileFlags() const {
 
 Expected<Installation::Flags> Installation::linkFlags() const {
   return readFlags(Base + "-link.cfg");
+}
+
+Expected<std::string> linktune::findClang(StringRef Name) {
+  std::string Package = "clang-" + std::to_string(LLVM_VERSION_MAJOR);
+  StringRef Wanted = Name.empty() ? StringRef(Package) : Name;
+  auto Found = sys::findProgramByName(Wanted);
+  if (!Found && Name.empty())
+    Found = sys::findProgramByName("clang");
+  if (!Found)
+    return createStringError("'" + Wanted + "' is not on PATH; install the " +
+                             "package " + Package);
+  return *Found;
 }

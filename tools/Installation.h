@@ -15,6 +15,8 @@ class Installation {
 public:
   /// Fails if the plugin is not where it should be.
   static llvm::Expected<Installation> find();
+  /// The path of the running command.
+  static std::string command();
 
   std::string plugin() const { return Base + ".so"; }
   std::string clangConfig() const { return Base + ".cfg"; }
@@ -28,6 +30,10 @@ private:
 
   std::string Base;
 };
+
+/// The path of the compiler \p Name, or if that is empty, of the Clang that
+/// this Linktune serves.
+llvm::Expected<std::string> findClang(llvm::StringRef Name);
 
 } // namespace linktune
 

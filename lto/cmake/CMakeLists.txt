@@ -3,7 +3,7 @@
 
 set(package ${PROJECT_BINARY_DIR}/${LINKTUNE_CMAKEDIR})
 foreach(module Config Fail Flags Graph Keep Languages Optimize Project
-    Toolchain)
+    Toolchain Try)
   set(file Linktune${module}.cmake)
   configure_file(${file} ${package}/${file} COPYONLY)
 endforeach()

@@ -1,20 +1,27 @@
 # linktune_optimize(<target> [PROFILE <file>] [MODE relink|rebuild]
-#                   [ALLOCATOR mimalloc|jemalloc] [TRAIN <command>...])
+#                   [ALLOCATOR mimalloc|jemalloc] [TRAIN <command>...]
+#                   [TEST <command>...])
 #
 # See docs/cmake.md. A call checks its arguments, notes them on the target, and
-# adds the targets that record and report. LinktuneProject.cmake sets the flags
-# later, when every library is known.
+# adds the targets that record, report and try. LinktuneProject.cmake sets the
+# flags later, when every library is known.
 
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/LinktuneGraph.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/LinktuneLanguages.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/LinktuneProject.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/LinktuneToolchain.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/LinktuneTry.cmake")
 
 function(linktune_optimize name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROFILE;MODE;ALLOCATOR" TRAIN)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROFILE;MODE;ALLOCATOR"
+    "TRAIN;TEST")
   _linktune_check_arguments(${ARGN})
   _linktune_check_target()
+  if(DEFINED ENV{LINKTUNE_TRY})
+    _linktune_add_workload_targets(${target} "${arg_TRAIN}" "${arg_TEST}")
+    return()
+  endif()
 
   if(NOT DEFINED arg_MODE)
     set(arg_MODE relink)
@@ -32,11 +39,15 @@ function(linktune_optimize name)
 
   _linktune_add_record_target(${target} "${profile}" "${arg_TRAIN}")
   _linktune_add_report_target(${target} "${profile}")
+  _linktune_add_try_target(${target} "${profile}" "${arg_ALLOCATOR}"
+    "${arg_TRAIN}" "${arg_TEST}")
 
   get_property(earlier GLOBAL PROPERTY LINKTUNE_TARGETS SET)
   if(NOT earlier)
     cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}"
       CALL _linktune_set_up_project)
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}"
+      CALL _linktune_write_settings)
   endif()
   set_property(GLOBAL APPEND PROPERTY LINKTUNE_TARGETS ${target})
 endfunction()
@@ -48,14 +59,15 @@ function(_linktune_refuse why)
 endfunction()
 
 function(_linktune_check_arguments)
-  foreach(keyword PROFILE MODE ALLOCATOR TRAIN)
+  foreach(keyword PROFILE MODE ALLOCATOR TRAIN TEST)
     if(keyword IN_LIST ARGN AND "${arg_${keyword}}" STREQUAL "")
       _linktune_refuse("${keyword} needs a value.")
     endif()
   endforeach()
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     list(GET arg_UNPARSED_ARGUMENTS 0 word)
-    _linktune_refuse("'${word}' is not PROFILE, MODE, ALLOCATOR or TRAIN.")
+    _linktune_refuse(
+      "'${word}' is not PROFILE, MODE, ALLOCATOR, TRAIN or TEST.")
   elseif(DEFINED arg_MODE AND NOT arg_MODE MATCHES "^(rebuild|relink)$")
     _linktune_refuse("MODE is rebuild or relink, not '${arg_MODE}'.")
   elseif(DEFINED arg_ALLOCATOR AND NOT arg_ALLOCATOR MATCHES "^(mi|je)malloc$")
@@ -65,11 +77,13 @@ function(_linktune_check_arguments)
     _linktune_refuse("PROFILE cannot hold a generator expression.")
   endif()
   # The shell would have only the first command recorded, and hide its failure.
-  foreach(operator "|" "||" "&&")
-    if(operator IN_LIST arg_TRAIN)
-      _linktune_refuse("TRAIN is one command, so it cannot hold \
-'${operator}'. Use a script, or: TRAIN sh -c \"...\"")
-    endif()
+  foreach(keyword TRAIN TEST)
+    foreach(operator "|" "||" "&&")
+      if(operator IN_LIST arg_${keyword})
+        _linktune_refuse("${keyword} is one command, so it cannot hold \
+'${operator}'. Use a script, or: ${keyword} sh -c \"...\"")
+      endif()
+    endforeach()
   endforeach()
 endfunction()
 
@@ -108,6 +122,17 @@ function(_linktune_guard out condition why)
     -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/LinktuneFail.cmake" PARENT_SCOPE)
 endfunction()
 
+# Sets out to a workload's command. Its first word may name a target, even one
+# that is added later.
+function(_linktune_command words out)
+  if(words MATCHES "^([A-Za-z0-9_.:+-]+)(;.*)?$")
+    set(word ${CMAKE_MATCH_1})
+    set(words "$<$<TARGET_EXISTS:${word}>:$<TARGET_FILE:${word}>>\
+$<$<NOT:$<TARGET_EXISTS:${word}>>:${word}>${CMAKE_MATCH_2}")
+  endif()
+  set(${out} "${words}" PARENT_SCOPE)
+endfunction()
+
 function(_linktune_add_record_target target profile train)
   if(train STREQUAL "")
     _linktune_guard(guard fails=1 "To record ${target}, give \
@@ -117,12 +142,7 @@ linktune record -o '${profile}' -- COMMAND")
     return()
   endif()
 
-  # The first word may name a target, even one that is added later.
-  if(train MATCHES "^([A-Za-z0-9_.:+-]+)(;.*)?$")
-    set(word ${CMAKE_MATCH_1})
-    set(train "$<$<TARGET_EXISTS:${word}>:$<TARGET_FILE:${word}>>\
-$<$<NOT:$<TARGET_EXISTS:${word}>>:${word}>${CMAKE_MATCH_2}")
-  endif()
+  _linktune_command("${train}" train)
   _linktune_guard(not_debug fails=$<CONFIG:Debug>
     "A Debug build makes a poor profile. Record ${target} in a Release build.")
   cmake_path(GET profile PARENT_PATH folder)

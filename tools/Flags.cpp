@@ -1,0 +1,45 @@
+//===- Flags.cpp - Flags that several subcommands give a build ------------===//
+
+#include "tools/Flags.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace linktune;
+
+std::string linktune::shellWord(StringRef Word) {
+  auto IsPlain = [](char C) {
+    return isAlnum(C) || !isASCII(C) || StringRef("%+,-./:=@_~").contains(C);
+  };
+  if (all_of(Word, IsPlain))
+    return Word.str();
+  return "'" + join(split(Word, '\''), "'\\''") + "'";
+}
+
+Error linktune::addRemarksFlags(StringRef Folder, Installation::Flags &Link) {
+  SmallString<128> File(Folder);
+  std::error_code EC = sys::fs::create_directories(File);
+  if (!EC && !sys::fs::is_directory(File))
+    EC = std::make_error_code(std::errc::not_a_directory);
+  if (!EC)
+    EC = sys::fs::make_absolute(File);
+  if (EC)
+    return createFileError(Folder, EC);
+  // With this name and an explicit format, opt-viewer finds every file.
+  sys::path::append(File, "remarks.opt.yaml");
+  // A module that comes from the ThinLTO cache makes no remarks.
+  for (const std::string &Flag :
+       {("-plugin-opt=opt-remarks-filename=" + File).str(),
+        std::string("-plugin-opt=opt-remarks-format=yaml"),
+        std::string("-plugin-opt=opt-remarks-passes=linktune"),
+        std::string("--thinlto-cache-dir=")})
+    Link.insert(Link.end(), {"-Xlinker", Flag});
+  return Error::success();
+}
+
+/// An allocator replaces malloc even in a program that calls it only through
+/// libraries, so the linker must not drop it as unneeded.
+std::string linktune::allocatorFlag(StringRef Name) {
+  return ("-Wl,--push-state,--no-as-needed,-l" + Name + ",--pop-state").str();
+}

@@ -1,0 +1,15 @@
+# A trial records, and reads /proc with the recorder's code.
+if(NOT TARGET linktune-agent)
+  return()
+endif()
+
+# The arithmetic has tests of its own.
+add_library(LinktuneTry STATIC Outputs.cpp Statistics.cpp)
+target_link_libraries(LinktuneTry PUBLIC LinktuneCommon LLVM)
+set_property(GLOBAL APPEND PROPERTY LINKTUNE_TESTED_LIBRARIES LinktuneTry)
+
+target_sources(linktune PRIVATE ../Try.cpp
+  Builder.cpp Compiler.cpp LinkedFile.cpp Meter.cpp Progress.cpp
+  ProjectBuild.cpp Race.cpp Results.cpp Runner.cpp Summary.cpp Test.cpp Tune.cpp
+  Variant.cpp Workspace.cpp)
+target_link_libraries(linktune PRIVATE LinktuneTry)

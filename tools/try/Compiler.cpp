@@ -1,0 +1,262 @@
+//===- Compiler.cpp - The $CC and $CXX of a trial -------------------------===//
+
+#include "tools/try/Compiler.h"
+#include "tools/Command.h"
+#include "tools/Flags.h"
+#include "tools/convert/Output.h"
+#include "tools/try/LinkedFile.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+using namespace linktune;
+using namespace linktune::trial;
+namespace fs = sys::fs;
+
+static Expected<int> runCompiler();
+static Command TryCC("try-cc", "", runCompiler, Command::TakesAnyArguments);
+
+Error trial::writeScript(StringRef Path, StringRef Words) {
+  if (Error E = writeOutput(Path, [&](raw_ostream &OS) {
+        OS << "#!/bin/sh\nexec " << Words << " \"$@\"\n";
+      }))
+    return E;
+  return errorCodeToError(
+      fs::setPermissions(Path, fs::all_read | fs::all_exe | fs::owner_write));
+}
+
+Error trial::setUpCompilers(const Workspace &W, const Compilers &Clang,
+                            Purpose For, StringRef Flags) {
+  for (StringRef Name : {"calls", "remarks"})
+    if (std::error_code EC = fs::create_directory(W.work(Name)))
+      return createFileError(W.work(Name), EC);
+  for (bool IsCXX : {false, true}) {
+    std::string Script = W.compiler(IsCXX);
+    std::string Words[] = {Installation::command(),
+                           TryCC.getName().str(),
+                           W.Folder,
+                           W.Project,
+                           itostr(int(For)),
+                           IsCXX ? Clang.CXX : Clang.C,
+                           Script};
+    if (Error E = writeScript(Script, join(map_range(Words, shellWord), " ")))
+      return E;
+    if (!fs::can_execute(Script))
+      return createStringError("programs cannot run in '" + W.Folder +
+                               "'; set TMPDIR to a folder where they can");
+  }
+  // With the project's own paths, the profile fits the project's own builds.
+  return writeOutput(W.work("build.cfg"), [&](raw_ostream &OS) {
+    OS << Flags << "-ffile-prefix-map=" << W.root() << "/=/\n";
+  });
+}
+
+static std::string absolute(StringRef Folder, StringRef Path) {
+  return sys::path::is_absolute(Path) ? Path.str()
+                                      : (Folder + "/" + Path).str();
+}
+
+std::vector<std::string> CompilerCall::inputs() const {
+  std::vector<std::string> Paths;
+  for (StringRef Argument : arguments())
+    if (std::string Path = absolute(Command.Folder, Argument);
+        fs::is_regular_file(Path) && !fs::equivalent(Path, Output))
+      Paths.push_back(Path);
+  return Paths;
+}
+
+/// A note is a list of strings that each end in a zero byte.
+static Error writeNote(const Workspace &W, const CompilerCall &Call) {
+  int FD;
+  SmallString<128> Path;
+  if (std::error_code EC =
+          fs::createUniqueFile(W.work("calls/%%%%%%%%%%%%"), FD, Path))
+    return createFileError(Path, EC);
+  raw_fd_ostream OS(FD, /*shouldClose=*/true);
+  const Invocation &C = Call.Command;
+  std::vector<std::string> Fields = {C.Folder, Call.Output, Call.BuildID,
+                                     Call.Digest, utostr(C.Words.size())};
+  append_range(Fields, C.Words);
+  append_range(Fields, C.Environment);
+  for (StringRef Field : Fields)
+    OS << Field << '\0';
+  return finishStream(OS);
+}
+
+static std::optional<CompilerCall> readNote(StringRef Path) {
+  auto File = MemoryBuffer::getFile(Path);
+  if (!File || !(*File)->getBuffer().ends_with(StringRef("\0", 1)))
+    return std::nullopt;
+  std::vector<std::string> Fields;
+  for (StringRef Field : split((*File)->getBuffer().drop_back(), '\0'))
+    Fields.emplace_back(Field);
+  size_t NumWords;
+  if (Fields.size() < 5 || !to_integer(Fields[4], NumWords) ||
+      Fields.size() - 5 < NumWords)
+    return std::nullopt;
+  ArrayRef<std::string> Rest = ArrayRef(Fields).drop_front(5);
+  return CompilerCall{
+      {Rest.take_front(NumWords), Fields[0], Rest.drop_front(NumWords), ""},
+      Fields[1],
+      Fields[2],
+      Fields[3],
+      modificationTime(Path)};
+}
+
+std::vector<CompilerCall> trial::takeCalls(const Workspace &W) {
+  std::vector<CompilerCall> Calls;
+  std::error_code EC;
+  for (fs::directory_iterator It(W.work("calls"), EC), End; !EC && It != End;
+       It.increment(EC)) {
+    if (std::optional<CompilerCall> Call = readNote(It->path()))
+      Calls.push_back(std::move(*Call));
+    std::ignore = fs::remove(It->path());
+  }
+  sort(Calls, [](auto &A, auto &B) { return A.Ended < B.Ended; });
+  return Calls;
+}
+
+static Expected<CompilerCall> describeCall(ArrayRef<const char *> Words) {
+  SmallString<128> Folder;
+  if (std::error_code EC = fs::real_path(".", Folder))
+    return createFileError(".", EC);
+  BumpPtrAllocator Memory;
+  SmallVector<const char *> Expanded(Words);
+  if (Error E = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
+                    .expandResponseFiles(Expanded))
+    return E;
+  CompilerCall Call;
+  Call.Command.Words.assign(Expanded.begin(), Expanded.end());
+  Call.Command.Folder = Folder.str();
+  StringRef Output = "a.out", Previous;
+  for (StringRef Word : Call.arguments()) {
+    if (Previous == "-o")
+      Output = Word;
+    else if (Word.starts_with("-o") && Previous != "-Xlinker")
+      Output = Word.drop_front(2);
+    Previous = Word;
+  }
+  Call.Output = absolute(Folder, Output);
+  return Call;
+}
+
+/// The copy protects only the project's folder, and only from relative paths.
+static Error checkOutput(const Workspace &W, StringRef Output) {
+  SmallString<128> Real;
+  if (fs::real_path(sys::path::parent_path(Output), Real) ||
+      isWithin(Real, W.Folder))
+    return Error::success();
+  if (isWithin(Real, W.Project))
+    return createStringError(
+        "the build names '" + Output +
+        "' by an absolute path, so it would write in the project and not in "
+        "the trial's copy; configure the build as part of --build");
+  if (isWithin(Output, W.Folder))
+    return createStringError(
+        "the build would write in '" + Real +
+        "', which is outside the trial's copy of the project; run 'linktune "
+        "try' in a folder that holds all that the build writes");
+  return Error::success();
+}
+
+static bool isLink(const CompilerCall &Call) {
+  return none_of(ArrayRef<StringRef>{"-c", "-S", "-E", "-M", "-MM", "-r",
+                                     "-fsyntax-only"},
+                 [&](StringRef Flag) { return Call.has(Flag); }) &&
+         any_of(Call.arguments(),
+                [](StringRef Word) { return !Word.starts_with("-"); });
+}
+
+/// The arguments of a link, without those that would strip its line tables.
+static std::vector<std::string> unstripped(ArrayRef<const char *> Words) {
+  auto Strips = [](StringRef Flag) {
+    return is_contained({"-s", "-S", "--strip-all", "--strip-debug"}, Flag);
+  };
+  std::vector<std::string> Kept;
+  for (StringRef Word : Words) {
+    if (Word.consume_front("-Wl,")) {
+      for (StringRef Flag : split(Word, ','))
+        if (!Strips(Flag))
+          Kept.push_back(("-Wl," + Flag).str());
+    } else if (!Strips(Word)) {
+      Kept.emplace_back(Word);
+    } else if (!Kept.empty() && Kept.back() == "-Xlinker") {
+      Kept.pop_back();
+    }
+  }
+  return Kept;
+}
+
+/// What a link needs beyond the configuration file.
+static Error addLinkFlags(const CompilerCall &Call, Purpose For,
+                          StringRef Remarks, Installation::Flags &Flags) {
+  Flags.emplace_back("-Wl,--build-id");
+  if (For == Purpose::Optimised)
+    return addRemarksFlags(Remarks, Flags);
+  if (For == Purpose::Baseline && any_of(Call.arguments(), [](StringRef Word) {
+        return Word.contains("-linktune-");
+      })) {
+    // The project sets an option of Linktune's, which LLD must know to accept.
+    Expected<Installation> Files = Installation::find();
+    if (!Files)
+      return Files.takeError();
+    Flags.insert(Flags.begin(),
+                 {"-Xlinker", "--mllvm=-load=" + Files->plugin()});
+  }
+  return Error::success();
+}
+
+static Expected<int> runCompiler() {
+  ArrayRef<const char *> Given = Command::trailingArguments();
+  int Number;
+  if (Given.size() < 5 || !to_integer(Given[2], Number))
+    return createStringError("try-cc is only for 'linktune try' to run");
+  Workspace W(Given[0], Given[1]);
+  auto For = Purpose(Number);
+  const char *Clang = Given[3];
+  ArrayRef<const char *> Arguments = Given.drop_front(5);
+
+  Expected<CompilerCall> Call = describeCall(Given.drop_front(4));
+  if (!Call)
+    return Call.takeError();
+  if (Error E = checkOutput(W, Call->Output))
+    return E;
+  if (any_of(Call->arguments(), [](StringRef Word) {
+        return Word.contains("/Linktune-") && Word.starts_with("-");
+      }))
+    return createStringError("the build already has Linktune's flags, so it "
+                             "gives no baseline; leave them out of --build");
+
+  bool Links = isLink(*Call);
+  Installation::Flags Flags(Arguments.begin(), Arguments.end());
+  if (Links && For == Purpose::Recording)
+    Flags = unstripped(Arguments);
+  SmallString<128> Remarks;
+  fs::createUniquePath(remarksOf(W, "%%%%%%%%%%%%"), Remarks, false);
+  if (Error E =
+          Links ? addLinkFlags(*Call, For, Remarks, Flags) : Error::success())
+    return E;
+
+  std::string Config = "--config=" + W.work("build.cfg"), Failure;
+  std::vector<StringRef> Words = {Clang, Config};
+  append_range(Words, Flags);
+  int Status =
+      sys::ExecuteAndWait(Clang, Words, std::nullopt, {}, 0, 0, &Failure);
+  if (Status < 0)
+    return createStringError(Twine(Clang) + ": " + Failure);
+  if (Status)
+    return Status;
+
+  if (auto File = Links ? LinkedFile::open(Call->Output) : std::nullopt) {
+    Call->BuildID = File->buildID();
+    Call->Digest = File->digest();
+    Call->Command.Environment = environmentWith({});
+    std::ignore = fs::rename(Remarks, remarksOf(W, Call->BuildID));
+  }
+  if (Error E = writeNote(W, *Call))
+    return E;
+  return 0;
+}

@@ -1,0 +1,83 @@
+//===- Meter.cpp - The cost of the built programs in a test ---------------===//
+
+#include "tools/try/Meter.h"
+#include "tools/record/linux/Mappings.h"
+#include "tools/record/linux/System.h"
+#include "tools/record/linux/Threads.h"
+#include "tools/try/LinkedFile.h"
+#include <sys/ptrace.h>
+#include <sys/wait.h>
+
+using namespace llvm;
+using namespace linktune;
+using namespace linktune::trial;
+
+Error Meter::attach(pid_t Child) {
+  constexpr long Options = PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |
+                           PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC |
+                           PTRACE_O_TRACEEXIT | PTRACE_O_EXITKILL;
+  if (ptrace(PTRACE_SEIZE, Child, nullptr, Options))
+    return systemError("cannot trace the test");
+  return Error::success();
+}
+
+void Meter::findFiles(pid_t Thread, Process &P) {
+  for (const Mapping &M : readMappings(Thread)) {
+    if (!M.isFileCode())
+      continue;
+    auto [Known, IsNew] = IsBuilt.try_emplace({M.Name, M.Inode});
+    if (IsNew)
+      if (auto File = LinkedFile::open(pathTo(Thread, M));
+          File && BuildIDs.contains(File->buildID())) {
+        Known->second = true;
+        Files[M.Name] = File->buildID();
+      }
+    P.Counts |= Known->second;
+  }
+}
+
+/// Reads the process \p Id through one of its threads.
+void Meter::read(pid_t Id, pid_t Thread) {
+  Process &P = Processes[Id];
+  if (!P.Counts || FindsAll)
+    findFiles(Thread, P);
+  if (!P.Counts)
+    return;
+  double Clock = std::max(P.Clock, processClock(Id));
+  Seconds += Clock - std::exchange(P.Clock, Clock);
+  PeakBytes = std::max(PeakBytes, 1024.0 * statusNumber(Thread, "VmHWM"));
+}
+
+void Meter::poll() {
+  for (pid_t Id : to_vector(make_first_range(Processes)))
+    read(Id, Id);
+}
+
+void Meter::notice(pid_t Thread, int Status) {
+  if (!WIFSTOPPED(Status)) {
+    Processes.erase(Thread);
+    return;
+  }
+  long Signal = WSTOPSIG(Status);
+  int Event = Status >> 16;
+  if (Event == PTRACE_EVENT_STOP && Signal != SIGTRAP) {
+    // The process is being stopped by a signal, and must stay so.
+    ptrace(PTRACE_LISTEN, Thread, nullptr, nullptr);
+    return;
+  }
+  if (Event == PTRACE_EVENT_EXEC) {
+    Process &P = Processes[Thread];
+    double Clock = processClock(Thread);
+    if (P.Counts)
+      Seconds += Clock - P.Clock;
+    P = {false, Clock};
+    findFiles(Thread, P);
+  } else if (Event == PTRACE_EVENT_EXIT) {
+    if (pid_t Id = statusNumber(Thread, "Tgid"))
+      read(Id, Thread);
+  } else if (Event == PTRACE_EVENT_STOP &&
+             pid_t(statusNumber(Thread, "Tgid")) == Thread) {
+    Processes.try_emplace(Thread);
+  }
+  ptrace(PTRACE_CONT, Thread, nullptr, Event ? 0 : Signal);
+}

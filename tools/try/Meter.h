@@ -1,0 +1,65 @@
+//===- Meter.h - The cost of the built programs in a test -------*- C++ -*-===//
+//
+// A test may be a script that starts a server and a client, and only the server
+// was built. The kernel adds up CPU time by parent and not by program, and
+// forgets a process as soon as its parent has waited for it. So the meter
+// follows the test with ptrace, which stops a thread where it starts another,
+// runs a new program, takes a signal or exits, and reads its clock there.
+//
+// A process counts if it has mapped an executable or a shared library of the
+// build. Those are known by their build IDs, which copying and stripping keep.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_TRY_METER_H
+#define LINKTUNE_TOOLS_TRY_METER_H
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Error.h"
+#include <map>
+#include <sys/types.h>
+
+namespace linktune::trial {
+
+class Meter {
+public:
+  /// With \p FindsAll, it also looks for more libraries in a process that is
+  /// known to count.
+  Meter(const llvm::StringSet<> &BuildIDs, bool FindsAll)
+      : BuildIDs(BuildIDs), FindsAll(FindsAll) {}
+
+  /// Follows \p Child, and all that it will start.
+  llvm::Error attach(pid_t Child);
+  /// Takes what waitpid() said of a thread, and lets it go on.
+  void notice(pid_t Thread, int Status);
+  /// Looks at the processes that are running. One may unload a library before
+  /// it exits, or be killed with no last stop.
+  void poll();
+
+  double Seconds = 0;
+  /// That of the largest process.
+  double PeakBytes = 0;
+  /// The build ID of each built file that was seen in use, by its path.
+  std::map<std::string, std::string> Files;
+
+private:
+  struct Process {
+    bool Counts = false;
+    /// Its clock when it was last read, or when it began its present program.
+    double Clock = 0;
+  };
+
+  void findFiles(pid_t Thread, Process &P);
+  void read(pid_t Id, pid_t Thread);
+
+  const llvm::StringSet<> &BuildIDs;
+  bool FindsAll;
+  llvm::DenseMap<pid_t, Process> Processes;
+  /// Whether each file that has been seen is the build's, by path and inode.
+  std::map<std::pair<std::string, uint64_t>, bool> IsBuilt;
+};
+
+} // namespace linktune::trial
+
+#endif // LINKTUNE_TOOLS_TRY_METER_H

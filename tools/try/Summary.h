@@ -1,0 +1,39 @@
+//===- Summary.h - What a trial found ---------------------------*- C++ -*-===//
+
+#ifndef LINKTUNE_TOOLS_TRY_SUMMARY_H
+#define LINKTUNE_TOOLS_TRY_SUMMARY_H
+
+#include "tools/try/Tune.h"
+
+namespace linktune::trial {
+
+/// The report on one of the programs that the test runs.
+struct ProgramReport {
+  std::string Program, Page;
+  std::string Verdict, Remedy;
+};
+
+struct Summary {
+  RaceResult Race;
+  uint64_t BaselineBytes = 0, Bytes = 0;
+  Choices Chosen;
+  std::vector<Attempt> Attempts;
+  std::vector<ProgramReport> Reports;
+  /// The saved profile, and the lines that make the build permanent.
+  std::string Profile;
+  std::vector<std::string> Commands;
+  std::vector<std::string> Warnings;
+
+  const Standing &optimised() const { return Race.Others[0]; }
+};
+
+void printSummary(const Summary &S, llvm::raw_ostream &OS);
+/// docs/try.md describes the format.
+void writeJSON(const Summary &S, llvm::raw_ostream &OS);
+
+/// "the standard output and the file 'a'".
+std::string listOutputs(const Agreement &A);
+
+} // namespace linktune::trial
+
+#endif // LINKTUNE_TOOLS_TRY_SUMMARY_H

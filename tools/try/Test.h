@@ -1,0 +1,49 @@
+//===- Test.h - Runs the user's test ----------------------------*- C++ -*-===//
+
+#ifndef LINKTUNE_TOOLS_TRY_TEST_H
+#define LINKTUNE_TOOLS_TRY_TEST_H
+
+#include "tools/try/Outputs.h"
+#include "tools/try/ProjectBuild.h"
+#include "tools/try/Variant.h"
+
+namespace linktune::trial {
+
+class Meter;
+
+/// The runs of one build.
+struct Runs {
+  std::vector<double> Seconds, PeakBytes;
+};
+
+class Test {
+public:
+  Test(const Workspace &W, Runner &Run, llvm::StringRef Line)
+      : W(W), Run(Run), Line(Line) {}
+
+  /// Runs it on the baseline, as \p Built left it, to learn which programs it
+  /// uses and which files it writes. Gives those programs.
+  llvm::Expected<Variant> survey(const ProjectBuild &Built);
+
+  /// Runs it once on \p Build, and adds to the last two.
+  llvm::Error measure(const Variant &Build, Runs &Costs, Behaviour &Outputs);
+
+  /// How it ended on the baseline.
+  Exit Usual;
+
+private:
+  llvm::Expected<Exit> run(Meter &M, double Seconds);
+  llvm::Error failure(const llvm::Twine &Cause) const;
+  llvm::Error findPrograms(const ProjectBuild &Built, const Meter &M,
+                           Variant &Baseline) const;
+
+  const Workspace &W;
+  Runner &Run;
+  std::string Line;
+  /// The files that each run writes.
+  std::vector<std::string> Written;
+};
+
+} // namespace linktune::trial
+
+#endif // LINKTUNE_TOOLS_TRY_TEST_H

@@ -1,0 +1,78 @@
+//===- Workspace.h - A copy of the project to work in -----------*- C++ -*-===//
+//
+// A trial builds and runs in a copy, so nothing has to be put back, however it
+// ends. For the project /src/app, the temporary folder holds
+//
+//   *.log                 what the commands printed
+//   work/root/src/app/    the copy
+//   work/root/src/data    a link to /src/data, so that ../data is still found
+//   work/...              the trial's own files
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LINKTUNE_TOOLS_TRY_WORKSPACE_H
+#define LINKTUNE_TOOLS_TRY_WORKSPACE_H
+
+#include "tools/try/Runner.h"
+#include "llvm/Support/Chrono.h"
+
+namespace linktune::trial {
+
+using FileTime = llvm::sys::TimePoint<>;
+/// The earliest time, if there is no such file.
+FileTime modificationTime(const llvm::Twine &Path);
+void setModificationTime(const llvm::Twine &Path, FileTime Time);
+
+/// Whether \p Path is \p Folder, or is in it. Only the text counts.
+bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
+
+/// Makes \p To anew, with the contents and permissions of \p From.
+llvm::Error copyFile(llvm::StringRef From, llvm::StringRef To, FileTime Time);
+
+class Workspace {
+public:
+  /// Makes the temporary folder, for the project in the current folder.
+  static llvm::Expected<Workspace> create();
+  Workspace(llvm::StringRef Folder, llvm::StringRef Project)
+      : Folder(Folder), Project(Project) {}
+
+  /// Replaces the copy with a new one.
+  llvm::Error copyProject(Runner &Run) const;
+  void removeWork() const;
+  void removeAll() const;
+
+  std::string path(const llvm::Twine &Name) const {
+    return (Folder + "/" + Name).str();
+  }
+  std::string work(const llvm::Twine &Name) const {
+    return path("work/" + Name);
+  }
+  /// With this before it, a path in the project is one in the copy.
+  std::string root() const { return work("root"); }
+  std::string copy() const { return root() + Project; }
+  /// \p Path as the user knows it.
+  std::string display(llvm::StringRef Path) const;
+
+  /// Runs a user's command line in the copy, with the trial's compilers.
+  Invocation shell(llvm::StringRef Line, llvm::StringRef Log) const;
+  /// What $CC or $CXX names.
+  std::string compiler(bool IsCXX) const {
+    return work(IsCXX ? "bin/clang++" : "bin/clang");
+  }
+
+  /// The time that a file would get if it were written now.
+  FileTime stamp() const;
+  /// The files in the copy that were last written from \p First to \p Last.
+  std::vector<std::string> filesWritten(FileTime First, FileTime Last) const;
+
+  /// Both are absolute, and pass through no link.
+  std::string Folder, Project;
+
+private:
+  std::string redirect(llvm::StringRef Line) const;
+  llvm::Error linkSurroundings() const;
+};
+
+} // namespace linktune::trial
+
+#endif // LINKTUNE_TOOLS_TRY_WORKSPACE_H

@@ -1,4 +1,4 @@
-// Draws the audit of branch weights, if there is one. It follows page.js.
+// The audit of branch weights.
 
 function coverageTiles(noun, {total, lost, without_origin: without}) {
   const share = (title, count, kind) => tile(
@@ -14,7 +14,7 @@ function passList(passes) {
     title, width: "130px", number: true, key, cell: (p) => grouped(key(p))});
   const mended = (p) => p.mended / p.count || 0;
   return new List({
-    rows: passes, page: 8, words: (p) => [p.pass],
+    rows: passes, page: 8,
     columns: [
       countColumn(passes),
       {title: "Pass", key: (p) => p.pass,
@@ -29,48 +29,32 @@ function passList(passes) {
   }).node;
 }
 
-function placeList(title, {places, hottest}) {
+function placeList(title, isOpen, {places, hottest}) {
   const list = new List({
     rows: hottest, page: 8,
-    words: (p) => [p.function, p.file, p.pass, p.outcome, p.choice],
     columns: [
       countColumn(hottest),
       {title: "In", key: (p) => p.function.name,
-       cell: (p) => [nameOf(p.function), place(p)]},
+       cell: (p) => html("div", {class: "own"}, placeOf(p))},
       {title: "Weights", width: "20%", key: (p) => p.outcome,
        cell: (p) => [html("b", {}, p.outcome), small(`on a ${p.choice}`)]},
       {title: "Pass to blame", width: "30%", key: (p) => p.pass,
        cell: (p) => html("span", {class: "name"}, p.pass)},
     ],
   });
-  list.node.className = "list";
-  return html("details", {class: "card"},
-    html("summary", {}, `${plural(places, "place")} ${title}`,
-      places > hottest.length && `: the hottest ${grouped(hottest.length)}`),
-    list.node);
+  const cut = places > hottest.length && `: the hottest ${grouped(hottest.length)}`;
+  return foldedList([`${plural(places, "place")} ${title}`, cut], isOpen, list);
 }
 
 function drawWeights({selects, branches, passes, unmended, mended}) {
-  const left = placeList("whose weights are still lost or wrong", unmended);
-  left.open = true;
   fill(byId("weights"), {}, [
     html("div", {class: "tiles"},
       coverageTiles("Selects", selects), coverageTiles("Branches", branches)),
-    html("p", {class: "note"}, "The passes that lost or broke weights, by how " +
-      "often those places ran, and how much of that the guard mended."),
-    passList(passes), unmended.places > 0 && left,
-    mended.places > 0 && placeList("that the guard mended", mended),
+    note("The passes that lost or broke weights, by how often those places ran, " +
+         "and how much of that the guard mended."),
+    passList(passes),
+    unmended.places > 0 &&
+      placeList("whose weights are still lost or wrong", true, unmended),
+    mended.places > 0 && placeList("that the guard mended", false, mended),
   ]);
 }
-
-function removeSection(id) {
-  byId(id).remove();
-  document.querySelector(`nav [href="#${id}"]`).remove();
-}
-
-if (!report.weights)
-  removeSection("weights");
-else
-  drawWeights(report.weights);
-if (report.weights?.alone)
-  ["verdict", "remaining", "functions", "counts", "removed"].forEach(removeSection);

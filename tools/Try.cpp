@@ -196,6 +196,7 @@ Error Trial::measure() {
   Shown.begin("timing the builds");
   Found.BaselineBytes = Baseline.Bytes;
   Found.Bytes = Optimised.Bytes;
+  Found.Shares = Workload.Shares;
   return race(Workload, Baseline, {&Optimised}, TimeLimit, Shown)
       .moveInto(Found.Race);
 }
@@ -220,7 +221,8 @@ Expected<int> Trial::finish() {
     Expected<std::string> Diff = Out.writeDifference(A);
     if (!Diff)
       return Diff.takeError();
-    std::string Detail = listOutputs(A) + ": " + A.Reason + ". See: " + *Diff;
+    std::string Detail =
+        listSome(A.Names) + ": " + A.Reason + ". See: " + *Diff;
     if (A.How == Agreement::Changed) {
       Shown.finish();
       WithColor::error(errs(), "linktune")

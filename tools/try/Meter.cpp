@@ -25,27 +25,43 @@ void Meter::findFiles(pid_t Thread, Process &P) {
   for (const Mapping &M : readMappings(Thread)) {
     if (!M.isFileCode())
       continue;
-    auto [Known, IsNew] = IsBuilt.try_emplace({M.Name, M.Inode});
+    auto [Entry, IsNew] = Known.try_emplace({M.Name, M.Inode});
     if (IsNew)
-      if (auto File = LinkedFile::open(pathTo(Thread, M));
-          File && BuildIDs.contains(File->buildID())) {
-        Known->second = true;
-        Files[M.Name] = File->buildID();
-      }
-    P.Counts |= Known->second;
+      if (std::string ID = buildIDAt(pathTo(Thread, M)); BuildIDs.contains(ID))
+        Entry->second = &Files.try_emplace(M.Name, File{ID}).first->second;
+    if (!P.Account)
+      P.Account = Entry->second;
   }
+}
+
+void Meter::readClock(pid_t Id, Process &P) {
+  double Clock = std::max(P.Clock, processClock(Id));
+  if (P.Account)
+    P.Account->Seconds += Clock - P.Clock;
+  P.Clock = Clock;
 }
 
 /// Reads the process \p Id through one of its threads.
 void Meter::read(pid_t Id, pid_t Thread) {
   Process &P = Processes[Id];
-  if (!P.Counts || FindsAll)
+  if (!P.Account || FindsAll)
     findFiles(Thread, P);
-  if (!P.Counts)
+  if (!P.Account)
     return;
-  double Clock = std::max(P.Clock, processClock(Id));
-  Seconds += Clock - std::exchange(P.Clock, Clock);
+  readClock(Id, P);
   PeakBytes = std::max(PeakBytes, 1024.0 * statusNumber(Thread, "VmHWM"));
+}
+
+double Meter::seconds() const {
+  double Sum = 0;
+  for (const File &F : make_second_range(Files))
+    Sum += F.Seconds;
+  return Sum;
+}
+
+bool Meter::isCounting() const {
+  return any_of(make_second_range(Processes),
+                [](const Process &P) { return P.Account; });
 }
 
 void Meter::poll() {
@@ -67,10 +83,8 @@ void Meter::notice(pid_t Thread, int Status) {
   }
   if (Event == PTRACE_EVENT_EXEC) {
     Process &P = Processes[Thread];
-    double Clock = processClock(Thread);
-    if (P.Counts)
-      Seconds += Clock - P.Clock;
-    P = {false, Clock};
+    readClock(Thread, P);
+    P.Account = nullptr;
     findFiles(Thread, P);
   } else if (Event == PTRACE_EVENT_EXIT) {
     if (pid_t Id = statusNumber(Thread, "Tgid"))

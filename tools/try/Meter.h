@@ -37,27 +37,37 @@ public:
   /// it exits, or be killed with no last stop.
   void poll();
 
-  double Seconds = 0;
+  struct File {
+    std::string BuildID;
+    /// Those of the processes in which it was the first built file.
+    double Seconds = 0;
+  };
+  /// The built files that were seen in use, by path.
+  std::map<std::string, File> Files;
   /// That of the largest process.
   double PeakBytes = 0;
-  /// The build ID of each built file that was seen in use, by its path.
-  std::map<std::string, std::string> Files;
+
+  double seconds() const;
+  /// Whether a process that counts is still there.
+  bool isCounting() const;
 
 private:
   struct Process {
-    bool Counts = false;
+    /// Null unless the process counts.
+    File *Account = nullptr;
     /// Its clock when it was last read, or when it began its present program.
     double Clock = 0;
   };
 
   void findFiles(pid_t Thread, Process &P);
+  void readClock(pid_t Id, Process &P);
   void read(pid_t Id, pid_t Thread);
 
   const llvm::StringSet<> &BuildIDs;
   bool FindsAll;
   llvm::DenseMap<pid_t, Process> Processes;
-  /// Whether each file that has been seen is the build's, by path and inode.
-  std::map<std::pair<std::string, uint64_t>, bool> IsBuilt;
+  /// Each file that has been seen, by path and inode. Null if it is not built.
+  std::map<std::pair<std::string, uint64_t>, File *> Known;
 };
 
 } // namespace linktune::trial

@@ -136,7 +136,7 @@ void Runner::stopLeftovers(Meter *M) {
   auto AllGone = [&] { return Left().empty(); };
   // A script may tell its server to stop, and not wait for that.
   if (M && RootStatus)
-    wait(now() + Grace, M, AllGone);
+    wait(now() + Grace, M, [&] { return !M->isCounting(); });
   // One that survives SIGKILL is another user's, or stuck in the kernel.
   for (int Signal : {SIGTERM, SIGKILL, SIGKILL, SIGKILL}) {
     for (ThreadInfo T : findThreads(Left()))

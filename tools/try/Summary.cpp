@@ -12,11 +12,11 @@ using namespace linktune::trial;
 using report::heading;
 using report::printable;
 
-std::string trial::listOutputs(const Agreement &A) {
+std::string trial::listSome(ArrayRef<std::string> Items) {
   constexpr size_t MaxNamed = 3;
-  SmallVector<std::string> Names(ArrayRef(A.Names).take_front(MaxNamed));
-  if (A.Names.size() > MaxNamed)
-    Names.push_back(utostr(A.Names.size() - MaxNamed) + " more");
+  SmallVector<std::string> Names(Items.take_front(MaxNamed));
+  if (Items.size() > MaxNamed)
+    Names.push_back(utostr(Items.size() - MaxNamed) + " more");
   std::string Last = Names.pop_back_val();
   return Names.empty() ? Last : join(Names, ", ") + " and " + Last;
 }
@@ -70,8 +70,17 @@ static std::string agreement(const Agreement &A) {
   if (A.How == Agreement::Same)
     return "the same, and so is the exit status";
   if (A.How == Agreement::Varies)
-    return "the same, but for what varies by itself in " + listOutputs(A);
+    return "the same, but for what varies by itself in " + listSome(A.Names);
   return "unclear; see the warning";
+}
+
+static std::string listPrograms(const Summary &S) {
+  if (S.Shares.size() == 1)
+    return S.Shares[0].second;
+  std::vector<std::string> Parts;
+  for (const auto &[Share, Name] : S.Shares)
+    Parts.push_back(formatv("{0} ({1:P0})", Name, Share));
+  return listSome(Parts);
 }
 
 static void printCosts(const Summary &S, raw_ostream &OS) {
@@ -88,10 +97,10 @@ static void printCosts(const Summary &S, raw_ostream &OS) {
   Print("code and data", bytes, S.BaselineBytes, S.Bytes);
   Print("peak memory", bytes, median(Before.PeakBytes),
         median(After.PeakBytes));
-  OS << formatv(
-      "\n  Noise:   a copy of the baseline read {0}, and runs vary by "
-      "{1:f1}%, in {2} rounds\n",
-      change(G.Copy), 100 * spread(Before.Seconds), S.Race.rounds());
+  OS << "\n  Timed:   " << printable(listPrograms(S)) << '\n';
+  OS << formatv("  Noise:   a copy of the baseline read {0}, and runs vary by "
+                "{1:f1}%, in {2} rounds\n",
+                change(G.Copy), 100 * spread(Before.Seconds), S.Race.rounds());
   if (!G.IsPrecise)
     OS.indent(11) << "a longer --time-limit or a quieter machine would narrow "
                      "the interval\n";

@@ -16,6 +16,7 @@ struct ProgramReport {
 struct Summary {
   RaceResult Race;
   uint64_t BaselineBytes = 0, Bytes = 0;
+  std::vector<std::pair<double, std::string>> Shares;
   Choices Chosen;
   std::vector<Attempt> Attempts;
   std::vector<ProgramReport> Reports;
@@ -31,8 +32,8 @@ void printSummary(const Summary &S, llvm::raw_ostream &OS);
 /// docs/try.md describes the format.
 void writeJSON(const Summary &S, llvm::raw_ostream &OS);
 
-/// "the standard output and the file 'a'".
-std::string listOutputs(const Agreement &A);
+/// "a, b, c and 4 more". There must be an item.
+std::string listSome(llvm::ArrayRef<std::string> Items);
 
 } // namespace linktune::trial
 

@@ -3,6 +3,7 @@
 #include "tools/try/Test.h"
 #include "tools/try/LinkedFile.h"
 #include "tools/try/Meter.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -37,16 +38,18 @@ Error Test::failure(const Twine &Cause) const {
 Error Test::findPrograms(const ProjectBuild &Built, const Meter &M,
                          Variant &Baseline) const {
   StringSet<> Used;
-  std::set<std::string> Paths;
-  for (const auto &[Path, BuildID] : M.Files) {
-    Used.insert(BuildID);
+  // The name that the test used comes first, and so names the program.
+  SetVector<std::string, std::vector<std::string>, std::set<std::string>> Paths;
+  for (const auto &[Path, File] : M.Files) {
+    Used.insert(File.BuildID);
     Paths.insert(Path);
-    SmallString<128> Output;
-    if (!sys::fs::real_path(Built.linkOf(BuildID)->Output, Output))
-      Paths.emplace(Output);
   }
-  for (std::string &Path : W.filesWritten(Built.Began, Built.Ended))
-    Paths.insert(std::move(Path));
+  for (const Meter::File &File : make_second_range(M.Files))
+    if (SmallString<128> Output;
+        !sys::fs::real_path(Built.linkOf(File.BuildID)->Output, Output))
+      Paths.insert(std::string(Output));
+  for (const std::string &Path : W.filesWritten(Built.Began, Built.Ended))
+    Paths.insert(Path);
 
   for (StringRef Path : Paths) {
     FileTime Time = modificationTime(Path);
@@ -56,8 +59,8 @@ Error Test::findPrograms(const ProjectBuild &Built, const Meter &M,
       if (Error E = Baseline.add(W, Path, Path))
         return E;
   }
-  for (const auto &[Path, BuildID] : M.Files)
-    if (!Baseline.BuildIDs.contains(BuildID))
+  for (const auto &[Path, File] : M.Files)
+    if (!Baseline.BuildIDs.contains(File.BuildID))
       return failure("the test links or unpacks '" + W.display(Path) +
                      "' itself, so no other build can take its place; " +
                      RunDirectly);
@@ -73,7 +76,7 @@ Expected<Variant> Test::survey(const ProjectBuild &Built) {
     Expected<Exit> Result = run(M, HUGE_VAL);
     if (!Result)
       return Result.takeError();
-    if (M.Files.empty())
+    if (!(M.seconds() > 0))
       return failure("the test " + Result->describe() +
                      ", and ran no program that the build had linked with $CC "
                      "or $CXX; name one by its path from this folder, as in "
@@ -87,6 +90,10 @@ Expected<Variant> Test::survey(const ProjectBuild &Built) {
                      "; it must be able to run many times in one folder");
     if (Error E = findPrograms(Built, M, Baseline))
       return E;
+    for (const auto &[Path, File] : M.Files)
+      if (File.Seconds > 0)
+        Shares.emplace_back(File.Seconds / M.seconds(), W.display(Path));
+    sort(Shares, std::greater<>());
     Written = W.filesWritten(Began, W.stamp());
   }
   // Tools keep their own records in hidden files, such as .ninja_log.
@@ -110,10 +117,10 @@ Error Test::measure(const Variant &Build, Runs &Costs, Behaviour &Outputs) {
     if (buildIDAt(P.Path) != P.BuildID)
       return failure("the test replaces '" + W.display(P.Path) + "'; " +
                      RunDirectly);
-  if (!(M.Seconds > 0))
+  if (!(M.seconds() > 0))
     return failure("the test " + Result->describe() +
                    ", and this time ran none of the built programs");
-  Costs.Seconds.push_back(M.Seconds);
+  Costs.Seconds.push_back(M.seconds());
   Costs.PeakBytes.push_back(M.PeakBytes);
 
   auto AddFile = [&](const std::string &Name, StringRef Path) {

@@ -30,6 +30,8 @@ public:
 
   /// How it ended on the baseline.
   Exit Usual;
+  /// Each program's share of the time that counts, the largest first.
+  std::vector<std::pair<double, std::string>> Shares;
 
 private:
   llvm::Expected<Exit> run(Meter &M, double Seconds);

@@ -79,8 +79,9 @@ Error Results::writeConfiguration(const Builder &Build, StringRef BuildLine) {
   std::string Flags = Build.configuration(S.Chosen);
   if (Error E = writeText(kept("linktune.cfg"), Flags))
     return E;
-  for (auto [Name, Clang] : {std::pair("linktune-clang", Build.compilers().C),
-                             {"linktune-clang++", Build.compilers().CXX}})
+  for (const auto &[Name, Clang] :
+       {std::pair("linktune-clang", Build.compilers().C),
+        {"linktune-clang++", Build.compilers().CXX}})
     if (Error E =
             writeScript(kept(Name), shellWord(Clang) +
                                         " --config=\"${0%/*}/linktune.cfg\""))

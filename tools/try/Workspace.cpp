@@ -144,7 +144,8 @@ Error Workspace::copyProject(Runner &Run) const {
   if (Error E = walk(
           Project, [&](StringRef Path, const auto &Status) -> Expected<bool> {
             if (Path == Folder || isBuildState(Path) ||
-                (!fs::is_symlink_file(Status) && access(Path.data(), R_OK)))
+                (!fs::is_symlink_file(Status) &&
+                 access(Path.str().c_str(), R_OK)))
               return false;
             Items.emplace_back(Path, Status);
             Bytes += Status.getSize();

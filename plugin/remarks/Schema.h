@@ -89,6 +89,7 @@ LINKTUNE_WORD(Lines)
 LINKTUNE_WORD(Ways)
 LINKTUNE_WORD(Guards)
 LINKTUNE_WORD(Arms)
+LINKTUNE_WORD(Depths)
 LINKTUNE_WORD(ReturnLine)
 LINKTUNE_WORD(Returns)
 
@@ -144,9 +145,10 @@ LINKTUNE_WORD(Histogram)
 inline constexpr char Measured[] = "measured", Estimated[] = "estimated";
 /// The values of InlinedBy, which Linktune's own inliner leaves out.
 inline constexpr char ByReplay[] = "replay", ByLLVM[] = "llvm";
-/// The values of DefinedBy, for a function of the C or C++ library: the
-/// system's own, or one that replaces it.
-inline constexpr char ByRuntime[] = "runtime", ByProgram[] = "program";
+/// The values of DefinedBy: the system's C or C++ library, a replacement for
+/// one of its functions, or anything else.
+inline constexpr char ByRuntime[] = "runtime", ByReplacement[] = "replacement",
+                      ByOther[] = "other";
 
 /// The values of Cause, which says what is wrong with a stack frame.
 namespace cause {

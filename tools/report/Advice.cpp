@@ -3,9 +3,11 @@
 #include "tools/report/Advice.h"
 #include "plugin/profile/Names.h"
 #include "plugin/remarks/Schema.h"
+#include "tools/convert/Messages.h"
 #include "tools/report/Gains.h"
 #include "tools/report/Library.h"
 #include "tools/report/Wording.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -106,8 +108,8 @@ private:
   DenseMap<StringRef, bool> IsSystems;
   /// The hottest remaining call of each function, from another.
   DenseMap<StringRef, const Call *> HottestInto;
+  /// For each call that remains, its copies that went.
   DenseMap<Site, SmallVector<const Call *, 1>> RemovedAt;
-  DenseMap<Site, double> LeftAt;
 };
 
 } // namespace
@@ -118,11 +120,11 @@ Advisor::Advisor(Report &R) : R(R) {
   for (const Call &C : R.Remaining) {
     if (plainName(C.Callee) != plainName(C.Caller))
       HottestInto.try_emplace(plainName(C.Callee), &C);
-    LeftAt[siteOf(C)] += C.Count;
+    RemovedAt[siteOf(C)];
   }
   for (const Call &C : R.Removed)
-    if (C.Line && LeftAt.contains(siteOf(C)))
-      RemovedAt[siteOf(C)].push_back(&C);
+    if (auto It = RemovedAt.find(siteOf(C)); C.Line && It != RemovedAt.end())
+      It->second.push_back(&C);
 }
 
 /// Demangling is slow.
@@ -179,7 +181,7 @@ std::string Advisor::forRuntime(const Call &C) {
     if (is_contained(split(Row.Callees, ' '), C.Callee))
       Remedy = Row.Remedy;
   if (Taken.empty())
-    return (Remedy + ". No link can inline the system's libraries.").str();
+    return (Remedy + ".").str();
   return formatv("{0}. All calls of {1} take {2}, mostly for its own work.",
                  Remedy, name(C.Callee), Taken);
 }
@@ -187,6 +189,8 @@ std::string Advisor::forRuntime(const Call &C) {
 std::string Advisor::forFrame(const Call &C) {
   /// Less than this is not worth a user's while to move.
   constexpr unsigned FewBytes = 48;
+  /// More code than this should not be inlined outside the budget.
+  constexpr unsigned MostToForce = 1000;
   StringRef Callee = name(C.Callee), Caller = name(C.Caller);
   if (C.Cause == cause::Dynamic)
     return formatv("Give the alloca or variable-length array in {0} a fixed "
@@ -202,6 +206,17 @@ std::string Advisor::forFrame(const Call &C) {
         "Move the large locals of {0}, with the code that uses them, "
         "into a noinline function.",
         Callee);
+  if (C.Cause.empty())
+    return formatv(
+        "If {0} has large or variable-sized locals, move them into a "
+        "noinline function. If not, mark it always_inline, where the "
+        "stack has room.",
+        Callee);
+  if (C.CalleeBytes > MostToForce)
+    return formatv(
+        "Split the common case of {0} (about {1:N} bytes of code) off "
+        "into a small function.",
+        Callee, C.CalleeBytes);
   // always_inline cannot take the last function out of a recursion.
   if (Callee == Caller)
     return formatv("Handle the common case of {0} before the call, or turn the "
@@ -326,18 +341,25 @@ std::string Advisor::doneFor(const Call &C) {
   else if (C.IsBound)
     Done.push_back("bound it through the GOT");
 
-  SmallVector<StringRef> Targets;
-  double Inlined = 0;
+  SetVector<StringRef> Targets;
+  bool IsPromotedHere = false, IsInlinedElsewhere = false;
   for (const Call *Other : RemovedAt.lookup(siteOf(C))) {
-    if (Other->End == Outcome::Promoted &&
-        (C.Callee.empty() || plainName(Other->Callee) == plainName(C.Callee)))
-      Targets.push_back(name(Other->Callee));
-    else if (plainName(Other->Callee) == plainName(C.Callee))
-      Inlined += Other->Count;
+    bool HasSameCallee = plainName(Other->Callee) == plainName(C.Callee);
+    if (Other->End == Outcome::Inlined) {
+      IsInlinedElsewhere |= HasSameCallee;
+    } else if (C.Callee.empty() || HasSameCallee) {
+      Targets.insert(name(Other->Callee));
+      IsPromotedHere |= Other->Module == C.Module || HasSameCallee;
+    }
   }
   if (!Targets.empty())
-    Done.push_back("promoted the indirect call to " + join(Targets, " and "));
-  if (Inlined)
+    Done.push_back(
+        formatv("made its calls of {0}{1} direct{2}", Targets.front(),
+                Targets.size() == 1
+                    ? ""
+                    : " and " + counted(Targets.size() - 1, "other target"),
+                IsPromotedHere ? "" : " in another module"));
+  if (IsInlinedElsewhere)
     Done.push_back("inlined other copies of the call");
   if (Done.empty())
     return "";

@@ -64,6 +64,7 @@ void CallReader::addCall(Keys &K, Outcome End) {
     C.DefinedBy = save(K.text(key::DefinedBy));
     C.CyclesSaved = K.figure(key::CyclesSaved, MostCycles);
     C.LeadingShare = K.figure(key::LeadingShare, 1);
+    C.CalleeBytes = K.optional<unsigned>(key::Bytes);
     C.LocalBytes = std::min<uint64_t>(K.optional(key::LocalBytes), UINT_MAX);
     C.BudgetNeeded = K.optional<unsigned>(key::BudgetNeeded);
   }

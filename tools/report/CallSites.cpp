@@ -173,8 +173,40 @@ void CallSites::shareOutLines(const Report &R) {
   }
 }
 
+/// Where the recording has no count for a block, a rare call in it may be given
+/// that of its neighbours. The callee's own samples show how often it ran.
+void CallSites::shareOutEntries(const Report &R, uint64_t HotCount) {
+  struct Callee {
+    uint64_t Entries = 0, Calls = 0;
+  };
+  DenseMap<StringRef, Callee> Callees;
+  for (const Function &F : R.Functions)
+    Callees[F.Name].Entries = F.Entries;
+  auto Direct = make_filter_range(
+      Calls, [](const Call &C) { return C.End == Outcome::NotInlined; });
+  for (const Call &C : Direct) {
+    Callee &Into = Callees[plainName(C.Callee)];
+    if (const Definition *Defined = definitionOf(C.Callee))
+      Into.Entries = std::max(Into.Entries, Defined->EntryCount);
+    addTo(Into.Calls, C.Count);
+  }
+  for (Call &C : Direct) {
+    Callee Into = Callees.lookup(plainName(C.Callee));
+    // No entries may only mean that the callee has no line table.
+    bool IsKnown = Into.Entries || (C.Estimated && definitionOf(C.Callee));
+    if (!IsKnown || !isFarAbove(Into.Calls, Into.Entries))
+      continue;
+    C.Count = scaleCount(C.Count, double(Into.Entries) / Into.Calls);
+    C.Estimated = true;
+    if (C.Count < HotCount)
+      C.Copies = 0;
+  }
+  erase_if(Calls, [](const Call &C) { return !C.Copies; });
+}
+
 void CallSites::finish(Report &R, bool HasAllDefinitions) {
-  discountBodies(R.Whole ? std::max<uint64_t>(R.Whole->HotCount, 1) : 1);
+  uint64_t HotCount = R.Whole ? std::max<uint64_t>(R.Whole->HotCount, 1) : 1;
+  discountBodies(HotCount);
   for (Call &C : make_filter_range(Calls, std::mem_fn(&Call::remains))) {
     Shortened.apply(C);
     correctReason(C, R, HasAllDefinitions);
@@ -182,6 +214,7 @@ void CallSites::finish(Report &R, bool HasAllDefinitions) {
   findSourceFunctions(R);
   mergeCopies();
   shareOutLines(R);
+  shareOutEntries(R, HotCount);
 
   sort(Calls, [](const Call &A, const Call &B) {
     if (A.remains() != B.remains())

@@ -1,12 +1,13 @@
 //===- CallSites.h - From copies of calls to their outcomes -----*- C++ -*-===//
 //
-// A ThinLTO back end knows one module, and what it says of a call needs three
+// A ThinLTO back end knows one module, and what it says of a call needs four
 // corrections that take the whole program:
 //
 //  - It cannot tell why a callee was not imported. The callee's module can.
 //  - A function's own body keeps the counts of calls that other modules have
 //    inlined, so the calls in it look hotter than they are.
 //  - Several modules may each credit a copy of a call with its whole count.
+//  - It may infer a count that the callee's own samples refute.
 //
 //===----------------------------------------------------------------------===//
 
@@ -45,6 +46,7 @@ private:
   void findSourceFunctions(const Report &R);
   void mergeCopies();
   void shareOutLines(const Report &R);
+  void shareOutEntries(const Report &R, uint64_t HotCount);
 
   std::vector<Call> Calls;
   llvm::StringMap<Definition> Definitions;

@@ -25,7 +25,10 @@ bool report::callsRuntime(const Call &C) {
     return false;
   if (!C.DefinedBy.empty())
     return C.DefinedBy == ByRuntime;
-  // A back end that ran alone does not know, so the name must tell.
+  // A back end that ran alone does not know. A shared library is most often the
+  // system's, and of an object only the name can tell.
+  if (C.Reason == nameOf(Obstacle::External))
+    return true;
   static const TargetLibraryInfoImpl Standard(Triple("x86_64-linux-gnu"));
   static constexpr StringLiteral Prefixes[] = {"_ZSt", "_ZNS", "_ZNKS", "__",
                                                "pthread_"};
@@ -53,5 +56,5 @@ void Shortcuts::apply(Call &C) const {
   C.IsBound = Bound.count({C.Module, C.Callee});
   // Only a realloc of a null pointer goes through the lists.
   C.UsesFreeLists = HasFreeLists && callsAllocator(C) &&
-                    C.Callee != "realloc" && C.DefinedBy != ByProgram;
+                    C.Callee != "realloc" && C.DefinedBy != ByReplacement;
 }

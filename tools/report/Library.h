@@ -8,7 +8,7 @@
 
 namespace linktune::report {
 
-/// Whether \p C calls the system's C or C++ library, which no link can inline.
+/// Whether \p C seems to call the system's C or C++ library.
 bool callsRuntime(const Call &C);
 /// Whether it calls malloc, operator new or one of their kin, whoever's it is.
 bool callsAllocator(const Call &C);

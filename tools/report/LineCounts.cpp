@@ -9,11 +9,6 @@ using namespace linktune::report;
 /// Odds that come from fewer runs than this are doubtful.
 static constexpr uint64_t FewRuns = 20;
 
-/// Whether \p Count is more than sampling can explain, beside \p Limit.
-static bool isFarAbove(uint64_t Count, uint64_t Limit) {
-  return Count > 2.0 * Limit + FewRuns;
-}
-
 uint64_t LineCounts::Ways::total() const {
   uint64_t Sum = 0;
   for (uint64_t Count : make_second_range(To))
@@ -43,26 +38,36 @@ void LineCounts::add(LineCounts Other) {
     Guards = std::move(Other.Guards);
   for (auto [Arm, Guard] : Other.Arms)
     Arms[Arm] = std::max(Arms[Arm], Guard);
+  for (auto [Number, Depth] : Other.Depths)
+    Depths[Number] = std::max(Depths[Number], Depth);
   ReturnLine = std::max(ReturnLine, Other.ReturnLine);
   addTo(Returns, Other.Returns);
 }
 
+static void raise(Line &L, uint64_t Least) {
+  if (Least <= L.Count)
+    return;
+  L.Doubtful |= isFarAbove(Least, L.Count);
+  addTo(L.EstimatedCount, Least - L.Count);
+  L.Count = Least;
+}
+
 /// A guard comes before its lines, so going backwards reaches the whole chain.
 void LineCounts::raiseGuards() {
-  for (auto [Arm, Guard] : Arms)
-    Guards[Arm] = std::max(Guards[Arm], Guard);
-  for (auto [Number, Above] : reverse(Guards)) {
-    auto Guarded = Lines.find(Number), Guard = Lines.find(Above);
-    if (Guarded == Lines.end() || Guard == Lines.end())
-      continue;
-    uint64_t Least = Guarded->second.Count;
-    Line &L = Guard->second;
-    if (Least <= L.Count)
-      continue;
-    L.Doubtful |= isFarAbove(Least, L.Count);
-    addTo(L.EstimatedCount, Least - L.Count);
-    L.Count = Least;
+  // What is left of a branch that was jumped over lies on a cold path, whose
+  // lines must not be raised with it. So arms come last.
+  for (const auto *Relation : {&Guards, &Arms}) {
+    for (auto [Number, Above] : reverse(*Relation)) {
+      auto Guarded = Lines.find(Number), Guard = Lines.find(Above);
+      // The copy that showed a guard may have lost a loop that others have.
+      if (Guarded != Lines.end() && Guard != Lines.end() &&
+          Depths[Number] <= Depths[Above])
+        raise(Guard->second, Guarded->second.Count);
+    }
   }
+  // A function runs its first line whenever it runs at all.
+  if (!Lines.empty())
+    raise(Lines.begin()->second, scaleCount(Returns, scale()));
 }
 
 /// No arm of a branch guards another, so a way to a line that another way
@@ -98,7 +103,7 @@ std::optional<Branch> LineCounts::choose(const Ways &W, double Scale) const {
 std::map<unsigned, Line> LineCounts::reconcile(bool KnowsLoops) && {
   if (auto It = Lines.find(ReturnLine); ReturnLine && It != Lines.end())
     It->second.Count = std::max(It->second.Count, Returns);
-  double Scale = double(SamplesPlaced) / SamplesTaken;
+  double Scale = scale();
   for (Line &L : make_second_range(Lines)) {
     L.Count = scaleCount(L.Count, Scale);
     L.EstimatedCount = scaleCount(L.EstimatedCount, Scale);

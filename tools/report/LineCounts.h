@@ -45,10 +45,13 @@ struct LineCounts {
   std::map<unsigned, unsigned> Guards;
   /// The same, where only the order of the lines says so.
   std::map<unsigned, unsigned> Arms;
+  /// How many loops are around each line that is in any.
+  std::map<unsigned, unsigned> Depths;
   unsigned ReturnLine = 0;
   uint64_t Returns = 0;
 
   void add(LineCounts Other);
+  double scale() const { return double(SamplesPlaced) / SamplesTaken; }
   /// \p KnowsLoops says that only a loop can have led to an earlier line.
   std::map<unsigned, Line> reconcile(bool KnowsLoops) &&;
 

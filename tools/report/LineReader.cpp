@@ -37,14 +37,14 @@ static void readWays(StringRef Item, Keys &K, LineCounts &Into) {
   W.Estimated = Place.contains('~') ? W.total() : 0;
 }
 
-/// Reads "LINE<GUARD" for each line.
-static void readGuards(Keys &K, StringRef Key,
-                       std::map<unsigned, unsigned> &Into) {
+/// Reads "LINE:NUMBER" for each line.
+static std::map<unsigned, unsigned> readNumbers(Keys &K, StringRef Key) {
+  std::map<unsigned, unsigned> Numbers;
   for (StringRef Item : itemsOf(K, Key)) {
-    auto [Number, Guard] = Item.split('<');
-    unsigned Later = K.parse<unsigned>(Number);
-    K.Intact &= (Into[Later] = K.parse<unsigned>(Guard)) < Later;
+    auto [Line, Number] = Item.split(':');
+    Numbers[K.parse<unsigned>(Line)] = K.parse<unsigned>(Number);
   }
+  return Numbers;
 }
 
 void LineReader::addLineCounts(Keys &K) {
@@ -57,8 +57,12 @@ void LineReader::addLineCounts(Keys &K) {
     readLine(Item, K, New);
   for (StringRef Item : itemsOf(K, key::Ways))
     readWays(Item, K, New);
-  readGuards(K, key::Guards, New.Guards);
-  readGuards(K, key::Arms, New.Arms);
+  New.Guards = readNumbers(K, key::Guards);
+  New.Arms = readNumbers(K, key::Arms);
+  New.Depths = readNumbers(K, key::Depths);
+  for (const auto *Guards : {&New.Guards, &New.Arms})
+    for (auto [Number, Guard] : *Guards)
+      K.Intact &= Guard < Number;
   uint64_t Samples = K.number(key::TotalSamples);
   unsigned FirstLine = K.number(key::FirstLine);
   K.Intact &= !K.text(key::SourceFunction).empty();
@@ -104,6 +108,7 @@ void LineReader::finish() {
     if (!F.HasWays)
       F.Counts.Branches = std::move(F.Popular);
     F.Source.Name = Out.Strings.save(Name);
+    F.Source.Entries = scaleCount(F.Counts.Returns, F.Counts.scale());
     F.Source.Lines = std::move(F.Counts).reconcile(/*KnowsLoops=*/F.HasWays);
     Out.Functions.push_back(std::move(F.Source));
   }

@@ -51,7 +51,7 @@ struct Call {
   /// The other keys of a call that remains, if its remark has them.
   llvm::StringRef Cause, DefinedBy;
   double CyclesSaved = 0, LeadingShare = 0;
-  unsigned LocalBytes = 0, BudgetNeeded = 0;
+  unsigned CalleeBytes = 0, LocalBytes = 0, BudgetNeeded = 0;
   /// What Linktune did for a call that it could not inline.
   bool HasFastPath = false, HasInlinedRuntime = false, IsBound = false,
        UsesFreeLists = false;
@@ -90,6 +90,8 @@ struct Function {
   llvm::StringRef Name, File, Path, MD5;
   unsigned FirstLine = 0;
   uint64_t Samples = 0;
+  /// How often it ran, inlined or not. Zero if that is not known.
+  uint64_t Entries = 0;
   std::map<unsigned, Line> Lines;
 
   /// The text from FirstLine on, or else why there is none.
@@ -133,6 +135,11 @@ inline void addTo(uint64_t &Sum, uint64_t Count) {
 inline uint64_t scaleCount(uint64_t Count, double Share) {
   double Scaled = std::round(Count * Share);
   return Scaled < double(Count) ? uint64_t(Scaled) : Count;
+}
+
+/// Whether \p Count is more than sampling can explain, beside \p Limit.
+inline bool isFarAbove(uint64_t Count, uint64_t Limit) {
+  return Count > 2.0 * Limit + 20;
 }
 
 /// Reads files of remarks, and folders of them. It fails only if there is

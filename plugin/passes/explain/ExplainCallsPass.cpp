@@ -121,7 +121,12 @@ void ExplainCallsPass::explainCall(CallBase &Call, double Count,
   StringRef Callee = Call.getCalledOperand()->stripPointerCasts()->getName();
   if (!Indirect && Link.Runtime.lookup(Callee) != Provider::None)
     Keys.emplace_back(key::DefinedBy,
-                      Link.isStandard(Callee) ? ByRuntime : ByProgram);
+                      Link.isStandard(Callee) ? ByRuntime : ByReplacement);
+  else if (Verdict.Why == Obstacle::External && !Link.Runtime.empty())
+    Keys.emplace_back(key::DefinedBy, ByOther);
+  if (Function *Body = Call.getCalledFunction();
+      Verdict.Why == Obstacle::StackFrame && Body && !Body->isDeclaration())
+    Keys.emplace_back(key::Bytes, uint64_t(Judge.bytesOf(*Body)));
   std::optional<unsigned> Budget;
   if (Verdict.Why == Obstacle::OverBudget)
     Budget = Allowed.budgetFor(Verdict.Wanted);

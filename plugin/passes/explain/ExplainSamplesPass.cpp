@@ -163,25 +163,24 @@ static std::string listWays(const SourceCounts &Counts) {
   return List;
 }
 
-/// "LINE<GUARD" for each line that has one.
-static std::string listGuards(const SourceCounts &Counts) {
-  std::string List;
-  raw_string_ostream OS(List);
-  ListSeparator Space(" ");
+/// The keys that give a number for each line that has one.
+static void addStructure(const SourceCounts &Counts,
+                         SmallVectorImpl<RemarkKey> &Keys) {
+  SmallVector<std::string> Guards, Arms, Depths;
+  auto Item = [](unsigned Line, unsigned Value) {
+    return utostr(Line) + ":" + utostr(Value);
+  };
   for (auto [Number, Guard] : Counts.Guards)
-    OS << Space << Number << '<' << Guard;
-  return List;
-}
-
-/// The same for each line that seems to start an arm of a branch.
-static std::string listArms(const SourceCounts &Counts) {
-  std::string List;
-  raw_string_ostream OS(List);
-  ListSeparator Space(" ");
-  for (unsigned Number : make_first_range(Counts.Lines))
+    Guards.push_back(Item(Number, Guard));
+  for (const auto &[Number, L] : Counts.Lines) {
     if (unsigned Arm = Counts.armOf(Number))
-      OS << Space << Arm << '<' << Number;
-  return List;
+      Arms.push_back(Item(Arm, Number));
+    if (L.Depth)
+      Depths.push_back(Item(Number, L.Depth));
+  }
+  Keys.emplace_back(key::Guards, join(Guards, " "));
+  Keys.emplace_back(key::Arms, join(Arms, " "));
+  Keys.emplace_back(key::Depths, join(Depths, " "));
 }
 
 void SampledSource::explain(const SampleProfile &Profile) const {
@@ -210,10 +209,9 @@ void SampledSource::explain(const SampleProfile &Profile) const {
       {key::FirstLine, Source->getLine()},
       {key::Lines, List},
       {key::Ways, listWays(Counts)},
-      {key::Guards, listGuards(Counts)},
-      {key::Arms, listArms(Counts)},
       {key::ReturnLine, Counts.ReturnLine},
       {key::Returns, std::llround(Counts.Returns)}};
+  addStructure(Counts, Keys);
   if (auto Sum = Source->getFile()->getChecksum();
       Sum && Sum->Kind == DIFile::CSK_MD5)
     Keys.emplace_back(key::MD5, Sum->Value);

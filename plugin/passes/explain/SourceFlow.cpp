@@ -12,7 +12,7 @@ using namespace linktune;
 /// Code that is spread over more blocks than this gets the count of its
 /// hottest.
 static constexpr unsigned MaxSpread = 4096;
-/// How many blocks a search for a destination or for a guard may visit.
+/// How far a search for a destination, a guard or outer loops may go.
 static constexpr unsigned MaxSteps = 32;
 
 bool linktune::isLocatedCode(const Instruction &I) {
@@ -48,15 +48,14 @@ static unsigned lineOf(const DILocation *Loc) {
 unsigned SourceCounts::armOf(unsigned Number) const {
   const Line &L = Lines.at(Number);
   auto Arm = L.Ways.upper_bound(Number);
-  // One line may hold only a brace.
-  if (!L.Column || Arm == L.Ways.end() || Arm->first - Number > 2 ||
-      is_contained(L.Deeper, Arm->first))
+  if (!L.Column || L.StartsLoop || Arm == L.Ways.end())
     return 0;
-  // After `if (Done) return;` may come a line that others lead to as well.
+  // The line between may hold a brace. If it closes a block that ends in
+  // `if (Done) return;`, other lines lead to the next one as well.
   auto Other = std::next(Arm);
   bool GoesOn = Other != L.Ways.end() && Other->first != Return &&
                 Other->first != ReturnLine;
-  return GoesOn ? Arm->first : 0;
+  return Arm->first - Number <= (GoesOn ? 2 : 1) ? Arm->first : 0;
 }
 
 SourceFlow::SourceFlow(const BlockCounts &Counts)
@@ -90,28 +89,39 @@ void SourceFlow::addCode(const Instruction &I, unsigned Node) {
 }
 
 /// Clang notes where a loop starts. One without that note, as a goto makes,
-/// belongs to the innermost copy that has both its header and its latch.
+/// belongs to the innermost copy that has all its code.
 void SourceFlow::findLoopStarts() {
   const Graph &G = CFG.graph();
+  std::vector<bool> IsNoted(G.numNodes());
   for (unsigned Edge : G.edges()) {
     if (!Loops.isBackEdge(Edge))
       continue;
     unsigned Header = G.target(Edge);
     Repeats[Header] += Counts.ofEdge(Edge);
-    const DILocation *&Start = LoopStarts[Header];
     const Instruction &Latch = *CFG.block(G.source(Edge)).getTerminator();
     if (const MDNode *Note = Latch.getMetadata(LLVMContext::MD_loop);
         Note && Note->getNumOperands() > 1 &&
-        isa_and_nonnull<DILocation>(Note->getOperand(1)))
-      Start = cast<DILocation>(Note->getOperand(1));
-    auto First = find_if(CFG.block(Header), isLocatedCode);
-    if (Start || First == CFG.block(Header).end())
-      continue;
-    Start = First->getDebugLoc();
-    while (Start && Latch.getDebugLoc() &&
-           !frameIn(Latch.getDebugLoc(), copyOf(*Start)))
-      Start = Start->getInlinedAt();
+        isa_and_nonnull<DILocation>(Note->getOperand(1))) {
+      LoopStarts[Header] = cast<DILocation>(Note->getOperand(1));
+      IsNoted[Header] = true;
+    }
   }
+
+  auto Widen = [&](unsigned Loop, const DILocation *Loc) {
+    if (Loop == None || IsNoted[Loop] || !Loc || !Loc->getLine())
+      return;
+    const DILocation *&Start = LoopStarts[Loop];
+    Start = Start ? Start : Loc;
+    while (Start->getInlinedAt() && !frameIn(Loc, copyOf(*Start)))
+      Start = Start->getInlinedAt();
+  };
+  for (unsigned Node : Loops.order())
+    for (const Instruction &I :
+         make_filter_range(CFG.block(Node), isLocatedCode))
+      Widen(Loops.loopOf(Node), I.getDebugLoc());
+  for (unsigned Node : reverse(Loops.order()))
+    if (Loops.isHeader(Node))
+      Widen(Loops.parent(Node), LoopStarts[Node]);
 }
 
 SourceFlow::Home SourceFlow::homeOf(unsigned Loop, Copy C) const {
@@ -234,14 +244,23 @@ std::optional<unsigned> SourceFlow::follow(unsigned Edge, Copy C,
   return Found ? Found : SourceCounts::Unknown;
 }
 
-void SourceFlow::addLine(Copy C, unsigned Number, const CopyCode &All,
+void SourceFlow::addLine(Copy C, unsigned Number, const LineCode &Code,
                          SourceCounts::Line &Sum) {
-  const LineCode &Code = All.at(Number);
   PlaceCount Passes = countPasses(Code.Nodes, [&](unsigned Loop) {
     return homeOf(Loop, C) == Home::Callee;
   });
   Sum.Count += Passes.Count * Code.Factor;
   Sum.Estimated += Passes.Estimated ? Passes.Count * Code.Factor : 0;
+  for (unsigned Node : Code.Nodes) {
+    unsigned Depth = Code.Factor > 1;
+    for (unsigned Loop = loopIn(Node, C);
+         Loop != None && homeOf(Loop, C) == Home::Here && Depth < MaxSteps;
+         Loop = Loops.parent(Loop)) {
+      ++Depth;
+      Sum.StartsLoop |= lineOf(LoopStarts[Loop]) == Number;
+    }
+    Sum.Depth = std::max(Sum.Depth, Depth);
+  }
   if (Code.Column)
     Sum.Column = std::min(Sum.Column.value_or(~0U), *Code.Column);
   for (unsigned Node : Code.Branches) {
@@ -250,14 +269,6 @@ void SourceFlow::addLine(Copy C, unsigned Number, const CopyCode &All,
       if (!To)
         continue;
       Sum.Ways[*To] += Counts.ofEdge(Edge);
-      if (auto There = All.find(*To);
-          There != All.end() && !is_contained(Sum.Deeper, *To) &&
-          (There->second.Factor > 1 ||
-           any_of(There->second.Nodes, [&](unsigned Other) {
-             unsigned Loop = loopIn(Other, C);
-             return Loop != None && !Loops.contains(Loop, Node);
-           })))
-        Sum.Deeper.push_back(*To);
       if (isEstimated(*CFG.block(Node).getTerminator()))
         Sum.EstimatedWays += Counts.ofEdge(Edge);
     }
@@ -329,8 +340,8 @@ void SourceFlow::addTo(
     function_ref<SourceCounts &(const DISubprogram &)> SumOf) {
   for (const auto &[C, Code] : Copies) {
     SourceCounts &Sum = SumOf(*C.first);
-    for (unsigned Number : make_first_range(Code))
-      addLine(C, Number, Code, Sum.Lines[Number]);
+    for (const auto &[Number, Line] : Code)
+      addLine(C, Number, Line, Sum.Lines[Number]);
     addReturns(C, Code, Sum);
     if (Code.size() > Sum.Guards.size() + 1)
       if (auto Guards = findGuards(C, Code); Guards.size() > Sum.Guards.size())

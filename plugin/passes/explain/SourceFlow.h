@@ -43,8 +43,9 @@ struct SourceCounts {
     /// How often its branches leave it for each other line.
     std::map<unsigned, double> Ways;
     double EstimatedWays = 0;
-    /// Those of the other lines that are in a loop which this one is not in.
-    llvm::SmallVector<unsigned, 0> Deeper;
+    /// The most loops of its own function that any copy has around it.
+    unsigned Depth = 0;
+    bool StartsLoop = false;
   };
   std::map<unsigned, Line> Lines;
   /// The line on which all returns meet. Only a copy that is not inlined shows.
@@ -92,7 +93,7 @@ private:
   unsigned lineAfter(unsigned Line, unsigned From, unsigned Node, Copy C,
                      bool WentBack) const;
   std::optional<unsigned> follow(unsigned Edge, Copy C, unsigned Line) const;
-  void addLine(Copy C, unsigned Number, const CopyCode &All,
+  void addLine(Copy C, unsigned Number, const LineCode &Code,
                SourceCounts::Line &Sum);
   void addReturns(Copy C, const CopyCode &Code, SourceCounts &Sum);
   std::map<unsigned, unsigned> findGuards(Copy C, const CopyCode &Code);

@@ -9,8 +9,8 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::report;
 
-/// One run of a source line.
-static constexpr double CyclesPerSample = 2;
+/// One run of a source line, on average over real programs.
+static constexpr double CyclesPerSample = 1.25;
 /// A call of the allocator, where the profile has no time for it.
 static constexpr double AllocatorCycles = 40;
 /// What all remaining calls cost together, where there are no samples to weigh

@@ -1,12 +1,13 @@
 //===- Warnings.cpp - What a link says about its profile ------------------===//
 
 #include "lto/Warnings.h"
+#include "lto/host/LinkFlags.h"
 #include "plugin/profile/Names.h"
 #include "plugin/profile/SampleProfile.h"
 #include "plugin/remarks/Stamp.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/Object/ObjectFile.h"
+#include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -16,33 +17,47 @@
 using namespace llvm;
 using namespace linktune;
 
-static void warn(const Twine &Message) {
-  WithColor::warning(errs(), "linktune") << Message << '\n';
+namespace {
+/// A build may run many links at once, so each message names its own.
+class Messages {
+public:
+  explicit Messages(const LinkerCommand *Command) : Command(Command) {}
+
+  void warn(const Twine &Text) const {
+    WithColor::warning(errs(), "linktune") << complete(Text);
+  }
+  void note(const Twine &Text) const {
+    WithColor::note(errs(), "linktune") << complete(Text);
+  }
+
+private:
+  std::string complete(const Twine &Text) const;
+
+  const LinkerCommand *Command;
+};
+} // namespace
+
+std::string Messages::complete(const Twine &Text) const {
+  // A process without Linktune's flags need not be a linker at all.
+  LinkerCommand Link = Command ? *Command : commandOfThisProcess();
+  if (!Command && !Link.Options.contains("o"))
+    return (Text + "\n").str();
+  return (Text + " (in the link of '" + Link.Output + "')\n").str();
 }
 
 /// A link warns when this share of the samples that are meant for it is lost.
 static constexpr double PoorMatch = 0.2;
-/// It speaks of re-matching when that share has changed places.
-static constexpr double WorthANote = 0.02;
 
-/// Whether any program may have a function of this name.
-static bool isCommonName(StringRef Name) {
-  static constexpr StringLiteral Library[] = {"_ZSt", "_ZNS", "_ZNKS", "_Zn",
-                                              "_Zd"};
-  return Name == "main" || Name.contains("__gnu_cxx") ||
-         any_of(Library,
-                [&](StringRef Start) { return Name.starts_with(Start); });
+static std::string quoted(StringRef Symbol) {
+  return "'" + demangle(sourceName(Symbol)) + "'";
 }
 
-/// Whether the profile was recorded from this program, among others or alone.
-static bool isOfThisProgram(const Match &Matched) {
-  return any_of(Matched.Functions,
-                [](const FunctionMatch &F) {
-                  return (F.How <= Fit::Stale || F.Recovered) &&
-                         !isCommonName(F.Name);
-                }) ||
-         Matched.share(Fit::Matched) >= 0.5 ||
-         Matched.share(Fit::Unmatched) <= 0.01;
+/// "'f' has", or "'f' and 2 more functions have".
+static std::string someHave(StringRef First, size_t Number) {
+  if (Number == 1)
+    return quoted(First) + " has";
+  return formatv("{0} and {1} more function{2} have", quoted(First), Number - 1,
+                 Number == 2 ? "" : "s");
 }
 
 /// Whether \p Matched holds, or did for an earlier link of this program.
@@ -88,59 +103,108 @@ static bool hasStampedObject(const LinkerCommand &Command) {
 }
 
 /// DTLTO passes the link's profile on to the remote compiler, but no option.
-static void warnOfRemoteCompiler(const LinkerCommand &Command, StringRef Name) {
+static void warnOfRemoteCompiler(const LinkerCommand &Command, StringRef Name,
+                                 const Messages &Say) {
   if (!Command.RemoteBackend)
-    return warn(Name + " is lost on the remote compiler, as Clang's back ends "
-                       "skip plugins; give the link "
-                       "--thinlto-remote-compiler=PATH/linktune and "
-                       "--thinlto-remote-compiler-prepend-arg=backend");
+    return Say.warn(Name +
+                    " is lost on the remote compiler, as Clang's back ends "
+                    "skip plugins; give the link "
+                    "--thinlto-remote-compiler=PATH/linktune and "
+                    "--thinlto-remote-compiler-prepend-arg=backend");
   for (StringRef Option : Command.Options.keys())
     if (Option.starts_with("linktune-") && Option != "linktune-build-id" &&
         !Command.RemoteOptions.contains(Option))
-      warn("-" + Option + " does not reach the remote compiler; repeat it " +
-           "after --thinlto-remote-compiler-arg=-mllvm=");
+      Say.warn("-" + Option +
+               " does not reach the remote compiler; repeat it " +
+               "after --thinlto-remote-compiler-arg=-mllvm=");
 }
 
-static void warnOfLineTables(const std::set<std::string> &Names) {
-  std::string Which = "'" + demangle(sourceName(*Names.begin())) + "'";
-  Which += Names.size() == 1 ? " has"
-           : Names.size() == 2
-               ? " and 1 more function have"
-               : " and " + utostr(Names.size() - 1) + " more functions have";
-  warn(Which + " no line tables, so no sample can apply there; compile with "
-               "the flags of 'linktune config --cflags'");
+/// The functions that \p IsWanted has, by the samples that they lose.
+static std::vector<const FunctionMatch *>
+losers(const Match &Matched,
+       function_ref<bool(const FunctionMatch &)> IsWanted) {
+  std::vector<const FunctionMatch *> Found;
+  for (const FunctionMatch &F : Matched.Functions)
+    if (F.lost() && IsWanted(F))
+      Found.push_back(&F);
+  sort(Found, [](const FunctionMatch *A, const FunctionMatch *B) {
+    return std::pair(B->lost(), StringRef(A->Name)) <
+           std::pair(A->lost(), StringRef(B->Name));
+  });
+  return Found;
 }
 
-/// Samples of functions that the link lacks prove nothing, as they may be those
-/// of a shared library, of another program, or of a module in the cache. Only
-/// what was seen to be stale counts against the profile.
-static void warnIfStale(const Match &Matched, bool SawAll, StringRef Name) {
-  double Changed = 0, Lost = 0, Meant = 0;
-  const FunctionMatch *Worst = nullptr;
-  for (const FunctionMatch &F : Matched.Functions) {
-    bool IsOurs = Matched.isOurs(F);
-    Meant += IsOurs || !SawAll ? F.Samples : 0;
-    if (!IsOurs || F.How == Fit::Matched)
-      continue;
-    Changed += F.Samples;
-    Lost += F.Samples - F.Recovered;
-    if (!Worst || F.Samples - F.Recovered > Worst->Samples - Worst->Recovered)
-      Worst = &F;
-  }
-  if (Changed > Lost && Changed >= WorthANote * Meant)
-    WithColor::note(errs(), "linktune") << formatv(
+/// Returns whether it warned that the profile fits poorly.
+static bool explainStale(const Match &Matched, StringRef Name,
+                         const Messages &Say) {
+  auto [Meant, Changed, Lost] = Matched.changes();
+  StringRef AtLeast = Matched.SawAll ? "" : "at least ";
+  if (Lost < std::max(PoorMatch * Meant, 0.01 * Matched.samples())) {
+    Say.note(formatv(
         "{0} is older than the code: {1}{2:P0} of its samples are in functions "
         "that have been edited, renamed or moved, and re-matching recovered "
-        "{3:P0} of those\n",
-        Name, SawAll ? "" : "at least ", Changed / Meant, 1 - Lost / Changed);
-  // A library that hardly ran is not worth a new recording.
-  if (Worst && Lost >= std::max(PoorMatch * Meant, 0.01 * Matched.samples()))
-    warn(
-        formatv("{0} fits this program poorly: {1}{2:P0} of its samples are in "
-                "functions that have been edited or moved since it was "
-                "recorded, such as '{3}'; record it again",
-                Name, SawAll ? "" : "at least ", Lost / Meant,
-                demangle(sourceName(Worst->Name))));
+        "{3:P0} of those",
+        Name, AtLeast, double(Changed) / Meant, 1 - double(Lost) / Changed));
+    return false;
+  }
+  auto Worst = losers(Matched, [&](auto &F) { return Matched.isOurs(F); });
+  Say.warn(formatv(
+      "{0} fits this program poorly: {1}{2:P0} of its samples are in "
+      "functions that have been edited, renamed or removed since it was "
+      "recorded, such as {3}; record it again",
+      Name, AtLeast, double(Lost) / Meant, quoted(Worst.front()->Name)));
+  return true;
+}
+
+/// Gives the verdict on a profile that is about this program, unless it is
+/// good.
+static void explainFit(const Match &Matched, StringRef Name,
+                       const Messages &Say) {
+  if (Matched.verdict() == Verdict::Stale && explainStale(Matched, Name, Say))
+    return;
+  auto Renamed = losers(Matched, [](const FunctionMatch &F) {
+    return F.How == Fit::Renamed && F.lost() > F.Recovered;
+  });
+  if (!Renamed.empty())
+    Say.note(someHave(Renamed.front()->Name, Renamed.size()) +
+             " been renamed or removed since " + Name +
+             " was recorded, and re-matching found no place for the samples; "
+             "record it again");
+
+  // Otherwise the samples of functions that the link lacks prove nothing. They
+  // may be those of a library, of another program, or of a module in the cache.
+  if (Matched.IsAllOurs && Matched.share(Fit::Unmatched) >= PoorMatch) {
+    auto Absent =
+        losers(Matched, [](auto &F) { return F.How == Fit::Unmatched; });
+    Say.warn(formatv(
+        "{0:P0} of the samples of {1} are in functions that were not "
+        "optimised at link time, such as {2}; compile them with "
+        "-flto=thin or -flto, or if they are gone, record it again",
+        Matched.share(Fit::Unmatched), Name, quoted(Absent.front()->Name)));
+  }
+  // Small counts alone are no news: a person may have written them.
+  if (Matched.RecordedEnough == false)
+    Say.note(Name + " is from too little recording to tell hot code from cold; "
+                    "record a longer run");
+}
+
+static std::string explainUnrelated(const SampleProfile &Profile) {
+  ArrayRef<std::string> Files = Profile.binaries();
+  if (Files.empty())
+    return "record this program with 'linktune record'";
+  return formatv("record this program too if its speed matters, as that was "
+                 "recorded from '{0}'{1}",
+                 Files.front(), Files.size() == 1 ? "" : " and others");
+}
+
+static Match matchOutput(ProgramShape &Shape, const SampleProfile &Profile,
+                         const LinkerCommand *Command, bool SawAll) {
+  if (Command && sys::fs::is_regular_file(Command->Output))
+    if (auto File = expectedToOptional(
+            object::ObjectFile::createObjectFile(Command->Output)))
+      if (auto *ELF = dyn_cast<object::ELFObjectFileBase>(File->getBinary()))
+        Shape.addFile(Command->Output, *ELF, Profile);
+  return Shape.match(Profile, SawAll);
 }
 
 static Error saveRemarks(const SavedRemarks &Saved, bool SawAll,
@@ -152,53 +216,59 @@ static Error saveRemarks(const SavedRemarks &Saved, bool SawAll,
       return E;
   if (!Matched)
     return Error::success();
-  return writeLinkRemarks(Saved, Command ? Command->Output : "", SawAll,
-                          *Profile, *Matched);
+  return writeLinkRemarks(Saved, Command ? Command->Output : "", *Profile,
+                          *Matched);
 }
 
-void linktune::printWarnings(const Plan &Planned, const Findings &Found,
+void linktune::printWarnings(const Plan &Planned, Findings Found,
                              const SampleProfile *Profile,
                              const LinkerCommand *Command) {
   if (Command && isProbe(*Command))
     return;
+  Messages Say(Command);
   bool SawAll = Command && Command->CacheDir.empty() && !Command->Distributes;
   std::optional<Match> Matched;
   if (Profile && Found.Shape)
-    Matched = matchProfile(*Profile, *Found.Shape);
+    Matched = matchOutput(*Found.Shape, *Profile, Command, SawAll);
   if (!Found.Remarks.Files.empty())
     if (Error E = saveRemarks(Found.Remarks, SawAll, Profile,
                               Matched ? &*Matched : nullptr, Command))
-      warn("cannot save the link's remarks: " + toString(std::move(E)));
+      Say.warn("cannot save the link's remarks: " + toString(std::move(E)));
 
   if (Found.AuditUnheard)
-    warn("-linktune-audit-weights speaks in remarks, which are off; add the "
-         "flags of 'linktune config --ldflags --remarks DIR'");
+    Say.warn(
+        "-linktune-audit-weights speaks in remarks, which are off; add the "
+        "flags of 'linktune config --ldflags --remarks DIR'");
   if (Found.SummariesDiffer)
-    warn("the objects were compiled with different profiles, whose counts "
-         "cannot be compared; give the link one with -fprofile-sample-use");
+    Say.warn("the objects were compiled with different profiles, whose counts "
+             "cannot be compared; give the link one with -fprofile-sample-use");
   if (Found.Unprofiled && Command && !Command->DriverKnowsOfLTO)
-    warn("the objects are for LTO but the link has no -flto, so Clang passes "
-         "it no profile; link with the same -flto flag as the compiles");
+    Say.warn(
+        "the objects are for LTO but the link has no -flto, so Clang passes "
+        "it no profile; link with the same -flto flag as the compiles");
   else if (Found.ProfileOnlyAtCompile && !Found.SummariesDiffer)
-    warn("the objects were compiled with a profile, but it is the link that "
-         "applies it; give the link -fprofile-sample-use too");
+    Say.warn(
+        "the objects were compiled with a profile, but it is the link that "
+        "applies it; give the link -fprofile-sample-use too");
   else if (!Profile && Command && !Command->DriverKnowsOfLTO &&
            !hasStampedObject(*Command))
-    warn("the link has no -flto, so Clang passes it no profile; compile and "
-         "link with -flto=thin or -flto");
+    Say.warn(
+        "the link has no -flto, so Clang passes it no profile; compile and "
+        "link with -flto=thin or -flto");
   if (!Profile)
     return;
 
   std::string Name = "the profile '" + Profile->path().str() + "'";
   if (Found.Unoptimised)
-    return warn(Name + " is not used at -O0; link with -O2");
+    return Say.warn(Name + " is not used at -O0; link with -O2");
   if (Command)
     for (const std::string &Input : Planned.Unread)
-      warn("cannot read " + Input +
-           "; so calls into it may not be inlined, and calls of the C library "
-           "are not tuned; give the link a regular file by its own name");
+      Say.warn(
+          "cannot read " + Input +
+          "; so calls into it may not be inlined, and calls of the C library "
+          "are not tuned; give the link a regular file by its own name");
   if (Command && Command->Distributes)
-    return warnOfRemoteCompiler(*Command, Name);
+    return warnOfRemoteCompiler(*Command, Name, Say);
   if (Command && Command->IndexOnly)
     return;
   // The passes that would have found the samples may have been skipped.
@@ -207,28 +277,31 @@ void linktune::printWarnings(const Plan &Planned, const Findings &Found,
   if (Command && !Found.NumModules && hasStampedObject(*Command))
     return;
   if (SawAll && !Found.NumModules)
-    return warn(Name + " is not used, as no object was optimised at link "
-                       "time; compile with -flto=thin or -flto");
+    return Say.warn(Name + " is not used, as no object was optimised at link "
+                           "time; compile with -flto=thin or -flto");
 
   if (Found.CompiledWithOtherProfile)
-    warn(
+    Say.warn(
         "some objects were compiled with a profile other than " + Name +
         ", which takes its place; give the compiles the same profile, or none");
   if (Found.CompiledAtO0)
-    warn("code that has samples was compiled at -O0, which no link can "
-         "optimise; compile with -O2");
+    Say.warn("code that has samples was compiled at -O0, which no link can "
+             "optimise; compile with -O2");
   if (!Found.WithoutLineTables.empty())
-    warnOfLineTables(Found.WithoutLineTables);
+    Say.warn(someHave(*Found.WithoutLineTables.begin(),
+                      Found.WithoutLineTables.size()) +
+             " no line tables, so no sample can apply there; compile with the "
+             "flags of 'linktune config --cflags'");
   // One job of a distributed link may have no hot code.
   if (Planned.Opts.OneJob != Options::JobsLink::None)
     return;
-  bool IsOurs =
-      Matched ? isOfThisProgram(*Matched) : Found.NumSampledFunctions != 0;
+  bool IsOurs = Matched ? Matched->verdict() != Verdict::Unrelated
+                        : Found.NumSampledFunctions != 0;
   if (matchedSomething(IsOurs, *Profile, Command)) {
     if (Matched)
-      warnIfStale(*Matched, SawAll, Name);
+      explainFit(*Matched, Name, Say);
   } else if (Found.WithoutLineTables.empty() && (Command || Found.NumModules)) {
-    warn(Name + " matches no function of this program; record this program "
-                "with 'linktune record'");
+    Say.warn(Name + " matches no function of this program; " +
+             explainUnrelated(*Profile));
   }
 }

@@ -13,7 +13,7 @@ class SampleProfile;
 
 /// Says, once for the whole link, why \p Profile did less than the user hoped.
 /// Either pointer may be null.
-void printWarnings(const Plan &Planned, const Findings &Found,
+void printWarnings(const Plan &Planned, Findings Found,
                    const SampleProfile *Profile, const LinkerCommand *Command);
 
 } // namespace linktune

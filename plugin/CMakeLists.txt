@@ -30,6 +30,7 @@ add_library(LinktuneProfile STATIC
   profile/RunNotes.cpp
   profile/SampleProfile.cpp
   profile/Scale.cpp
+  profile/Shape.cpp
   profile/Slice.cpp
   profile/Summary.cpp
   profile/TextProfile.cpp

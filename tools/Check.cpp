@@ -51,14 +51,11 @@ static Expected<int> runCheck() {
   auto Profile = SampleProfile::read(ProfilePath);
   if (!Profile)
     return Profile.takeError();
-  ProgramShape Shape;
-  for (const std::string &Path : Programs) {
-    if (Error E = report::surveyExecutable(Path, **Profile, Shape))
-      return E;
-    warnOfLinker(Path);
-  }
+  Match Matched;
+  if (Error E = report::matchExecutables(Programs, **Profile).moveInto(Matched))
+    return E;
+  for_each(Programs, warnOfLinker);
 
-  Match Matched = matchProfile(**Profile, Shape);
   outs() << report::printable("The profile '" + ProfilePath + "' against '" +
                               join(Programs, "', '") + "'")
          << '\n';

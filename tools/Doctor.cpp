@@ -10,6 +10,7 @@
 #include "plugin/remarks/Stamp.h"
 #include "tools/Command.h"
 #include "tools/Installation.h"
+#include "tools/check/Executable.h"
 #include "tools/record/Readiness.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -165,7 +166,7 @@ Expected<std::string> Examination::checkLink(StringRef Mode) {
   return "a profile given to the link is applied";
 }
 
-static bool report(StringRef Subject, Expected<std::string> Outcome) {
+static bool printOutcome(StringRef Subject, Expected<std::string> Outcome) {
   bool Good = bool(Outcome);
   WithColor(outs(), Good ? raw_ostream::GREEN : raw_ostream::RED, /*Bold=*/true)
       << (Good ? "ok     " : "FAILED ");
@@ -192,12 +193,21 @@ static Expected<std::string> checkProgram(StringRef Path) {
         "; give a linked program or library (Libtool keeps them in .libs)");
   switch (originOf(*File->getBinary())) {
   case Origin::Stamped:
-    return "Linktune applied a profile to it";
+    return "Linktune applied a profile to it; whether that made it faster is "
+           "for 'linktune try' to measure";
   case Origin::LLD:
+    if (report::canBeRecorded(*File->getBinary(), Path))
+      return createStringError(
+          "Linktune applied no profile to it yet, but it is ready to record: "
+          "run it under 'linktune record -o FILE --', and link its LTO objects "
+          "again with -fprofile-sample-use=FILE and the flags of 'linktune "
+          "config --ldflags'");
     return createStringError(
-        "Linktune applied no profile to it; compile with -O2 -flto=thin, and "
-        "link with those, -fprofile-sample-use=FILE and the flags of "
-        "'linktune config --ldflags'");
+        "Linktune applied no profile to it, and it has no line tables to "
+        "record "
+        "one from; compile with -O2 -flto=thin and the flags of 'linktune "
+        "config "
+        "--cflags', link with those of --ldflags, and do not strip it");
   case Origin::OtherLinker:
     return createStringError("it was " + Twine(OtherLinkerAdvice));
   case Origin::Unknown:
@@ -211,17 +221,17 @@ static Expected<int> runDoctor() {
   if (!Programs.empty()) {
     bool Applied = true;
     for (const std::string &Path : Programs)
-      Applied &= report(Path, checkProgram(Path));
+      Applied &= printOutcome(Path, checkProgram(Path));
     return Applied ? 0 : 1;
   }
 
   Examination Exam;
-  bool Ready = report("plugin", Exam.checkPlugin()) &&
-               report("compiler", Exam.checkCompiler()) &&
-               report("linker", Exam.checkLinker()) &&
-               report("ThinLTO", Exam.checkThinLTO()) &&
-               report("full LTO", Exam.checkFullLTO());
-  Ready &= report("recorder", checkRecording());
+  bool Ready = printOutcome("plugin", Exam.checkPlugin()) &&
+               printOutcome("compiler", Exam.checkCompiler()) &&
+               printOutcome("linker", Exam.checkLinker()) &&
+               printOutcome("ThinLTO", Exam.checkThinLTO()) &&
+               printOutcome("full LTO", Exam.checkFullLTO());
+  Ready &= printOutcome("recorder", checkRecording());
   outs() << (Ready ? "Linktune is ready.\n" : "Linktune is not ready.\n");
   return Ready ? 0 : 1;
 }

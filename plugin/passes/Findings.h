@@ -9,7 +9,7 @@
 #ifndef LINKTUNE_PLUGIN_PASSES_FINDINGS_H
 #define LINKTUNE_PLUGIN_PASSES_FINDINGS_H
 
-#include "plugin/profile/Match.h"
+#include "plugin/profile/Shape.h"
 #include "plugin/remarks/LinkRemarks.h"
 #include "llvm/ADT/FunctionExtras.h"
 #include <mutex>

@@ -1,65 +1,22 @@
 //===- Match.h - How well a profile fits a program --------------*- C++ -*-===//
 //
-// A profile knows a place by the name of its function and its distance from
-// that function's first line. So it goes wrong in two ways: the name is not in
-// the program, or the function was edited and its samples land on other lines.
-// Nothing in a profile records an edit, but two things give one away: samples
-// on lines that have no code, and calls that are all on other lines now.
-//
-// The link describes the program from its IR, and `linktune check` from its
-// debug information. Both are judged here.
+// The one verdict that the link, its report and `linktune check` all give.
+// Shape.h finds the fit of each function.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_PLUGIN_PROFILE_MATCH_H
 #define LINKTUNE_PLUGIN_PROFILE_MATCH_H
 
-#include "plugin/profile/Outline.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringRef.h"
-#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace linktune {
 
-class SampleProfile;
-
-/// What re-matching made of one function of the profile.
-struct Recovery {
-  bool Renamed = false, Moved = false;
-  /// Its lines that found a place.
-  llvm::DenseSet<uint32_t> Lines = llvm::DenseSet<uint32_t>();
-};
-
-/// The functions of a program, as far as one profile speaks of them.
-class ProgramShape {
-public:
-  ProgramShape() = default;
-  /// A copy would refer to the strings of the original.
-  ProgramShape(ProgramShape &&) = default;
-  ProgramShape &operator=(ProgramShape &&) = default;
-
-  /// Notes that the program has a function, with code where \p Code says, and
-  /// perhaps elsewhere too. It keeps no reference to their strings.
-  void add(llvm::StringRef LinkageName, const FunctionOutline &Code,
-           const SampleProfile &Profile);
-  void addRecovery(uint64_t NameHash, const Recovery &Found);
-
-  const FunctionOutline *find(uint64_t NameHash) const;
-  const Recovery *findRecovery(uint64_t NameHash) const;
-  /// Whether a static function without samples differs from \p Name only in the
-  /// suffix that is made from the path of its source file.
-  bool hasNamesake(llvm::StringRef Name) const;
-
-private:
-  std::map<uint64_t, FunctionOutline> Sampled;
-  llvm::StringSet<> CalleeNames;
-  std::map<uint64_t, Recovery> Recovered;
-  llvm::DenseSet<uint64_t> UnsampledStatics;
-};
-
-/// From best to worst.
+/// From best to worst. A function that the program once had and now lacks is
+/// renamed, whether or not it was found again.
 enum class Fit { Matched, Stale, Renamed, Unmatched };
 
 /// The word for \p How in remarks and JSON, and the reverse.
@@ -74,6 +31,22 @@ struct FunctionMatch {
   uint64_t Samples;
   /// Those of a stale or renamed function that re-matching found a place for.
   uint64_t Recovered = 0;
+
+  uint64_t lost() const {
+    return How == Fit::Matched ? 0 : Samples - Recovered;
+  }
+};
+
+enum class Verdict {
+  Good,
+  /// It fits, but too little was recorded.
+  Thin,
+  /// Much of it is of code that is not in this program.
+  Partial,
+  /// The program's code has changed since it was recorded.
+  Stale,
+  /// It is about other programs.
+  Unrelated
 };
 
 struct Match {
@@ -81,6 +54,10 @@ struct Match {
   std::vector<FunctionMatch> Functions;
   /// What the recordings say of themselves, if they do.
   std::optional<bool> RecordedEnough;
+  /// Otherwise what seems unmatched may be in a module that was not seen.
+  bool SawAll = true;
+  /// Whether the profile is known to hold nothing but this program.
+  bool IsAllOurs = false;
 
   void sort();
   uint64_t samples() const;
@@ -94,9 +71,19 @@ struct Match {
   double share(Fit How) const;
   /// Whether enough samples match to tell hot code from cold.
   bool isEnough() const;
+
+  /// The samples of this program: all that may be its, those in stale and
+  /// renamed functions, and those of them that have found no place.
+  struct Changes {
+    uint64_t Meant = 0, Changed = 0, Lost = 0;
+  };
+  Changes changes() const;
+
+  Verdict verdict() const;
 };
 
-Match matchProfile(const SampleProfile &Profile, const ProgramShape &Program);
+/// Whether any program may have a function of this name.
+bool isCommonName(llvm::StringRef Name);
 
 } // namespace linktune
 

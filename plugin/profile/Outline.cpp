@@ -36,6 +36,14 @@ std::vector<LineMarks> FunctionOutline::marks() const {
   return Marks;
 }
 
+void ModuleOutline::findCallers() {
+  for (const auto &[Name, F] : Functions)
+    for (const auto &[Offset, Line] : F.lines())
+      for (StringRef Callee : Line.Callees)
+        if (auto It = Functions.find(Callee); It != Functions.end())
+          It->second.Callers.insert(Name);
+}
+
 ProfileOutline::ProfileOutline(const SampleProfile &Profile) {
   for (const SampleProfile::Instance &I : Profile.instances()) {
     StringRef Name = I.Samples->getFunction().stringRef();

@@ -54,6 +54,8 @@ struct ModuleOutline {
     /// have many that look the same.
     bool IsGeneric = false;
     bool IsLocal = false;
+    /// Otherwise it is only inlined here.
+    bool HasBody = false;
     /// The function in the source, if this is code that was split from it.
     llvm::StringRef Source;
   };
@@ -61,6 +63,8 @@ struct ModuleOutline {
   /// Those that it only declares.
   llvm::DenseSet<llvm::StringRef> Declared;
 
+  /// Fills in the callers of each function, once all have been added.
+  void findCallers();
   bool knows(llvm::StringRef Name) const {
     return Functions.contains(Name) || Declared.contains(Name);
   }

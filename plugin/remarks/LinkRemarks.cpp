@@ -103,7 +103,7 @@ static void emit(remarks::RemarkSerializer &Out, StringRef Name,
 }
 
 Error linktune::writeLinkRemarks(const SavedRemarks &Saved, StringRef Output,
-                                 bool SawAll, const SampleProfile &Profile,
+                                 const SampleProfile &Profile,
                                  const Match &Matched) {
   using Builder = ProfileSummaryBuilder;
   SummaryEntryVector Rows =
@@ -111,7 +111,7 @@ Error linktune::writeLinkRemarks(const SavedRemarks &Saved, StringRef Output,
   Keys OfLink = {{key::Output, Output.str()},
                  {key::Profile, Profile.path().str()},
                  {key::ProfileDigest, Profile.digest().str()},
-                 {key::SawAllModules, toStringRef(SawAll).str()}};
+                 {key::SawAllModules, toStringRef(Matched.SawAll).str()}};
   if (Matched.RecordedEnough)
     OfLink.emplace_back(key::RecordedEnough,
                         toStringRef(*Matched.RecordedEnough));

@@ -41,9 +41,8 @@ struct SavedRemarks {
 /// profile, left under the same stem.
 llvm::Error removeEarlierRemarks(const SavedRemarks &Saved);
 
-/// \p SawAll says that no module came from a cache.
 llvm::Error writeLinkRemarks(const SavedRemarks &Saved, llvm::StringRef Output,
-                             bool SawAll, const SampleProfile &Profile,
+                             const SampleProfile &Profile,
                              const Match &Matched);
 
 } // namespace linktune

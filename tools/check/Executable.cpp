@@ -2,67 +2,101 @@
 
 #include "tools/check/Executable.h"
 #include "plugin/profile/SampleProfile.h"
+#include "plugin/profile/Shape.h"
 #include "tools/convert/DebugFile.h"
 #include "tools/convert/FoldedSymbols.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/DebugInfo/DWARF/DWARFUnit.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace linktune;
 
 namespace {
 
+/// Outlines a whole program as one module, as full LTO has it.
 class Surveyor {
 public:
-  Surveyor(const SampleProfile &Profile, ProgramShape &Shape,
-           const FoldedSymbols &Folded)
-      : Profile(Profile), Shape(Shape), Folded(Folded) {}
+  explicit Surveyor(const SampleProfile &Profile) : Profile(Profile) {}
 
-  void addUnit(DWARFContext &Dwarf, DWARFUnit &Unit);
-
-  bool KnowsFirstLines = false;
+  Error addFile(StringRef Path);
+  Match match() &&;
 
 private:
+  void addUnit(DWARFContext &Dwarf, DWARFUnit &Unit,
+               const FoldedSymbols &Folded);
   void addFunction(const FunctionSource &Source);
+  StringRef spell(StringRef Name);
 
   const SampleProfile &Profile;
-  ProgramShape &Shape;
-  const FoldedSymbols &Folded;
-  /// Those of the current unit.
-  StringMap<FunctionOutline> Outlines;
+  ProgramShape Shape{/*IsMachineCode=*/true};
+  ModuleOutline Outline;
+  BumpPtrAllocator Allocator;
+  UniqueStringSaver Names{Allocator};
+  StringMap<StringRef> Spellings;
+  /// Of the current file.
+  bool KnowsFirstLines = false;
 };
 
 } // namespace
 
+StringRef Surveyor::spell(StringRef Name) {
+  StringRef &Spelling = Spellings[Name];
+  // Line tables do not say whether a function has a prototype.
+  if (Spelling.empty())
+    Spelling = Names.save(Profile.spellingOf(
+        sampleprof::FunctionSamples::getCanonicalFnName(Name),
+        /*MayLackPrototype=*/true));
+  return Spelling;
+}
+
 void Surveyor::addFunction(const FunctionSource &Source) {
-  std::vector<FunctionOutline *> OutlineOf;
+  // Positions in Outline.Functions, whose entries move as it grows.
+  std::vector<std::optional<size_t>> Positions;
+  auto Add = [&](unsigned InFrame, uint32_t Line, uint32_t Discriminator,
+                 StringRef Callee = "") {
+    if (!Line || !Positions[InFrame])
+      return;
+    FunctionOutline &Code =
+        Outline.Functions.begin()[*Positions[InFrame]].second;
+    uint32_t Offset = Source.Frames[InFrame].offsetOf(Line);
+    Code.addCode(Offset, DILocation::getBaseDiscriminatorFromDiscriminator(
+                             Discriminator));
+    if (!Callee.empty())
+      Code.addCall(Offset, Callee);
+  };
+
   for (const FunctionSource::Frame &F : Source.Frames) {
-    OutlineOf.push_back(nullptr);
+    Positions.emplace_back();
     if (F.Name.empty() || !F.FirstLine)
       continue;
     KnowsFirstLines = true;
-    // Line tables do not say whether a function has a prototype.
-    std::string Spelling = Profile.spellingOf(
-        sampleprof::FunctionSamples::getCanonicalFnName(F.Name),
-        /*MayLackPrototype=*/true);
-    auto Entry = Outlines.try_emplace(Spelling).first;
-    OutlineOf.back() = &Entry->second;
-    if (F.CallLine && OutlineOf[F.Caller])
-      OutlineOf[F.Caller]->addCall(
-          F.CallLine - Source.Frames[F.Caller].FirstLine, Entry->getKey());
+    auto Entry = Outline.Functions.insert({spell(F.Name), {}}).first;
+    Positions.back() = Entry - Outline.Functions.begin();
+    Entry->second.HasBody |= Positions.size() == 1;
+    Add(F.Caller, F.CallLine, F.CallDiscriminator, Entry->first);
   }
   for (const FunctionSource::Row &Row :
        concat<const FunctionSource::Row>(Source.Rows, Source.NotedRows))
-    if (Row.Line && OutlineOf[Row.InFrame])
-      OutlineOf[Row.InFrame]->addCode(
-          Row.Line - Source.Frames[Row.InFrame].FirstLine, /*Discriminator=*/0);
+    Add(Row.InFrame, Row.Line, Row.Discriminator);
+  for (const FunctionSource::Call &Call : Source.Calls) {
+    auto Row = partition_point(Source.Rows, [&](const FunctionSource::Row &R) {
+      return R.End <= Call.Address;
+    });
+    if (Row != Source.Rows.end() && Row->Begin <= Call.Address)
+      Add(Row->InFrame, Row->Line, Row->Discriminator,
+          Call.Callee.empty() ? StringRef(UnknownCallee) : spell(Call.Callee));
+  }
+  for (const FunctionSource::NotedCall &Call : Source.NotedCalls)
+    Add(Call.InFrame, Call.Line, /*Discriminator=*/0, spell(Call.Callee));
 }
 
-void Surveyor::addUnit(DWARFContext &Dwarf, DWARFUnit &Unit) {
+void Surveyor::addUnit(DWARFContext &Dwarf, DWARFUnit &Unit,
+                       const FoldedSymbols &Folded) {
   if (!Dwarf.getLineTableForUnit(&Unit))
     return;
-  Outlines.clear();
   // With -gsplit-dwarf the lines are here, and the functions in a .dwo file.
   DWARFUnit &Scopes = *Unit.getNonSkeletonUnitDIE().getDwarfUnit();
   for (const DWARFDebugInfoEntry &Entry : Scopes.dies())
@@ -73,13 +107,19 @@ void Surveyor::addUnit(DWARFContext &Dwarf, DWARFUnit &Unit) {
   Folded.forEachIn(Unit, [&](uint64_t, const FunctionSource &Source) {
     addFunction(Source);
   });
-  for (const auto &Entry : Outlines)
-    Shape.add(Entry.getKey(), Entry.getValue(), Profile);
   Dwarf.clearLineTableForUnit(&Unit);
 }
 
-static Error survey(StringRef Path, const SampleProfile &Profile,
-                    ProgramShape &Shape) {
+/// \p Described is the program at \p Path, or its debug file.
+static std::unique_ptr<DWARFContext>
+readDwarf(const object::ObjectFile &Described, StringRef Path,
+          const std::function<void(Error)> &OnFault) {
+  return DWARFContext::create(
+      Described, DWARFContext::ProcessDebugRelocations::Ignore, /*L=*/nullptr,
+      (Path + ".dwp").str(), OnFault, OnFault);
+}
+
+Error Surveyor::addFile(StringRef Path) {
   auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                     /*RequiresNullTerminator=*/false);
   if (!File)
@@ -98,30 +138,65 @@ static Error survey(StringRef Path, const SampleProfile &Profile,
   auto NoteFault = [&](Error E) { Fault = toString(std::move(E)); };
   const auto &Described = cast<object::ELFObjectFileBase>(
       Separate.getBinary() ? *Separate.getBinary() : **Object);
-  auto Dwarf = DWARFContext::create(
-      Described, DWARFContext::ProcessDebugRelocations::Ignore, /*L=*/nullptr,
-      (Path + ".dwp").str(), NoteFault, NoteFault);
+  auto Dwarf = readDwarf(Described, Path, NoteFault);
   FoldedSymbols Folded(Described, [](uint64_t, uint64_t) { return true; });
-  Surveyor Survey(Profile, Shape, Folded);
+  KnowsFirstLines = false;
   for (const auto &Unit : Dwarf->compile_units()) {
     if (lacksSplitUnit(*Unit))
       return createStringError(Twine(MissingSplitUnit) + ". " +
                                SplitUnitAdvice);
-    Survey.addUnit(*Dwarf, *Unit);
+    addUnit(*Dwarf, *Unit, Folded);
   }
   if (!Fault.empty())
     return createStringError("its debug information is damaged: " + Fault);
-  if (!Survey.KnowsFirstLines)
+  if (!KnowsFirstLines)
     return createStringError(
         "it has no line tables for profiling; compile with the flags of "
         "'linktune config --cflags', and check it before it is stripped, or "
         "with the debug file of the same build beside it");
+  Shape.addFile(Path, Described, Profile);
   return Error::success();
 }
 
-Error report::surveyExecutable(StringRef Path, const SampleProfile &Profile,
-                               ProgramShape &Shape) {
-  if (Error E = survey(Path, Profile, Shape))
-    return createFileError(Path, std::move(E));
-  return Error::success();
+Match Surveyor::match() && {
+  Outline.findCallers();
+  // Line tables say nothing of linkage, so it is inferred.
+  for (auto &[Name, F] : Outline.Functions) {
+    F.IsLocal = !fileTagOf(Name).empty();
+    F.IsEntry = !F.IsLocal || F.Callers.empty();
+    F.IsGeneric = !F.IsLocal && Name.starts_with("_Z") &&
+                  (!F.HasBody || isCommonName(Name));
+    for (const auto &[Offset, Line] : F.lines())
+      for (StringRef Callee : Line.Callees)
+        if (Callee != UnknownCallee && !Outline.Functions.contains(Callee))
+          Outline.Declared.insert(Callee);
+  }
+  std::optional<ProfileOutline> Recorded;
+  Rematching Found;
+  if (Profile.isPlain())
+    Found = rematch(Outline, Profile, Recorded.emplace(Profile));
+  Shape.addModule(Outline, Found, Profile);
+  return Shape.match(Profile, /*SawAll=*/true);
+}
+
+bool report::canBeRecorded(const object::ObjectFile &Object, StringRef Path) {
+  auto Separate = openDebugFile(Object, Path);
+  auto Dwarf = readDwarf(Separate.getBinary() ? *Separate.getBinary() : Object,
+                         Path, consumeError);
+  return any_of(Dwarf->compile_units(), [](const auto &Unit) {
+    DWARFUnit &Scopes = *Unit->getNonSkeletonUnitDIE().getDwarfUnit();
+    return any_of(Scopes.dies(), [&](const DWARFDebugInfoEntry &Entry) {
+      DWARFDie Scope(&Scopes, &Entry);
+      return Scope.isSubprogramDIE() && Scope.getDeclLine();
+    });
+  });
+}
+
+Expected<Match> report::matchExecutables(ArrayRef<std::string> Paths,
+                                         const SampleProfile &Profile) {
+  Surveyor Survey(Profile);
+  for (const std::string &Path : Paths)
+    if (Error E = Survey.addFile(Path))
+      return createFileError(Path, std::move(E));
+  return std::move(Survey).match();
 }

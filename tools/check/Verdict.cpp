@@ -11,27 +11,27 @@ using namespace linktune::report;
 static constexpr size_t MaxMisfits = 10;
 
 report::Advice report::verdictOn(const Match &Matched) {
-  uint64_t Lost = 0;
-  for (const FunctionMatch &F : Matched.Functions)
-    if (F.How != Fit::Matched && Matched.isOurs(F))
-      Lost += F.Samples;
-  if (Lost && Lost >= 0.05 * Matched.samples())
-    return {"stale", "Record it again."};
-  if (!Matched.samples(Fit::Matched))
-    return {"unrelated", "Record this program."};
-  if (Matched.share(Fit::Matched) < 0.9)
-    return {"partial", "Record it again, unless the rest is other programs' "
-                       "or libraries'."};
-  if (!Matched.isEnough())
+  switch (Matched.verdict()) {
+  case Verdict::Good:
+    return {"good", ""};
+  case Verdict::Thin:
     return {"thin", "Record a longer run."};
-  return {"good", ""};
+  case Verdict::Partial:
+    return {"partial", "The rest may be other programs' or libraries', which "
+                       "does no harm. If it is this one's, record it again."};
+  case Verdict::Stale:
+    return {"stale", "Record it again."};
+  case Verdict::Unrelated:
+    return {"unrelated", "Record this program."};
+  }
+  llvm_unreachable("every verdict is handled");
 }
 
 void report::printMatch(const Match &Matched, raw_ostream &OS) {
   static constexpr std::pair<Fit, StringLiteral> Rows[] = {
       {Fit::Matched, ""},
       {Fit::Stale, ", probably edited since the recording"},
-      {Fit::Renamed, ", now under another name or path"},
+      {Fit::Renamed, ", now under another name or path, or gone"},
       {Fit::Unmatched, " that this program does not have"}};
   auto [Verdict, Remedy] = verdictOn(Matched);
   OS << "  Verdict: " << Verdict << (Remedy.empty() ? "." : ". ") << Remedy
@@ -46,15 +46,15 @@ void report::printMatch(const Match &Matched, raw_ostream &OS) {
         "  re-matching recovered {0:f1}% of the stale and renamed samples\n",
         100.0 * Recovered /
             (Matched.samples(Fit::Stale) + Matched.samples(Fit::Renamed)));
-  uint64_t Samples = Matched.samples(Fit::Matched);
+  uint64_t Samples = Matched.samples(Fit::Matched) + Matched.recovered();
   OS << formatv("  {0} {1}, which is {2}\n", counted(Samples, "sample"),
                 Samples == 1 ? "matches" : "match",
                 Matched.isEnough() ? "enough" : "too few");
 
   Match Lost;
   for (const FunctionMatch &F : Matched.Functions)
-    if (F.How != Fit::Matched && F.Samples > F.Recovered)
-      Lost.Functions.push_back({F.Name, F.How, F.Samples - F.Recovered});
+    if (F.lost())
+      Lost.Functions.push_back({F.Name, F.How, F.lost()});
   Lost.sort();
   if (!Lost.Functions.empty())
     heading(OS, "Functions that lose the most samples");

@@ -47,7 +47,7 @@ void LinkReader::addLink(Keys &K) {
   New.Output = Out.Strings.save(K.text(key::Output));
   New.Profile = Out.Strings.save(K.text(key::Profile));
   New.ProfileDigest = Out.Strings.save(K.text(key::ProfileDigest));
-  New.SawAllModules = K.text(key::SawAllModules) == "true";
+  New.SawAllModules = New.Matched.SawAll = K.text(key::SawAllModules) == "true";
   if (K.find(key::RecordedEnough))
     New.Matched.RecordedEnough = K.text(key::RecordedEnough) == "true";
   addTimes(K, New);

@@ -91,6 +91,7 @@ void Surveyor::addPlace(const DILocation &Loc, StringRef Callee) {
 void Surveyor::addFunction(const Function &F) {
   const DISubprogram &Source = *F.getSubprogram();
   ModuleOutline::Function &Own = outlineOf(Source, nameOf(F));
+  Own.HasBody = true;
   Own.IsEntry =
       !Own.IsLocal || F.hasAddressTaken() || F.isDeclarationForLinker();
   Own.IsGeneric =
@@ -111,12 +112,7 @@ void Surveyor::addFunction(const Function &F) {
 }
 
 ModuleOutline Surveyor::finish() && {
-  for (const auto &[Name, F] : Outline.Functions)
-    for (const auto &[Offset, Line] : F.lines())
-      for (StringRef Callee : Line.Callees)
-        if (auto It = Outline.Functions.find(Callee);
-            It != Outline.Functions.end())
-          It->second.Callers.insert(Name);
+  Outline.findCallers();
   return std::move(Outline);
 }
 

@@ -15,20 +15,6 @@ using namespace linktune;
 ALWAYS_ENABLED_STATISTIC(NumRefitted,
                          "Number of modules for which samples were moved");
 
-static void noteRecoveries(const Rematching &Found, ProgramShape &Shape) {
-  for (const auto &[Name, C] : Found.Functions) {
-    Recovery R = {C.Renamed, C.Moved};
-    if (!C.Moved && C.Then->Name == Name && C.Then->Offshoots.empty())
-      continue;
-    for (int32_t Offset : make_first_range(C.Lines))
-      R.Lines.insert(uint16_t(Offset));
-    Shape.addRecovery(MD5Hash(C.Then->Name), R);
-    for (StringRef Offshoot : C.Then->Offshoots)
-      if (!Found.Functions.contains(Offshoot))
-        Shape.addRecovery(MD5Hash(Offshoot), R);
-  }
-}
-
 PreservedAnalyses RematchPass::run(Module &M, ModuleAnalysisManager &) {
   // Only the loader knows which records a remapping gives to which function.
   if (!Profile.RemappingFile.empty())
@@ -69,10 +55,8 @@ PreservedAnalyses RematchPass::run(Module &M, ModuleAnalysisManager &) {
     Profile.Refitted = respell(Profile.get(), Outline, InModule);
   Found.update([&](Findings &F) {
     if (!F.Shape)
-      F.Shape.emplace();
-    for (const auto &[Name, Code] : Outline.Functions)
-      F.Shape->add(Name, Code, Whole);
-    noteRecoveries(Matches, *F.Shape);
+      F.Shape.emplace(/*IsMachineCode=*/false);
+    F.Shape->addModule(Outline, Matches, Whole);
   });
   return PreservedAnalyses::all();
 }

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/report/Formats.h"
+#include "tools/report/page/Excerpts.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -20,14 +21,22 @@ static constexpr char Page[] =
     ;
 
 void report::writeHTML(const Report &R, raw_ostream &OS) {
-  std::string Data;
-  raw_string_ostream DataStream(Data);
-  writeJSON(R, DataStream, CallsInPage, FunctionsInPage);
-
-  auto [Before, After] = StringRef(Page).split("{{report}}");
-  OS << Before;
-  // Only a '<' can end a script, and in JSON that is always inside a string.
-  for (char C : Data)
-    C == '<' ? OS << "\\u003c" : OS << C;
-  OS << After;
+  StringRef Rest = Page;
+  auto Fill = [&](StringRef Slot, function_ref<void(raw_ostream &)> Write) {
+    std::string Data;
+    raw_string_ostream DataStream(Data);
+    Write(DataStream);
+    auto [Before, After] = Rest.split(Slot);
+    OS << Before;
+    // Only a '<' can end a script, and in JSON that is always inside a string.
+    for (char C : Data)
+      C == '<' ? OS << "\\u003c" : OS << C;
+    Rest = After;
+  };
+  Fill("{{report}}", [&](raw_ostream &Data) {
+    writeJSON(R, Data, CallsInPage, FunctionsInPage);
+  });
+  Fill("{{excerpts}}",
+       [&](raw_ostream &Data) { writeExcerpts(R, CallsInPage, Data); });
+  OS << Rest;
 }

@@ -1,4 +1,5 @@
-target_sources(LinktuneReport PRIVATE FunctionEnd.cpp)
+target_sources(LinktuneReport PRIVATE
+  Excerpts.cpp FunctionEnd.cpp SourceFile.cpp)
 
 # The page goes into the command as one string, with its style and its scripts.
 # These share one scope, and only the last draws anything when it is loaded.

@@ -2,6 +2,8 @@
 // or promoted.
 
 const reasonTitle = (call) => reasons.get(call.reason).title;
+const detailOf = (call) =>
+  call.explanation !== `it is ${reasonTitle(call)}` && call.explanation;
 const gainOf = ({gain}) => percent(gain, gain < 0.01 ? 2 : 1);
 
 const calleeOf = (call) => [
@@ -58,7 +60,7 @@ function drawRemaining() {
       calleeColumn("16%"),
       originColumn,
       {title: "Why", width: "17%", key: reasonTitle,
-       cell: (c) => [html("b", {}, reasonTitle(c)), small(c.explanation)]},
+       cell: (c) => [html("b", {}, reasonTitle(c)), small(detailOf(c))]},
       {title: "What to do", width: "25%", cell: adviceOn},
     ],
   });

@@ -61,7 +61,9 @@ const placeOf = (place) => sourceLink(
 
 // Where the clipboard is refused, the text is at least left selected.
 function copyable(text) {
-  const code = html("code", {}, text);
+  // A command breaks between its words before it does at a hyphen.
+  const code = html("code", {}, text.split(/( )/).map(
+    (part) => part === " " ? part : html("span", {}, part)));
   return html("div", {class: "copyable"}, code, html("button", {
     class: "link", "aria-live": "polite",
     async onclick() {

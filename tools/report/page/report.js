@@ -1,11 +1,20 @@
 // The report that is embedded in the page as JSON (see
 // docs/report-reference.md), and ways to look things up in it.
 
-const report = JSON.parse(document.getElementById("report").textContent);
+const embedded = (id) => JSON.parse(document.getElementById(id).textContent);
+const report = embedded("report");
 const {profile, inlining} = report;
 const reasons = new Map(report.reasons.map((r) => [r.reason, r]));
-const functions = new Map(report.functions.map((f) => [f.function.symbol, f]));
-const functionsOfFile = Map.groupBy(report.functions, (f) => f.file);
+
+// The lines around a place in none of the report's functions pass for a function
+// with no counts.
+const excerpts = embedded("excerpts").map((excerpt) => ({
+  ...excerpt, function: {symbol: `${excerpt.file}:${excerpt.line}`}, lines: [],
+  isExcerpt: true,
+}));
+const functions = new Map(
+  [...report.functions, ...excerpts].map((f) => [f.function.symbol, f]));
+const functionsOfFile = Map.groupBy(functions.values(), (f) => f.file);
 
 // ThinLTO adds a suffix to the static functions that it exports.
 const functionNamed = (name) => functions.get(name?.symbol.split(".llvm.")[0]);
@@ -19,12 +28,17 @@ const lastLine = (f) =>
 function functionAt({file, line, function: name}) {
   const holds = (f) => f?.file === file && f.line <= line && line <= lastLine(f);
   const named = functionNamed(name);
-  return holds(named) ? named : functionsOfFile.get(file)?.filter(holds)
-    .sort((a, b) => b.line - a.line)[0];
+  if (!line || holds(named))
+    return named;
+  const others = functionsOfFile.get(file) ?? [];
+  // Files in two folders may go by the same name.
+  if (others.some((f) => f.path !== others[0].path))
+    return undefined;
+  return others.filter(holds)
+    .sort((a, b) => !!a.isExcerpt - !!b.isExcerpt || b.line - a.line)[0];
 }
 
 // The places that lead to a call, from the user's own line to the call's.
-const chainOf = (call) => [call, ...call.inlined_at].reverse().map((place) =>
-  ({...place, function: place.function ?? functionAt(place)?.function}));
+const chainOf = (call) => [call, ...call.inlined_at].reverse();
 
 const remainingCalls = report.remaining_calls.toSorted((a, b) => b.gain - a.gain);

@@ -26,7 +26,7 @@ function callsByLine(f) {
   const calls = new Map();
   for (const call of remainingCalls)
     for (const place of chainOf(call))
-      if (place.file === f.file && functionAt(place) === f)
+      if (place.line && place.file === f.file && functionAt(place) === f)
         calls.set(place.line, (calls.get(place.line) ?? new Set()).add(call));
   return calls;
 }
@@ -34,7 +34,8 @@ function callsByLine(f) {
 const adviceRow = (call) => html("tr", {class: "advice"},
   html("td", {colspan: 3},
     html("div", {}, html("b", {}, reasonTitle(call)), ": ", calleeOf(call)),
-    small(`Count ${counted(call)}, ${gainOf(call)} to win; ${call.explanation}`),
+    small(`Count ${counted(call)}, ${gainOf(call)} to win`,
+      detailOf(call) && `; ${detailOf(call)}`),
     adviceOn(call)));
 
 // The numbers of the lines to show. A run that is folded is an array of them.
@@ -68,6 +69,9 @@ function foldedRow(numbers, drawLine) {
 }
 
 function sourceHeading(f) {
+  if (f.isExcerpt)
+    return html("div", {}, html("div", {class: "name"}, f.path),
+      small("This part is in none of the hottest functions, so it has no counts."));
   const hasDoubts = f.lines.some(
     (line) => line.doubtful || line.branches.some((branch) => branch.doubtful));
   return html("div", {},

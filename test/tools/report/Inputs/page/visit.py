@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import time
 from pathlib import Path
 
@@ -328,6 +329,17 @@ def weights(browser):
         page.is_at(14, "X * sign(Positive)")
 
 
+def excerpt(browser):
+    """A call leads to its line even in a function that took no samples."""
+    page = Page(browser, "unsampled")
+    assert "scale" not in page.texts("#functions .list .name")
+    page.click("#removed .own a", "shop.cpp:14")
+    browser.reload()
+    page.is_at(14, "X * sign(Positive)")
+    page.shows("#source td:nth-child(2)", *map(str, range(8, 21)))
+    assert page.texts("#source .name")[0].endswith("<b>, é/shop.cpp")
+
+
 def narrow_window(browser):
     browser.resize(500, 560)
     page = Page(browser, "lost")
@@ -345,9 +357,9 @@ def narrow_window(browser):
         page = Page(browser, "lost", shared)
 
 
-for kind in [Chromium, Firefox]:
-    with launch(kind) as browser:
+for kind in sys.argv[1:]:
+    with launch({"Chromium": Chromium, "Firefox": Firefox}[kind]) as browser:
         for use in [verdicts, text_stays_text, source, advice, rarer_keys,
-                    history, search, weights, narrow_window]:
-            print(kind.__name__, use.__name__, flush=True)
+                    history, search, weights, excerpt, narrow_window]:
+            print(kind, use.__name__, flush=True)
             use(browser)

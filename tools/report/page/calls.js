@@ -12,7 +12,7 @@ const calleeOf = (call) => [
 ];
 
 const adviceOn = (call) => [
-  html("div", {class: "remedy"}, call.remedy),
+  html("div", {class: "remedy"}, breakable(call.remedy)),
   call.flag && copyable(call.flag),
   call.done && html("small", {class: "done"}, call.done),
 ];
@@ -57,9 +57,9 @@ function drawRemaining() {
        cell: (c) => [gainOf(c), meter(["hot", c.gain / remainingCalls[0].gain || 0])]},
       {title: "Count", width: "105px", number: true, key: (c) => c.count,
        cell: counted},
-      calleeColumn("16%"),
+      calleeColumn("18%"),
       originColumn,
-      {title: "Why", width: "17%", key: reasonTitle,
+      {title: "Why", width: "16%", key: reasonTitle,
        cell: (c) => [html("b", {}, reasonTitle(c)), small(detailOf(c))]},
       {title: "What to do", width: "25%", cell: adviceOn},
     ],

@@ -70,7 +70,7 @@ function foldedRow(numbers, drawLine) {
 
 function sourceHeading(f) {
   if (f.isExcerpt)
-    return html("div", {}, html("div", {class: "name"}, f.path),
+    return html("div", {}, html("div", {class: "name", title: f.path}, f.file),
       small("This part is in none of the hottest functions, so it has no counts."));
   const hasDoubts = f.lines.some(
     (line) => line.doubtful || line.branches.some((branch) => branch.doubtful));

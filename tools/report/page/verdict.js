@@ -14,7 +14,7 @@ const verdicts = {
 function misfitList() {
   const meanings = {
     stale: "probably edited since the recording",
-    renamed: "now under another name or path",
+    renamed: "now under another name or path, or gone",
     unmatched: "removed, or in a library or another program",
   };
   const total = sum(Object.keys(meanings).map((k) => profile[k]), "functions");
@@ -40,8 +40,9 @@ function profileTiles() {
     tile("Samples that match", percent(shareOf("matched")),
       verdicts[profile.verdict].kind,
       meter(...fits.map((fit) => [fit, shareOf(fit)])),
-      small(`${brief(matched.samples)} in ${plural(matched.functions, "function")}: `,
-        profile.enough ? "enough" : "too few")),
+      small(`${brief(matched.samples)} in ${plural(matched.functions, "function")}`,
+        recovered > 0 && `, and ${brief(recovered)} recovered`,
+        profile.enough ? ": enough" : ": too few")),
     tile("Stale functions", grouped(stale.functions + renamed.functions), undefined,
       meter(["stale", outdated]),
       small(`${percent(outdated)} of the samples`,
@@ -74,8 +75,7 @@ function timeCard(time) {
   const label = ({place, name}) =>
     place === "library" || parts.get(place).length > 1 ? name : `the ${place}`;
   return html("div", {id: "time", class: "card"},
-    small("Where the time went in the recording. Linktune optimises only the " +
-          "program's own code."),
+    small("Where the time went in the recording"),
     meter(...time.map(({share}, i) => [kinds[i], share])),
     html("ul", {}, time.map((part, i) => html("li", {},
       html("i", {class: kinds[i]}), html("b", {}, percent(part.share)), " ",

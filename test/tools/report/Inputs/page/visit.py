@@ -337,7 +337,7 @@ def excerpt(browser):
     browser.reload()
     page.is_at(14, "X * sign(Positive)")
     page.shows("#source td:nth-child(2)", *map(str, range(8, 21)))
-    assert page.texts("#source .name")[0].endswith("<b>, é/shop.cpp")
+    assert page.texts("#source .name")[0] == "shop.cpp"
 
 
 def narrow_window(browser):

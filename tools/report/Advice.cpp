@@ -150,9 +150,6 @@ std::string Advisor::forRuntime(const Call &C) {
       {"strlen wcslen", "Keep the length with the string"},
       {"strcmp strncmp strcasecmp strncasecmp memcmp bcmp",
        "Compare lengths or hashes first, or intern the strings"},
-      {"sprintf snprintf vsnprintf __sprintf_chk __snprintf_chk "
-       "__vsnprintf_chk sscanf __isoc99_sscanf",
-       "Convert the common case without a format string"},
       {"read write recv send pread pwrite pread64 pwrite64 fread fwrite",
        "Move more data in each call"},
       {"getc fgetc putc fputc", "Use the _unlocked form, or move whole blocks"},
@@ -163,27 +160,26 @@ std::string Advisor::forRuntime(const Call &C) {
        "Use a table of your own, if the locale does not matter"},
       {"__dynamic_cast", "Test a tag or call a virtual function instead"},
   };
-  double Time = timeUnder(R, C.Callee);
-  std::string Taken =
-      Time < 0.005 ? "" : formatv("{0:P0} of the time", Time).str();
-  if (callsAllocator(C))
-    return formatv("{0}eserve or reuse the memory here.{1}",
-                   C.Flag.empty() ? "R"
-                                  : "Link the executable with a faster "
-                                    "allocator, or r",
-                   Taken.empty() ? ""
-                                 : (" All calls of " + name(C.Callee) +
-                                    " take " + Taken + ".")
-                                       .str());
-
   StringRef Remedy = "Call it less often, or keep its result";
   for (const auto &Row : Table)
     if (is_contained(split(Row.Callees, ' '), C.Callee))
       Remedy = Row.Remedy;
-  if (Taken.empty())
+  StringRef Caveat = "";
+  if (callsAllocator(C))
+    Remedy = C.Flag.empty() ? "Reserve or reuse the memory here"
+                            : "Link the executable with a faster allocator, or "
+                              "reserve or reuse the memory here";
+  else if (callsFormatter(C))
+    Remedy = "Convert or append the common case directly, without a format "
+             "string or a stream";
+  else
+    Caveat = ", mostly for its own work";
+
+  double Time = timeUnder(R, C.Callee);
+  if (Time < 0.005)
     return (Remedy + ".").str();
-  return formatv("{0}. All calls of {1} take {2}, mostly for its own work.",
-                 Remedy, name(C.Callee), Taken);
+  return formatv("{0}. All calls of {1} take {2:P0} of the time{3}.", Remedy,
+                 name(C.Callee), Time, Caveat);
 }
 
 std::string Advisor::forFrame(const Call &C) {
@@ -222,17 +218,15 @@ std::string Advisor::forFrame(const Call &C) {
     return formatv("Handle the common case of {0} before the call, or turn the "
                    "recursion into a loop.",
                    Callee);
-  std::string Force = formatv(
-      "ark {0} always_inline, if {1}", Callee,
-      C.Cause == cause::FullCaller ? "the stack has room"
-      : C.Cause == cause::Recursion
-          ? formatv("the recursion through {0} stays shallow", Caller).str()
-          : formatv("{0} never recurses deeply", Caller).str());
+  std::string Force = formatv("{0} always_inline, if {1}.", Callee,
+                              C.Cause == cause::FullCaller
+                                  ? "the stack has room"
+                                  : (Caller + " never recurses deeply").str());
   if (C.LocalBytes < FewBytes)
-    return "M" + Force + ".";
+    return "Mark " + Force;
   return formatv(
       "Move the code that uses the {0} bytes of locals in {1} into a "
-      "noinline function, if it is rare. Or m{2}.",
+      "noinline function, if it is rare. Or mark {2}",
       C.LocalBytes, Callee, Force);
 }
 
@@ -267,7 +261,9 @@ std::string Advisor::remedyFor(const Call &C) {
     return adviceFor(C.Reason).Remedy.str();
   if (C.End == Outcome::NotPromoted)
     return forIndirect(C);
-  if (callsRuntime(C))
+  // A shared library that replaces the system's is no more the user's own.
+  if (callsRuntime(C) ||
+      (Is(Obstacle::External) && C.DefinedBy == ByReplacement))
     return forRuntime(C);
   if (C.BudgetNeeded)
     return formatv("Raise the inlining budget to {0}% of the code.",

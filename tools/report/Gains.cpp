@@ -79,7 +79,7 @@ void report::estimateGains(Report &R) {
     double Cost = C.Count * cyclesOf(C) * PerCycle;
     double Measured = timeUnder(R, C.Callee) * C.Count /
                       std::max(CallsOf.lookup(C.Callee), 1.0);
-    if (Measured && mayChangeAllocator(C))
+    if (Measured && (mayChangeAllocator(C) || callsFormatter(C)))
       Cost = Measured;
     C.Gain = std::min(Cost * partWon(C), 1.0);
   }

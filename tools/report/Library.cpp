@@ -19,6 +19,25 @@ bool report::callsAllocator(const Call &C) {
   return isOperator(C.Callee) || is_contained(CAllocatorNames, C.Callee);
 }
 
+bool report::callsFormatter(const Call &C) {
+  static constexpr StringLiteral Names[] = {
+      "sprintf",       "snprintf",        "vsnprintf",
+      "__sprintf_chk", "__snprintf_chk",  "__vsnprintf_chk",
+      "sscanf",        "__isoc99_sscanf", "__isoc23_sscanf"};
+  // Members of ostream, istream and the string streams, and << of a string.
+  static constexpr StringLiteral Prefixes[] = {
+      "_ZNSo9_M_insert",
+      "_ZNSols",
+      "_ZNSi10_M_extract",
+      "_ZNSirs",
+      "_ZSt16__ostream_insert",
+      "_ZNSt7__cxx1118basic_stringstream",
+      "_ZNSt7__cxx1119basic_istringstream",
+      "_ZNSt7__cxx1119basic_ostringstream"};
+  return is_contained(Names, C.Callee) ||
+         any_of(Prefixes, [&](StringRef P) { return C.Callee.starts_with(P); });
+}
+
 bool report::callsRuntime(const Call &C) {
   if (C.Reason != nameOf(Obstacle::External) &&
       C.Reason != nameOf(Obstacle::NotBitcode))

@@ -12,6 +12,9 @@ namespace linktune::report {
 bool callsRuntime(const Call &C);
 /// Whether it calls malloc, operator new or one of their kin, whoever's it is.
 bool callsAllocator(const Call &C);
+/// Whether it converts through a format string or a stream, which costs far
+/// more than the conversion itself.
+bool callsFormatter(const Call &C);
 
 /// What the passes of docs/runtime.md did, which they say in remarks of their
 /// own.

@@ -36,7 +36,7 @@ static std::string explainFrame(const CallVerdict &V) {
                  "of a caller that {1}",
                  V.Bytes,
                  V.Detail == cause::Recursion
-                     ? "is part of a recursion"
+                     ? "is on a cycle of calls"
                      : "may recurse through code that its module cannot see");
 }
 

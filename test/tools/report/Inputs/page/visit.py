@@ -224,6 +224,24 @@ def rarer_keys(browser):
     page.shows("#remaining td:first-child", "90%")
 
 
+def long_list(browser):
+    def change(report):
+        first = report["removed_calls"][0]
+        report["removed_calls"] = [
+            {**first, "count": 7000 - n} for n in range(20)]
+
+    page = Page(browser, "good", "#removed", change)
+    page.tab_to("#removed footer button")
+    browser.type(ENTER)
+    page.has_focus("#removed tr:nth-child(9)")
+    page.shows("#removed footer", "20 of 20")
+
+    # A row that is not drawn yet is found too.
+    browser.reload()
+    page.search("6,981")
+    page.shows("#removed footer", "1 of 1")
+
+
 def history(browser):
     page = Page(browser, "good")
     page.tab_to("#remaining .own a", "shop.cpp:24")
@@ -360,6 +378,7 @@ def narrow_window(browser):
 for kind in sys.argv[1:]:
     with launch({"Chromium": Chromium, "Firefox": Firefox}[kind]) as browser:
         for use in [verdicts, text_stays_text, source, advice, rarer_keys,
-                    history, search, weights, excerpt, narrow_window]:
+                    long_list, history, search, weights, excerpt,
+                    narrow_window]:
             print(kind, use.__name__, flush=True)
             use(browser)

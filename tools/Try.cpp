@@ -16,6 +16,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/WithColor.h"
+#include <sys/wait.h>
 
 using namespace llvm;
 using namespace linktune;
@@ -84,7 +85,7 @@ private:
   Error tune();
   Error measure();
   Expected<int> finish();
-  void repeatWarnings(StringRef Log);
+  Error saveJSON() const;
 
   const Workspace &W;
   Runner &Run;
@@ -134,7 +135,7 @@ Error Trial::buildBaseline() {
   if (Error E = Build.buildBaseline())
     return E;
   Shown.begin("testing the baseline");
-  if (Error E = Workload.survey(Build.latest()).moveInto(Baseline))
+  if (Error E = Workload.survey(Build.latest(), Shown).moveInto(Baseline))
     return E;
   if (!Workload.Usual.succeeded())
     Shown.warn(
@@ -150,14 +151,6 @@ Error Trial::buildForRecording() {
   return Build.buildForRecording(Baseline);
 }
 
-/// Passes on what the recorder or a link warned of.
-void Trial::repeatWarnings(StringRef Log) {
-  if (auto File = MemoryBuffer::getFile(Log))
-    for (StringRef Line : split((*File)->getBuffer(), '\n'))
-      if (Line.consume_front("linktune: warning: "))
-        Shown.warn(Line);
-}
-
 Error Trial::record() {
   Shown.begin("recording the training");
   std::string Log = W.path("training.log"), Profile = W.work(ProfileName);
@@ -168,12 +161,22 @@ Error Trial::record() {
   Expected<Exit> Result = Run.run(Training);
   if (!Result)
     return Result.takeError();
-  if (!sys::fs::exists(Profile))
-    return errorWithLog("the training gave no profile", Log);
-  // A program such as diff has other statuses than 0 for a job well done.
-  if (!Result->succeeded() && Result->Status != Workload.Usual.Status)
+  // The recorder gives 1 if it has nothing to write. And a program such as diff
+  // has other statuses than 0 for a job well done.
+  bool HasProfile = sys::fs::exists(Profile);
+  if (!HasProfile && Result->Status == W_EXITCODE(1, 0))
+    return errorWithLog("the training gave no profile; it must run a program "
+                        "of the build, for a second or more",
+                        Log);
+  if (!HasProfile ||
+      (!Result->succeeded() && Result->Status != Workload.Usual.Status))
     return errorWithLog("the training failed: it " + Result->describe(), Log);
-  repeatWarnings(Log);
+
+  if (auto File = MemoryBuffer::getFile(Log))
+    for (StringRef Line : split((*File)->getBuffer(), '\n'))
+      if (Line.consume_front("linktune: warning: ") &&
+          Line.starts_with("part of the run"))
+        Shown.warn(Line);
   return Error::success();
 }
 
@@ -227,9 +230,12 @@ Expected<int> Trial::finish() {
       Shown.finish();
       WithColor::error(errs(), "linktune")
           << "Linktune's build changed " << report::printable(Detail)
-          << "\nDo not use that build. The program may depend on undefined "
-             "behaviour or on its own speed; if not, the fault is "
-             "Linktune's.\n";
+          << "\nDo not use that build until you know why. The output may "
+             "depend "
+             "on undefined behaviour,\nor on when or how fast the program was "
+             "built or run. If not, the fault is Linktune's.\n";
+      if (Error E = saveJSON())
+        return E;
       return OutputsChanged;
     }
     Found.Warnings.push_back("Linktune's build may have changed " + Detail);
@@ -245,11 +251,23 @@ Expected<int> Trial::finish() {
     return E;
   Shown.finish();
   printSummary(Found, JSONPath == "-" ? errs() : outs());
-  if (!JSONPath.empty())
-    if (Error E = writeOutput(JSONPath,
-                              [&](raw_ostream &OS) { writeJSON(Found, OS); }))
-      return E;
+  if (Error E = saveJSON())
+    return E;
   return 0;
+}
+
+Error Trial::saveJSON() const {
+  if (JSONPath.empty())
+    return Error::success();
+  return writeOutput(JSONPath, [&](raw_ostream &OS) {
+    writeJSON(Found, OS);
+    OS << '\n';
+  });
+}
+
+static bool isWritableFolder(StringRef Path) {
+  return !sys::fs::access((Path.empty() ? "." : Path) + "/.",
+                          sys::fs::AccessMode::Write);
 }
 
 /// It would be cruel to find this out at the end.
@@ -263,15 +281,17 @@ static Error checkOptions() {
     return createStringError("--time-limit must be a positive number");
   if (!Allocator.empty() && !is_contained(Allocators, Allocator.getValue()))
     return createStringError("--allocator takes mimalloc or jemalloc");
-  if (sys::fs::exists(OutputFolder) && !sys::fs::is_directory(OutputFolder))
-    return createStringError("-o takes a folder, and '" + OutputFolder +
-                             "' is a file");
+  StringRef Existing = OutputFolder;
+  while (!Existing.empty() && !sys::fs::exists(Existing))
+    Existing = sys::path::parent_path(Existing);
+  if (!OutputFolder.empty() && !isWritableFolder(Existing))
+    return createStringError("cannot write in '" + OutputFolder +
+                             "'; give -o another folder");
   if (JSONPath.empty() || JSONPath == "-")
     return Error::success();
   StringRef Parent = sys::path::parent_path(JSONPath);
   if (sys::fs::is_directory(JSONPath) ||
-      (Parent != OutputFolder && sys::fs::access(Parent.empty() ? "." : Parent,
-                                                 sys::fs::AccessMode::Write)))
+      ((Parent.empty() || Parent != OutputFolder) && !isWritableFolder(Parent)))
     return createStringError("cannot write '" + JSONPath +
                              "'; give --json a file in a folder that exists");
   return Error::success();

@@ -41,12 +41,11 @@ function(_linktune_quote word out)
 endfunction()
 
 # Writes the settings of this build as a script for 'cmake -C'. It leaves out
-# the compilers, and what would lead the trial back to this build's folder.
+# the compilers, and turns this build's paths into the trial's.
 function(_linktune_write_settings)
   set(text "")
   get_property(names DIRECTORY PROPERTY CACHE_VARIABLES)
-  list(FILTER names EXCLUDE REGEX
-    "^(CMAKE_(C|CXX)_COMPILER(_ARG1|_LAUNCHER)?|FETCHCONTENT_BASE_DIR)$")
+  list(FILTER names EXCLUDE REGEX "^CMAKE_(C|CXX)_COMPILER(_ARG1|_LAUNCHER)?$")
   foreach(name IN LISTS names)
     get_property(type CACHE "${name}" PROPERTY TYPE)
     if(type MATCHES "^(INTERNAL|STATIC)$")
@@ -54,9 +53,17 @@ function(_linktune_write_settings)
     endif()
     string(REPLACE UNINITIALIZED STRING type ${type})
     get_property(value CACHE "${name}" PROPERTY VALUE)
+    # A file is an input. A folder may be where the build writes.
+    set(folders SOURCE)
+    if(IS_DIRECTORY "${value}" OR NOT EXISTS "${value}")
+      list(PREPEND folders BINARY)
+    endif()
     string(REGEX REPLACE "[\\\\\"$]" "\\\\\\0" value "${value}")
-    string(REPLACE "${CMAKE_SOURCE_DIR}/" "\${CMAKE_SOURCE_DIR}/" value
-      "${value}")
+    foreach(folder IN LISTS folders)
+      string(REPLACE "${CMAKE_${folder}_DIR}/" "\${CMAKE_${folder}_DIR}/" value
+        "${value}/")
+      string(REGEX REPLACE "/$" "" value "${value}")
+    endforeach()
     string(APPEND text "set([==[${name}]==] \"${value}\" CACHE ${type} \"\")\n")
   endforeach()
   file(WRITE "${CMAKE_BINARY_DIR}/CMakeFiles/Linktune/Settings.cmake" "${text}")

@@ -5,6 +5,7 @@
 #include "gtest/gtest.h"
 #include <functional>
 #include <random>
+#include <sstream>
 
 using namespace linktune::trial;
 
@@ -101,6 +102,12 @@ TEST(Outputs, Varying) {
   for (const char *Text : {"sum 43", "sum", "sum 42 42", "sum 42 error"})
     EXPECT_EQ(judge(withPid("sum 42"), withPid(Text)), Agreement::Changed)
         << Text;
+  EXPECT_EQ(judge(withPid("passed 9 failed 0"), withPid("passed 0 failed 9")),
+            Agreement::Changed);
+  Output Mostly = [](unsigned Run) {
+    return withPid(Run % 4 ? "sum 43" : "sum 42")(Run);
+  };
+  EXPECT_EQ(judge(withPid("sum 42"), Mostly), Agreement::Changed);
   Output Threads = [](unsigned Run) { return Run % 2 ? "a\nb\n" : "b\na\n"; };
   EXPECT_EQ(judge(Threads, Threads), Agreement::Varies);
   EXPECT_EQ(judge(Threads, always("a\na\n")), Agreement::Changed);
@@ -109,12 +116,28 @@ TEST(Outputs, Varying) {
 TEST(Outputs, TimingsAreNotResults) {
   for (auto [Before, After] : {std::pair("1.2 s", "0.9 s"),
                                {"Time: 3", "Time: 2"},
+                               {"0m1.2s", "0m0.9s"},
+                               {"12ms", "9ms"},
+                               {"in 00:00:01", "in 00:00:00"},
                                {"80 MB/s", "95 MB/s"}}) {
     EXPECT_EQ(judge(always(Before), always(After)), Agreement::Unclear);
     EXPECT_EQ(judge(withPid(Before), withPid(After)), Agreement::Varies);
   }
   EXPECT_EQ(judge(always("7 in 1.2 s"), always("8 in 0.9 s")),
             Agreement::Changed);
+}
+
+TEST(Outputs, RandomOutputsAreNotChanged) {
+  std::mt19937 Random(1);
+  Output Noisy = [&](unsigned) {
+    std::ostringstream Text;
+    for (int Line = 0; Line != 5; ++Line)
+      Text << "step " << Line << " at 0x" << std::hex << Random() << std::dec
+           << " on core " << Random() % 4 << '\n';
+    return Text.str();
+  };
+  for (int Try = 0; Try != 200; ++Try)
+    EXPECT_NE(judge(Noisy, Noisy), Agreement::Changed);
 }
 
 TEST(Outputs, OneOddRunProvesNothing) {

@@ -5,11 +5,11 @@ endif()
 
 # The arithmetic has tests of its own.
 add_library(LinktuneTry STATIC Outputs.cpp Statistics.cpp)
-target_link_libraries(LinktuneTry PUBLIC LinktuneCommon LLVM)
+target_link_libraries(LinktuneTry PUBLIC LinktuneConvert)
 set_property(GLOBAL APPEND PROPERTY LINKTUNE_TESTED_LIBRARIES LinktuneTry)
 
 target_sources(linktune PRIVATE ../Try.cpp
-  Builder.cpp Compiler.cpp LinkedFile.cpp Meter.cpp Progress.cpp
+  Builder.cpp Compiler.cpp Files.cpp LinkedFile.cpp Meter.cpp Progress.cpp
   ProjectBuild.cpp Race.cpp Results.cpp Runner.cpp Summary.cpp Test.cpp Tune.cpp
   Variant.cpp Workspace.cpp)
 target_link_libraries(linktune PRIVATE LinktuneTry)

@@ -19,13 +19,35 @@ namespace fs = sys::fs;
 static Expected<int> runCompiler();
 static Command TryCC("try-cc", "", runCompiler, Command::TakesAnyArguments);
 
-Error trial::writeScript(StringRef Path, StringRef Words) {
+static Error writeScript(StringRef Path, const Twine &Text) {
   if (Error E = writeOutput(Path, [&](raw_ostream &OS) {
-        OS << "#!/bin/sh\nexec " << Words << " \"$@\"\n";
+        OS << "#!/bin/sh\n" << Text << " \"$@\"\n";
       }))
     return E;
   return errorCodeToError(
       fs::setPermissions(Path, fs::all_read | fs::all_exe | fs::owner_write));
+}
+
+std::string trial::compilerName(bool IsCXX) {
+  return IsCXX ? "linktune-clang++" : "linktune-clang";
+}
+
+Error trial::writeCompilers(StringRef Folder, const Compilers &Clang,
+                            StringRef Flags) {
+  constexpr char Start[] =
+      R"(# Clang would take the linker's flags for inputs beside a precompiled header.
+case " $* " in
+*" -c "*) ;;
+*c-header" "* | *c++-header" "* | *" -o "*.[gp]ch" ") set -- -c "$@" ;;
+esac
+exec )";
+  for (bool IsCXX : {false, true})
+    if (Error E = writeScript((Folder + "/" + compilerName(IsCXX)).str(),
+                              Start + shellWord(IsCXX ? Clang.CXX : Clang.C) +
+                                  " --config=\"${0%/*}/linktune.cfg\""))
+      return E;
+  return writeOutput((Folder + "/linktune.cfg").str(),
+                     [&](raw_ostream &OS) { OS << Flags; });
 }
 
 Error trial::setUpCompilers(const Workspace &W, const Compilers &Clang,
@@ -40,18 +62,16 @@ Error trial::setUpCompilers(const Workspace &W, const Compilers &Clang,
                            W.Folder,
                            W.Project,
                            itostr(int(For)),
-                           IsCXX ? Clang.CXX : Clang.C,
+                           W.work(compilerName(IsCXX)),
                            Script};
-    if (Error E = writeScript(Script, join(map_range(Words, shellWord), " ")))
+    if (Error E = writeScript(Script,
+                              "exec " + join(map_range(Words, shellWord), " ")))
       return E;
     if (!fs::can_execute(Script))
       return createStringError("programs cannot run in '" + W.Folder +
                                "'; set TMPDIR to a folder where they can");
   }
-  // With the project's own paths, the profile fits the project's own builds.
-  return writeOutput(W.work("build.cfg"), [&](raw_ostream &OS) {
-    OS << Flags << "-ffile-prefix-map=" << W.root() << "/=/\n";
-  });
+  return writeCompilers(W.path("work"), Clang, Flags);
 }
 
 static std::string absolute(StringRef Folder, StringRef Path) {
@@ -60,9 +80,14 @@ static std::string absolute(StringRef Folder, StringRef Path) {
 }
 
 std::vector<std::string> CompilerCall::inputs() const {
-  std::vector<std::string> Paths;
-  for (StringRef Argument : arguments())
-    if (std::string Path = absolute(Command.Folder, Argument);
+  std::vector<std::string> Names = arguments(), Paths;
+  for (StringRef Folder : arguments())
+    if (Folder.consume_front("-L"))
+      for (StringRef Library : arguments())
+        if (Library.consume_front("-l"))
+          Names.push_back((Folder + "/lib" + Library + ".a").str());
+  for (StringRef Name : Names)
+    if (std::string Path = absolute(Command.Folder, Name);
         fs::is_regular_file(Path) && !fs::equivalent(Path, Output))
       Paths.push_back(Path);
   return Paths;
@@ -108,12 +133,10 @@ static std::optional<CompilerCall> readNote(StringRef Path) {
 
 std::vector<CompilerCall> trial::takeCalls(const Workspace &W) {
   std::vector<CompilerCall> Calls;
-  std::error_code EC;
-  for (fs::directory_iterator It(W.work("calls"), EC), End; !EC && It != End;
-       It.increment(EC)) {
-    if (std::optional<CompilerCall> Call = readNote(It->path()))
+  for (const fs::directory_entry &Note : entriesOf(W.work("calls"))) {
+    if (std::optional<CompilerCall> Call = readNote(Note.path()))
       Calls.push_back(std::move(*Call));
-    std::ignore = fs::remove(It->path());
+    std::ignore = fs::remove(Note.path());
   }
   sort(Calls, [](auto &A, auto &B) { return A.Ended < B.Ended; });
   return Calls;
@@ -154,16 +177,24 @@ static Error checkOutput(const Workspace &W, StringRef Output) {
         "the build names '" + Output +
         "' by an absolute path, so it would write in the project and not in "
         "the trial's copy; configure the build as part of --build");
-  if (isWithin(Output, W.Folder))
-    return createStringError(
-        "the build would write in '" + Real +
-        "', which is outside the trial's copy of the project; run 'linktune "
-        "try' in a folder that holds all that the build writes");
-  return Error::success();
+  // Temporary files are no one's to keep, and nor is a folder that is new.
+  SmallString<128> Temporary;
+  sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Temporary);
+  if (is_contained({"/dev", "/tmp", "/var/tmp"}, Real) ||
+      isWithin(Real, "/proc") || fs::equivalent(Real, Temporary) ||
+      birthTime(Real) > birthTime(W.Folder))
+    return Error::success();
+  return createStringError(
+      "the build would write in '" + Real +
+      "', which is outside the trial's copy of the project; run 'linktune "
+      "try' in a folder that holds all that the build writes");
 }
 
 static bool isLink(const CompilerCall &Call) {
-  return none_of(ArrayRef<StringRef>{"-c", "-S", "-E", "-M", "-MM", "-r",
+  return !is_contained({".gch", ".pch"}, sys::path::extension(Call.Output)) &&
+         none_of(Call.arguments(),
+                 [](StringRef Word) { return Word.ends_with("-header"); }) &&
+         none_of(ArrayRef<StringRef>{"-c", "-S", "-E", "-M", "-MM", "-r",
                                      "-fsyntax-only"},
                  [&](StringRef Flag) { return Call.has(Flag); }) &&
          any_of(Call.arguments(),
@@ -240,8 +271,11 @@ static Expected<int> runCompiler() {
           Links ? addLinkFlags(*Call, For, Remarks, Flags) : Error::success())
     return E;
 
-  std::string Config = "--config=" + W.work("build.cfg"), Failure;
-  std::vector<StringRef> Words = {Clang, Config};
+  // Static functions are named after their sources' paths. With the project's
+  // own, the profile fits the project's own builds.
+  std::string Map = "-fmacro-prefix-map=" + W.root() + "/=/", Failure;
+  std::vector<StringRef> Words = {Clang, "--start-no-unused-arguments", Map,
+                                  "--end-no-unused-arguments"};
   append_range(Words, Flags);
   int Status =
       sys::ExecuteAndWait(Clang, Words, std::nullopt, {}, 0, 0, &Failure);

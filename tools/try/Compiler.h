@@ -21,10 +21,15 @@ struct Compilers {
 
 enum class Purpose { Baseline, Recording, Optimised };
 
-/// Writes a script that runs the shell's \p Words on its own arguments.
-llvm::Error writeScript(llvm::StringRef Path, llvm::StringRef Words);
+/// Writes two scripts in \p Folder, which run Clang with a configuration file
+/// there that holds \p Flags. A trial builds with these, and leaves them for
+/// the project to keep. They are scripts because $CC must be one word: some
+/// builds quote it, and CMake garbles quotes within it.
+llvm::Error writeCompilers(llvm::StringRef Folder, const Compilers &Clang,
+                           llvm::StringRef Flags);
+std::string compilerName(bool IsCXX);
 
-/// Makes $CC and $CXX give Clang a configuration file that holds \p Flags.
+/// Makes $CC and $CXX run such scripts.
 llvm::Error setUpCompilers(const Workspace &W, const Compilers &Clang,
                            Purpose For, llvm::StringRef Flags);
 
@@ -43,7 +48,8 @@ struct CompilerCall {
   bool has(llvm::StringRef Flag) const {
     return llvm::is_contained(arguments(), Flag);
   }
-  /// The files that the arguments name, other than the output.
+  /// The files that the arguments name, also by -L and -l, other than the
+  /// output.
   std::vector<std::string> inputs() const;
 };
 

@@ -71,6 +71,10 @@ void Meter::poll() {
 
 void Meter::notice(pid_t Thread, int Status) {
   if (!WIFSTOPPED(Status)) {
+    if (Processes.lookup(Thread).Account && WIFSIGNALED(Status) &&
+        is_contained({SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP},
+                     WTERMSIG(Status)))
+      Crash = WTERMSIG(Status);
     Processes.erase(Thread);
     return;
   }

@@ -46,7 +46,15 @@ public:
   std::map<std::string, File> Files;
   /// That of the largest process.
   double PeakBytes = 0;
+  /// The signal of a fault that ended one of them, or zero.
+  int Crash = 0;
 
+  /// All files whose code was mapped, built or not.
+  auto mappedPaths() const {
+    return llvm::map_range(Known, [](const auto &Entry) -> llvm::StringRef {
+      return Entry.first.first;
+    });
+  }
   double seconds() const;
   /// Whether a process that counts is still there.
   bool isCounting() const;

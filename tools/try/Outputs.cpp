@@ -1,60 +1,68 @@
 //===- Outputs.cpp - Whether two builds behave alike ----------------------===//
 
 #include "tools/try/Outputs.h"
+#include "tools/convert/Messages.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
+using namespace linktune;
 using namespace linktune::trial;
 
-static constexpr size_t MaxTexts = 12, MaxTextBytes = 1 << 22;
 /// An output that varies only now and then may do so in the other build first,
 /// but hardly this often and never in twice as many runs of the baseline.
 static constexpr unsigned ConvincingRuns = 4;
 
-void Versions::add(StringRef Text) {
+void Versions::add(StringRef Text, bool IsSample) {
   Version &V = Seen[xxh3_64bits(Text)];
-  if (V.Runs++ || Seen.size() > MaxTexts)
+  ++V.Runs;
+  V.Samples += IsSample;
+  if (V.Text || (!IsSample && Seen.size() > 2))
     return;
   V.Text = Text.take_front(MaxTextBytes);
   V.IsWhole = Text.size() <= MaxTextBytes;
 }
 
-static bool isNumber(StringRef Word) {
-  return !Word.empty() && (isDigit(Word.front()) || Word.front() == '-');
-}
+/// An address or a digest is a number too.
+static bool isNumber(StringRef Word) { return any_of(Word, isDigit); }
 
-/// Splits numbers, with their signs and points, from runs of letters and from
-/// single marks. White space is left out.
+/// Splits names, numbers such as -1.5 and 0:03, and single marks. Spaces are
+/// left out, and a line's end is a word.
 static std::vector<StringRef> splitWords(StringRef Text) {
   std::vector<StringRef> Words;
-  while (!(Text = Text.ltrim()).empty()) {
+  while (!(Text = Text.ltrim(" \t\r")).empty()) {
     size_t End = 1;
-    if (isNumber(Text))
-      End = Text.find_first_not_of("0123456789.", 1);
-    else if (isAlpha(Text.front()))
-      End = Text.find_if_not(isAlpha);
+    auto Joins = [&](size_t At) {
+      return StringRef("-.:").contains(Text[At]) && At + 1 < Text.size() &&
+             isDigit(Text[At + 1]) && (!At || isDigit(Text[At - 1]));
+    };
+    if (isAlnum(Text[0]) || Joins(0))
+      while (End < Text.size() && (isAlnum(Text[End]) || Joins(End)))
+        ++End;
     Words.push_back(Text.take_front(End));
     Text = Text.substr(End);
   }
   return Words;
 }
 
-/// Whether the number at \p At reads as a duration or a rate, as in "1.5 ms",
-/// "time: 3" and "80 MB/s".
+/// Whether the number at \p At reads as a duration or a rate, as in "1.5ms",
+/// "wall time: 3", "0:03" and "80 MB/s".
 static bool isTiming(ArrayRef<StringRef> Words, size_t At) {
   static constexpr StringLiteral Units[] = {
-      "s",      "ms",      "us",           "ns",          "sec",
-      "secs",   "msec",    "usec",         "cpu",         "user",
-      "system", "seconds", "milliseconds", "microseconds"};
+      "s",      "ms",     "us",      "ns",           "sec",
+      "secs",   "msec",   "usec",    "cpu",          "user",
+      "system", "second", "seconds", "milliseconds", "microseconds"};
   static constexpr StringLiteral Labels[] = {
-      "time", "elapsed", "took", "real", "user", "sys", "seconds"};
+      "time", "elapsed", "took", "duration", "wall",
+      "real", "user",    "sys",  "cpu",      "seconds"};
   auto Is = [&](size_t I, ArrayRef<StringLiteral> List) {
     return I < Words.size() && is_contained(List, Words[I].lower());
   };
-  return Is(At + 1, Units) || (Is(At + 2, {"/", "per"}) && Is(At + 3, Units)) ||
+  return Words[At].contains(':') ||
+         is_contained(Units, Words[At].ltrim("0123456789.m")) ||
+         Is(At + 1, Units) || (Is(At + 2, {"/", "per"}) && Is(At + 3, Units)) ||
          Is(At - 1, Labels) || (Is(At - 1, {":", "="}) && Is(At - 2, Labels));
 }
 
@@ -62,76 +70,78 @@ static bool isTiming(ArrayRef<StringRef> Words, size_t At) {
 static std::vector<StringRef> untimedWords(StringRef Text) {
   std::vector<StringRef> Words = splitWords(Text), Untimed;
   for (auto [At, Word] : enumerate(Words))
-    if (!isNumber(Word) || !isTiming(Words, At))
-      Untimed.push_back(Word);
+    Untimed.push_back(isNumber(Word) && isTiming(Words, At) ? "TIME" : Word);
   return Untimed;
 }
 
-namespace {
+/// The second word may be empty.
+using Phrase = std::pair<StringRef, StringRef>;
+using PhraseCounts = MapVector<Phrase, unsigned>;
 
-/// How often each word comes in the texts of one build.
-class WordCounts {
-public:
-  explicit WordCounts(const Versions &Build) {
-    for (const Versions::Version &V : make_second_range(Build.Seen)) {
-      if (!V.Text)
-        continue;
-      StringMap<unsigned> InText;
-      for (StringRef Word : untimedWords(*V.Text))
-        ++InText[Word];
-      for (const auto &[Word, Count] : InText) {
-        Tally &T = Words[Word];
-        T.Least = std::min(T.Least, Count);
-        T.Most = std::max(T.Most, Count);
-        ++T.Texts;
+static PhraseCounts countPhrases(StringRef Text) {
+  PhraseCounts Counts;
+  StringRef Before = "\n";
+  for (StringRef Word : untimedWords(Text)) {
+    if (Word != "\n" && Before != "\n")
+      ++Counts[{Before, Word}];
+    if (Word != "\n")
+      ++Counts[{Word, ""}];
+    Before = Word;
+  }
+  return Counts;
+}
+
+static auto samplesOf(const Versions &Build) {
+  return make_filter_range(make_second_range(Build.Seen),
+                           [](const auto &V) { return V.Samples != 0; });
+}
+
+/// Finds the phrase that the baseline always gives equally often, and that the
+/// most runs of the other build do not. A word that the baseline never gives
+/// counts too, unless it is a number, which may stand for one that varies.
+static void comparePhrases(const Versions &Baseline, const Versions &Other,
+                           Agreement &A) {
+  PhraseCounts Stable = countPhrases(*Baseline.Seen.front().second.Text);
+  DenseSet<StringRef> Vocabulary;
+  for (const Versions::Version &V : samplesOf(Baseline)) {
+    PhraseCounts Counts = countPhrases(*V.Text);
+    Stable.remove_if(
+        [&](auto &P) { return Counts.lookup(P.first) != P.second; });
+    for (const Phrase &P : make_first_range(Counts))
+      Vocabulary.insert(P.first);
+  }
+
+  PhraseCounts OddRuns;
+  unsigned Runs = 0, Most = 1;
+  Phrase Worst;
+  for (const Versions::Version &V : samplesOf(Other)) {
+    Runs += V.Samples;
+    auto Blame = [&](const Phrase &P) {
+      if (unsigned Odd = OddRuns[P] += V.Samples; Odd > Most) {
+        Most = Odd;
+        Worst = P;
+        A.Found = *V.Text;
       }
-      ++Texts;
-      Runs += V.Runs;
-    }
+    };
+    PhraseCounts Counts = countPhrases(*V.Text);
+    for (const auto &[P, Count] : Stable)
+      if (Counts.lookup(P) != Count)
+        Blame(P);
+    for (const Phrase &P : make_first_range(Counts))
+      if (P.second.empty() && !isNumber(P.first) && !Vocabulary.count(P.first))
+        Blame(P);
   }
 
-  /// The least and the most times that \p Word comes in a text.
-  std::pair<unsigned, unsigned> range(StringRef Word) const {
-    Tally T = Words.lookup(Word);
-    return {T.Texts == Texts ? T.Least : 0, T.Most};
-  }
-
-  /// The runs that those texts stand for.
-  unsigned Runs = 0;
-
-private:
-  struct Tally {
-    unsigned Least = UINT_MAX, Most = 0, Texts = 0;
-  };
-  StringMap<Tally> Words;
-  unsigned Texts = 0;
-};
-
-} // namespace
-
-/// Finds a word that the baseline always gives so many times, and the other
-/// build never does. A new number may only stand for another that varies.
-static std::optional<std::string> findChangedWord(const Versions &Baseline,
-                                                  const Versions &Other,
-                                                  const Agreement &Texts) {
-  WordCounts Before(Baseline), After(Other);
-  if (Before.Runs < ConvincingRuns || After.Runs < ConvincingRuns)
-    return std::nullopt;
-  for (StringRef Text : {StringRef(Texts.Expected), StringRef(Texts.Found)})
-    for (StringRef Word : untimedWords(Text)) {
-      auto [Count, Most] = Before.range(Word);
-      auto [LeastAfter, MostAfter] = After.range(Word);
-      if (Count == Most && (Count < LeastAfter || Count > MostAfter) &&
-          (Count || !isNumber(Word)))
-        return formatv("'{0}' comes {1} in every run of the baseline, and {2} "
-                       "in the other build's",
-                       Word.take_front(60),
-                       Count == 1 ? "once" : utostr(Count) + " times",
-                       !MostAfter          ? "never"
-                       : Count > MostAfter ? "less often"
-                                           : "more often");
-    }
-  return std::nullopt;
+  // Among many phrases, one may have been stable by chance.
+  A.How = Most >= ConvincingRuns && 3 * Most >= 2 * Runs ? Agreement::Changed
+          : Most > 1 && 3 * Most >= Runs                 ? Agreement::Unclear
+                                                         : Agreement::Varies;
+  A.Reason = formatv("'{0}' comes {1} in every run of the baseline, but not in "
+                     "{2} of {3} runs",
+                     StringRef((Worst.first + " " + Worst.second).str())
+                         .rtrim()
+                         .take_front(60),
+                     counted(Stable.lookup(Worst), "time"), Most, Runs);
 }
 
 static Agreement compareOutput(const Versions &Baseline,
@@ -139,6 +149,16 @@ static Agreement compareOutput(const Versions &Baseline,
   const Versions::Version &Usual = Baseline.Seen.front().second;
   Agreement A;
   A.Expected = *Usual.Text;
+  if (Baseline.Failure.empty() && !Other.Failure.empty()) {
+    A.How = Agreement::Changed;
+    A.Reason = A.Found = Other.Failure;
+    return A;
+  }
+  if (Baseline.Seen.size() > 1) {
+    comparePhrases(Baseline, Other, A);
+    return A;
+  }
+
   unsigned Runs = 0, OddRuns = 0;
   bool OnlyTimings = true;
   for (const auto &[Digest, V] : Other.Seen) {
@@ -146,32 +166,27 @@ static Agreement compareOutput(const Versions &Baseline,
     if (Baseline.Seen.count(Digest))
       continue;
     if (!OddRuns)
-      A.Found = V.Text.value_or("");
+      A.Found = *V.Text;
     OddRuns += V.Runs;
     if (V.Text && OnlyTimings)
-      OnlyTimings = Usual.IsWhole && V.IsWhole && *V.Text != A.Expected &&
+      OnlyTimings = Usual.IsWhole && V.IsWhole &&
                     untimedWords(*V.Text) == untimedWords(A.Expected) &&
                     splitWords(*V.Text) != splitWords(A.Expected);
   }
-
-  if (Baseline.Seen.size() > 1) {
-    std::optional<std::string> Reason = findChangedWord(Baseline, Other, A);
-    A.How = Reason ? Agreement::Changed : Agreement::Varies;
-    A.Reason = Reason.value_or("");
-  } else if (OddRuns && OnlyTimings) {
-    A.How = Agreement::Unclear;
-    A.Reason = "it differs only in numbers that read as timings";
-  } else if (OddRuns) {
-    A.How = OddRuns < ConvincingRuns ? Agreement::Unclear : Agreement::Changed;
-    A.Reason = formatv("it differed in {0} of {1} runs, and was the same in "
-                       "all {2} of the baseline",
-                       OddRuns, Runs, Usual.Runs);
-  }
+  if (!OddRuns)
+    return A;
+  A.How = OnlyTimings || OddRuns < ConvincingRuns ? Agreement::Unclear
+                                                  : Agreement::Changed;
+  A.Reason = OnlyTimings
+                 ? "it differs only in numbers that read as timings"
+                 : formatv("it differed in {0} of {1} runs, and was the same "
+                           "in all {2} of the baseline",
+                           OddRuns, Runs, Usual.Runs)
+                       .str();
   return A;
 }
 
-Agreement linktune::trial::compare(const Behaviour &Baseline,
-                                   const Behaviour &Other) {
+Agreement trial::compare(const Behaviour &Baseline, const Behaviour &Other) {
   Agreement Worst;
   for (const auto &[Name, Output] : Baseline) {
     Agreement A = compareOutput(Output, Other.at(Name));

@@ -3,7 +3,7 @@
 #include "tools/try/ProjectBuild.h"
 #include "tools/convert/Messages.h"
 #include "llvm/BinaryFormat/Magic.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Object/Archive.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -34,6 +34,11 @@ static bool compiles(const CompilerCall &Call) {
          });
 }
 
+static bool mayNeedConfiguring(StringRef Line) {
+  return Line.contains("ninja") || Line.contains("meson") ||
+         Line.contains("--build");
+}
+
 Expected<ProjectBuild> ProjectBuild::run(const Workspace &W, Runner &Run,
                                          StringRef Line, StringRef Log) {
   if (Error E = W.copyProject(Run))
@@ -42,7 +47,12 @@ Expected<ProjectBuild> ProjectBuild::run(const Workspace &W, Runner &Run,
   ProjectBuild B;
   B.Log = Log;
   B.Began = W.stamp();
-  Expected<Exit> Result = Run.run(W.shell(Line, Log));
+  // Every build of a trial gets the same __DATE__ and __TIME__.
+  static const time_t Date = time(nullptr);
+  Invocation Command = W.shell(Line, Log);
+  if (!getenv("SOURCE_DATE_EPOCH"))
+    Command.Environment.push_back("SOURCE_DATE_EPOCH=" + std::to_string(Date));
+  Expected<Exit> Result = Run.run(Command);
   if (!Result)
     return Result.takeError();
   B.Ended = W.stamp();
@@ -52,7 +62,13 @@ Expected<ProjectBuild> ProjectBuild::run(const Workspace &W, Runner &Run,
       B.BuildIDs.insert(Call.BuildID);
 
   if (!Result->succeeded())
-    return errorWithLog("the build failed: it " + Result->describe(), Log);
+    return errorWithLog(
+        "the build failed: it " + Result->describe() +
+            (B.Calls.empty() && mayNeedConfiguring(Line)
+                 ? "; it runs in a copy where no CMake or Meson build "
+                   "is configured yet"
+                 : ""),
+        Log);
   bool Compiled = any_of(B.Calls, compiles);
   if (Compiled && !B.BuildIDs.empty())
     return B;
@@ -85,12 +101,32 @@ static bool isUnoptimised(const CompilerCall &Call) {
   return false;
 }
 
+/// The names of the objects of machine code that \p Path is, or holds.
+static std::vector<std::string> nativeObjectsIn(StringRef Path) {
+  if (kindOf(Path) == file_magic::elf_relocatable)
+    return {Path.str()};
+  auto File = expectedToOptional(object::createBinary(Path));
+  auto *Archive = File ? dyn_cast<object::Archive>(File->getBinary()) : nullptr;
+  if (!Archive)
+    return {};
+  std::vector<std::string> Names;
+  Error Damage = Error::success();
+  for (const object::Archive::Child &Member : Archive->children(Damage))
+    if (auto Bytes = expectedToOptional(Member.getMemoryBufferRef());
+        Bytes &&
+        identify_magic(Bytes->getBuffer()) == file_magic::elf_relocatable)
+      Names.emplace_back(Bytes->getBufferIdentifier());
+  consumeError(std::move(Damage));
+  return Names;
+}
+
 void ProjectBuild::warnOfLimits(const Workspace &W, StringRef BuildID,
                                 Progress &Shown) const {
   if (2 * count_if(Calls, isUnoptimised) > count_if(Calls, compiles))
     Shown.warn("the build compiles with -O0, where a profile can do nothing; "
                "try its release configuration");
 
+  // Assembly gives machine code even with $CC.
   StringSet<> Ours;
   for (const CompilerCall &Call : Calls)
     if (Call.has("-c"))
@@ -98,15 +134,15 @@ void ProjectBuild::warnOfLimits(const Workspace &W, StringRef BuildID,
         Ours.insert(sys::path::stem(Word));
   std::vector<std::string> Old, Foreign;
   for (const std::string &Path : linkOf(BuildID)->inputs()) {
-    bool IsObject = kindOf(Path) == file_magic::elf_relocatable;
     if (!isWithin(Path, W.copy()))
       continue;
-    if (modificationTime(Path) < Began) {
-      if (IsObject || kindOf(Path) == file_magic::archive)
-        Old.push_back(Path);
-    } else if (IsObject && !Ours.contains(sys::path::stem(Path))) {
+    std::vector<std::string> Objects = nativeObjectsIn(Path);
+    if (!Objects.empty() && changeTime(Path) < Began)
+      Old.push_back(Path);
+    else if (!all_of(Objects, [&](StringRef Name) {
+               return Ours.contains(sys::path::stem(Name));
+             }))
       Foreign.push_back(Path);
-    }
   }
   auto Name = [&](ArrayRef<std::string> Paths) {
     return "'" + W.display(Paths[0]) + "'" +
@@ -116,7 +152,7 @@ void ProjectBuild::warnOfLimits(const Workspace &W, StringRef BuildID,
   if (!Old.empty())
     Shown.warn("the build did not remake " + Name(Old) +
                ", so Linktune cannot optimise that code; if it is the "
-               "project's own, start --build with 'make clean'");
+               "project's own, have --build remove it first");
   if (!Foreign.empty())
     Shown.warn("the build made " + Name(Foreign) +
                " without $CC or $CXX, so Linktune cannot optimise that code; "

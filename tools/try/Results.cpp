@@ -19,15 +19,37 @@ static Error writeText(StringRef Path, StringRef Text) {
   return writeOutput(Path, [&](raw_ostream &OS) { OS << Text; });
 }
 
-/// The remarks have the project's own paths, but a source that the build
-/// generated is only in the copy.
-static void loadCopiedSources(const Workspace &W, report::Report &R) {
-  for (report::Function &F : R.Functions)
-    if (isWithin(F.Path, W.Project))
-      F.Path = R.Strings.save(W.root() + F.Path);
-  loadSources(R, report::FunctionsInPage);
-  for (report::Function &F : R.Functions)
-    F.Path.consume_front(W.root());
+/// The page names the project's own files, and not their copies.
+static Error writePage(const Workspace &W, const report::Report &R,
+                       StringRef Path) {
+  std::string Page;
+  raw_string_ostream OS(Page);
+  writeHTML(R, OS);
+  return writeText(Path, join(split(Page, W.root()), ""));
+}
+
+static std::string describeTime(ArrayRef<report::TimeShare> Time) {
+  std::vector<std::string> Parts;
+  for (const report::TimeShare &T : Time)
+    if (T.Share >= 0.01)
+      Parts.push_back(formatv("{0:P0} in {1}", T.Share,
+                              T.Where == report::TimeShare::Kernel
+                                  ? "the kernel"
+                                  : sys::path::filename(T.Name)));
+  return Parts.empty() ? "" : listSome(Parts);
+}
+
+/// One profile serves all the programs, so it rightly fits each only in part.
+void Results::judgeProfile() {
+  auto Has = [](StringRef Verdict) {
+    return [=](const ProgramReport &R) { return R.Verdict == Verdict; };
+  };
+  if (!S.Reports.empty() && all_of(S.Reports, Has("unrelated")))
+    S.Warnings.emplace_back("the training ran none of the code of the programs "
+                            "that the test runs; train those programs");
+  else if (any_of(S.Reports, Has("thin")))
+    S.Warnings.emplace_back("the training is too short for a good profile; a "
+                            "longer one may gain more");
 }
 
 Error Results::writeReports(const Variant &Optimised) {
@@ -48,18 +70,20 @@ Error Results::writeReports(const Variant &Optimised) {
     report::Report &R = **Built;
     R.Whole->Profile = ProfileName;
     R.Whole->Output = Program;
-    loadCopiedSources(W, R);
+    loadSources(R, report::FunctionsInPage);
+    S.TrainingTime = describeTime(R.Whole->Time);
 
     std::string Name = sys::path::filename(P.Path).str();
     if (unsigned Earlier = Names[Name]++)
       Name += "-" + std::to_string(Earlier + 1);
     std::string Page = path(Name + "-report.html");
-    if (Error E = writeOutput(Page, [&](raw_ostream &OS) { writeHTML(R, OS); }))
+    if (Error E = writePage(W, R, Page))
       return E;
-    auto [Verdict, Remedy] = report::verdictOn(R.Whole->Matched);
     S.Reports.push_back(
-        {Program, Page, std::string(Verdict), std::string(Remedy)});
+        {Program, Page,
+         std::string(report::verdictOn(R.Whole->Matched).Title)});
   }
+  judgeProfile();
   return Error::success();
 }
 
@@ -69,23 +93,28 @@ Error Results::writeProfile() {
     return createFileError(W.work(ProfileName), File.getError());
   if (std::error_code EC = sys::fs::create_directory(path(KeptFolder)))
     return createFileError(path(KeptFolder), EC);
-  S.Profile = kept(ProfileName);
+  S.Profile = path(KeptFolder + "/" + ProfileName);
   return writeText(S.Profile, (*File)->getBuffer());
 }
 
-/// The compilers are scripts because $CC must be one word, as it was in the
-/// trial: some builds quote it, and CMake garbles quotes within it.
+/// A build folder that the project has already would keep its old compiler.
+void Results::forgetOldBuilds(const ProjectBuild &Built) {
+  for (StringRef Path : W.filesWritten(Built.Began, Built.Ended)) {
+    if (!sys::fs::exists(Path.drop_front(W.root().size())))
+      continue;
+    if (Path.consume_back("/CMakeCache.txt"))
+      for (StringRef Name : {"/CMakeCache.txt", "/CMakeFiles"})
+        S.Commands.push_back("rm -rf " +
+                             shellWord(W.display((Path + Name).str())));
+    else if (Path.ends_with("/meson-private/coredata.dat"))
+      S.Commands.push_back("rm " + shellWord(W.display(Path)));
+  }
+}
+
 Error Results::writeConfiguration(const Builder &Build, StringRef BuildLine) {
   std::string Flags = Build.configuration(S.Chosen);
-  if (Error E = writeText(kept("linktune.cfg"), Flags))
+  if (Error E = writeCompilers(path(KeptFolder), Build.compilers(), Flags))
     return E;
-  for (const auto &[Name, Clang] :
-       {std::pair("linktune-clang", Build.compilers().C),
-        {"linktune-clang++", Build.compilers().CXX}})
-    if (Error E =
-            writeScript(kept(Name), shellWord(Clang) +
-                                        " --config=\"${0%/*}/linktune.cfg\""))
-      return E;
 
   S.Commands.emplace_back("# The folder has the profile, and compilers that "
                           "add these flags:");
@@ -93,15 +122,21 @@ Error Results::writeConfiguration(const Builder &Build, StringRef BuildLine) {
     S.Commands.push_back(("#   " + Line).str());
   if (!sys::fs::equivalent(Folder, W.Project))
     S.Commands.push_back("cp -r " + shellWord(path(KeptFolder)) + " .");
-  S.Commands.push_back(
-      formatv(shellWord(W.Project) == W.Project
-                  ? "export CC={0}/linktune-clang CXX={0}/linktune-clang++"
-                  : "export PATH=\"{0}:$PATH\" CC=linktune-clang "
-                    "CXX=linktune-clang++",
-              "$PWD/" + KeptFolder));
-  S.Commands.emplace_back("# Delete any build folder that remembers its "
-                          "compiler. Then:");
-  S.Commands.emplace_back(BuildLine);
+  // Builds split $CC at spaces, but find it on PATH.
+  S.Commands.push_back(formatv(shellWord(W.Project) == W.Project
+                                   ? "export CC={0}/{1} CXX={0}/{2}"
+                                   : "export PATH=\"{0}:$PATH\" CC={1} CXX={2}",
+                               "$PWD/" + KeptFolder,
+                               compilerName(/*IsCXX=*/false),
+                               compilerName(/*IsCXX=*/true)));
+  forgetOldBuilds(Build.latest());
+  S.Commands.push_back(BuildLine.contains("cd ") ? ("(" + BuildLine + ")").str()
+                                                 : BuildLine.str());
+  std::string Check = shellWord(Installation::command()) + " doctor";
+  for (const ProgramReport &R : S.Reports)
+    Check += " " + shellWord(R.Program);
+  if (!S.Reports.empty())
+    S.Commands.push_back(Check);
   return Error::success();
 }
 
@@ -110,6 +145,11 @@ void Results::explainProfile(StringRef Profile) {
                        shellWord(Profile));
   for (const std::string &Flag : S.Chosen.linkFlags())
     S.Commands.push_back("# The link must have " + Flag);
+  if (S.Reports.size() > 1)
+    for (const ProgramReport &R : S.Reports)
+      S.Commands.push_back(report::printable(
+          "# The target of " + R.Program +
+          " must have a linktune_optimize() with that PROFILE."));
   S.Commands.emplace_back("# Then build as usual.");
 }
 

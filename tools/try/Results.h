@@ -25,11 +25,10 @@ public:
   llvm::Expected<std::string> writeDifference(const Agreement &A);
 
 private:
+  void judgeProfile();
+  void forgetOldBuilds(const ProjectBuild &Built);
   std::string path(const llvm::Twine &Name) const {
     return (Folder + "/" + Name).str();
-  }
-  std::string kept(llvm::StringRef Name) const {
-    return path(KeptFolder + "/" + Name);
   }
 
   /// The folder of all that a project needs to keep.

@@ -100,7 +100,7 @@ Expected<pid_t> Runner::start(const Invocation &Command, Meter *M) {
   return Child;
 }
 
-void Runner::wait(double Deadline, Meter *M, function_ref<bool()> IsDone) {
+void Runner::wait(double Seconds, Meter *M, function_ref<bool()> IsDone) {
   for (double NextPoll = now() + PollInterval;;) {
     int Status;
     pid_t Thread = waitpid(-1, &Status, WNOHANG | __WALL);
@@ -108,9 +108,11 @@ void Runner::wait(double Deadline, Meter *M, function_ref<bool()> IsDone) {
       M->notice(Thread, Status);
     if (Thread == Root && !WIFSTOPPED(Status))
       RootStatus = Status;
-    if (IsDone() || now() >= Deadline)
+    if (IsDone() || Seconds <= 0)
       return;
     if (now() >= NextPoll) {
+      // Counting polls leaves out any time for which the trial was suspended.
+      Seconds -= PollInterval;
       if (M)
         M->poll();
       consumeError(pulse());
@@ -136,13 +138,13 @@ void Runner::stopLeftovers(Meter *M) {
   auto AllGone = [&] { return Left().empty(); };
   // A script may tell its server to stop, and not wait for that.
   if (M && RootStatus)
-    wait(now() + Grace, M, [&] { return !M->isCounting(); });
+    wait(Grace, M, [&] { return !M->isCounting(); });
   // One that survives SIGKILL is another user's, or stuck in the kernel.
   for (int Signal : {SIGTERM, SIGKILL, SIGKILL, SIGKILL}) {
     for (ThreadInfo T : findThreads(Left()))
       if (T.Id == T.Process)
         kill(T.Process, Signal);
-    wait(now() + Grace, M, AllGone);
+    wait(Grace, M, AllGone);
   }
 }
 
@@ -153,7 +155,7 @@ Expected<Exit> Runner::run(const Invocation &Command, Meter *M) {
     return E;
   RootStatus.reset();
   double Began = now();
-  wait(Began + Command.Seconds, M, [&] { return RootStatus || Interruption; });
+  wait(Command.Seconds, M, [&] { return RootStatus || Interruption; });
   Exit Result = {RootStatus.value_or(0), !RootStatus, now() - Began};
   stopLeftovers(M);
   if (Error E = pulse())

@@ -55,7 +55,7 @@ public:
 
 private:
   llvm::Expected<pid_t> start(const Invocation &Command, Meter *M);
-  void wait(double Deadline, Meter *M, llvm::function_ref<bool()> IsDone);
+  void wait(double Seconds, Meter *M, llvm::function_ref<bool()> IsDone);
   std::vector<pid_t> children() const;
   void stopLeftovers(Meter *M);
 

@@ -68,7 +68,7 @@ static std::string headline(const Gain &G) {
 
 static std::string agreement(const Agreement &A) {
   if (A.How == Agreement::Same)
-    return "the same, and so is the exit status";
+    return "the same in " + listSome(A.Names);
   if (A.How == Agreement::Varies)
     return "the same, but for what varies by itself in " + listSome(A.Names);
   return "unclear; see the warning";
@@ -114,13 +114,10 @@ void trial::printSummary(const Summary &S, raw_ostream &OS) {
   heading(OS, headline(G));
   OS << '\n';
   printCosts(S, OS);
-  for (const ProgramReport &R : S.Reports) {
+  if (!S.TrainingTime.empty())
+    OS << "  Trained: " << printable(S.TrainingTime) << '\n';
+  for (const ProgramReport &R : S.Reports)
     OS << "  Report:  " << printable(R.Page) << '\n';
-    if (!R.Remedy.empty())
-      OS.indent(11) << printable("the profile is " + R.Verdict + ". " +
-                                 R.Remedy)
-                    << '\n';
-  }
   // They were shown when they arose, which may be long ago.
   for (StringRef Warning : S.Warnings)
     OS << "  Warning: " << printable(Warning) << '\n';
@@ -157,6 +154,12 @@ void trial::writeJSON(const Summary &S, raw_ostream &OS) {
   const Standing &Ours = S.optimised();
   J.objectBegin();
   J.attribute("version", 1);
+  J.attribute("outputs", Ours.Outputs.word());
+  if (Ours.Outputs.How == Agreement::Changed) {
+    for (StringRef Key : {"verdict", "speedup", "low", "high"})
+      J.attribute(Key, nullptr);
+    return J.objectEnd();
+  }
   J.attribute("verdict", Ours.Speed.verdict());
   writeGain(J, Ours.Speed);
   J.attribute("rounds", S.Race.rounds());
@@ -166,7 +169,6 @@ void trial::writeJSON(const Summary &S, raw_ostream &OS) {
   J.attributeObject("copy",
                     [&] { writeRuns(J, S.Race.Copy, S.BaselineBytes); });
   J.attributeObject("linktune", [&] { writeRuns(J, Ours.Costs, S.Bytes); });
-  J.attribute("outputs", Ours.Outputs.word());
   W.objects("reports", S.Reports, [&](const ProgramReport &R) {
     W.attribute("program", R.Program);
     W.attribute("page", R.Page);
@@ -187,5 +189,4 @@ void trial::writeJSON(const Summary &S, raw_ostream &OS) {
   Strings("commands", S.Commands);
   Strings("warnings", S.Warnings);
   J.objectEnd();
-  OS << '\n';
 }

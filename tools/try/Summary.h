@@ -9,14 +9,15 @@ namespace linktune::trial {
 
 /// The report on one of the programs that the test runs.
 struct ProgramReport {
-  std::string Program, Page;
-  std::string Verdict, Remedy;
+  std::string Program, Page, Verdict;
 };
 
 struct Summary {
   RaceResult Race;
   uint64_t BaselineBytes = 0, Bytes = 0;
   std::vector<std::pair<double, std::string>> Shares;
+  /// Where it went, in words. It may be empty.
+  std::string TrainingTime;
   Choices Chosen;
   std::vector<Attempt> Attempts;
   std::vector<ProgramReport> Reports;

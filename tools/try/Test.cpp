@@ -4,18 +4,24 @@
 #include "tools/try/LinkedFile.h"
 #include "tools/try/Meter.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 #include <set>
 
 using namespace llvm;
 using namespace linktune::trial;
 
-static constexpr size_t MaxFilesCompared = 100;
+/// The rest are compared as one text.
+static constexpr size_t MaxFilesNamed = 20;
 /// A run is taken to hang after ten times the baseline's, and this much more.
 static constexpr double SpareSeconds = 10;
 
+static constexpr size_t SampledRounds = 12;
+
+static constexpr char ExitStatus[] = "the exit status";
 static constexpr char RunDirectly[] =
     "build it in --build, and run it directly in --test";
 
@@ -52,8 +58,8 @@ Error Test::findPrograms(const ProjectBuild &Built, const Meter &M,
     Paths.insert(Path);
 
   for (StringRef Path : Paths) {
-    FileTime Time = modificationTime(Path);
-    if (Time >= Built.Began && Time <= Built.Ended &&
+    FileTime Time = changeTime(Path);
+    if (Time >= Built.Began && Time < Built.Ended &&
         (isWithin(Path, W.Folder) || !isWithin(Path, W.Project)) &&
         Used.contains(buildIDAt(Path)))
       if (Error E = Baseline.add(W, Path, Path))
@@ -67,7 +73,17 @@ Error Test::findPrograms(const ProjectBuild &Built, const Meter &M,
   return Error::success();
 }
 
-Expected<Variant> Test::survey(const ProjectBuild &Built) {
+/// Tools keep their own records in hidden files, such as .ninja_log.
+std::vector<std::string> Test::outputsSince(FileTime Began) const {
+  std::vector<std::string> Paths = W.filesWritten(Began);
+  erase_if(Paths, [&](StringRef Path) {
+    return sys::path::filename(Path).starts_with(".") ||
+           !buildIDAt(Path).empty();
+  });
+  return Paths;
+}
+
+Expected<Variant> Test::survey(const ProjectBuild &Built, Progress &Shown) {
   Variant Baseline;
   // The first run may do more than later ones, such as filling a cache.
   for (bool IsFirst : {true, false}) {
@@ -83,6 +99,7 @@ Expected<Variant> Test::survey(const ProjectBuild &Built) {
                      "--test './app input'");
     if (IsFirst) {
       Usual = *Result;
+      Written = outputsSince(Began);
       continue;
     }
     if (Usual.succeeded() && !Result->succeeded())
@@ -94,14 +111,20 @@ Expected<Variant> Test::survey(const ProjectBuild &Built) {
       if (File.Seconds > 0)
         Shares.emplace_back(File.Seconds / M.seconds(), W.display(Path));
     sort(Shares, std::greater<>());
-    Written = W.filesWritten(Began, W.stamp());
+    for (StringRef Path : M.mappedPaths())
+      if (Built.BuildIDs.contains(buildIDAt((W.root() + Path).str())) &&
+          isWithin(Path, W.Project))
+        Shown.warn("the test uses the project's own '" + Path +
+                   "', and not the one that was built; name it by a relative "
+                   "path");
+
+    std::vector<std::string> Again = outputsSince(Began), Both;
+    std::set_intersection(Written.begin(), Written.end(), Again.begin(),
+                          Again.end(), std::back_inserter(Both));
+    Both.resize(std::min(Both.size(), MaxFilesNamed));
+    WritesOthers = Both.size() < Again.size();
+    Written = Both;
   }
-  // Tools keep their own records in hidden files, such as .ninja_log.
-  erase_if(Written, [&](StringRef Path) {
-    return sys::path::filename(Path).starts_with(".") ||
-           Built.BuildIDs.contains(buildIDAt(Path));
-  });
-  Written.resize(std::min(Written.size(), MaxFilesCompared));
   return Baseline;
 }
 
@@ -123,17 +146,38 @@ Error Test::measure(const Variant &Build, Runs &Costs, Behaviour &Outputs) {
   Costs.Seconds.push_back(M.seconds());
   Costs.PeakBytes.push_back(M.PeakBytes);
 
-  auto AddFile = [&](const std::string &Name, StringRef Path) {
+  auto Read = [&](StringRef Path) {
     auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                       /*RequiresNullTerminator=*/false);
-    Outputs[Name].add(File && modificationTime(Path) >= Began
-                          ? (*File)->getBuffer()
-                          : "(not written)");
+    return File && changeTime(Path) >= Began
+               ? std::move(*File)
+               : MemoryBuffer::getMemBuffer("(not written)");
   };
-  Outputs["the exit status"].add("the test " + Result->describe());
-  AddFile("the standard output", W.path("test-output.log"));
-  AddFile("the standard error", W.path("test-errors.log"));
+  // Later rounds are compared by digest alone.
+  bool IsSample = Costs.Seconds.size() <= SampledRounds;
+  auto Add = [&](const std::string &Name, StringRef Text) {
+    Outputs[Name].add(Text, IsSample);
+  };
+  std::string Ending = "the test " + Result->describe();
+  if (M.Crash)
+    Ending += ", and a program crashed: " + std::string(strsignal(M.Crash));
+  Add(ExitStatus, Ending);
+  if (M.Crash || Result->TimedOut)
+    Outputs[ExitStatus].Failure = Ending;
+  Add("the standard output", Read(W.path("test-output.log"))->getBuffer());
+  Add("the standard error", Read(W.path("test-errors.log"))->getBuffer());
   for (StringRef Path : Written)
-    AddFile("the file '" + W.display(Path) + "'", Path);
+    Add("the file '" + W.display(Path) + "'", Read(Path)->getBuffer());
+  if (!WritesOthers)
+    return Error::success();
+  std::string Others;
+  for (const std::string &Path : outputsSince(Began))
+    if (!is_contained(Written, Path)) {
+      auto File = Read(Path);
+      Others += File->getBuffer().take_front(
+          MaxTextBytes - std::min(MaxTextBytes, Others.size()));
+      Others += "\n" + utohexstr(xxh3_64bits(File->getBuffer())) + "\n";
+    }
+  Add("the other files that it writes", Others);
   return Error::success();
 }

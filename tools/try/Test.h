@@ -23,7 +23,7 @@ public:
 
   /// Runs it on the baseline, as \p Built left it, to learn which programs it
   /// uses and which files it writes. Gives those programs.
-  llvm::Expected<Variant> survey(const ProjectBuild &Built);
+  llvm::Expected<Variant> survey(const ProjectBuild &Built, Progress &Shown);
 
   /// Runs it once on \p Build, and adds to the last two.
   llvm::Error measure(const Variant &Build, Runs &Costs, Behaviour &Outputs);
@@ -35,6 +35,7 @@ public:
 
 private:
   llvm::Expected<Exit> run(Meter &M, double Seconds);
+  std::vector<std::string> outputsSince(FileTime Began) const;
   llvm::Error failure(const llvm::Twine &Cause) const;
   llvm::Error findPrograms(const ProjectBuild &Built, const Meter &M,
                            Variant &Baseline) const;
@@ -42,8 +43,10 @@ private:
   const Workspace &W;
   Runner &Run;
   std::string Line;
-  /// The files that each run writes.
+  /// The files that each run writes, and whether it writes more, perhaps under
+  /// new names.
   std::vector<std::string> Written;
+  bool WritesOthers = false;
 };
 
 } // namespace linktune::trial

@@ -17,70 +17,6 @@ namespace fs = sys::fs;
 
 static constexpr uint64_t MaxFiles = 1000000, MaxGigabytes = 20;
 
-FileTime trial::modificationTime(const Twine &Path) {
-  fs::file_status Status;
-  return fs::status(Path, Status) ? FileTime()
-                                  : Status.getLastModificationTime();
-}
-
-void trial::setModificationTime(const Twine &Path, FileTime Time) {
-  std::lldiv_t Parts = std::lldiv(Time.time_since_epoch().count(), 1000000000);
-  timespec Times[] = {{0, UTIME_OMIT}, {Parts.quot, Parts.rem}};
-  utimensat(AT_FDCWD, Path.str().c_str(), Times, 0);
-}
-
-bool trial::isWithin(StringRef Path, StringRef Folder) {
-  return Path.consume_front(Folder) && (Path.empty() || Path.front() == '/');
-}
-
-Error trial::copyFile(StringRef From, StringRef To, FileTime Time) {
-  std::error_code EC = fs::remove(To);
-  if (!EC)
-    std::filesystem::copy_file(From.str(), To.str(), EC);
-  if (EC)
-    return createStringError("cannot copy '" + From + "' to '" + To +
-                             "': " + EC.message());
-  setModificationTime(To, Time);
-  return Error::success();
-}
-
-static void removeTree(const std::string &Path) {
-  std::error_code Ignored;
-  std::filesystem::remove_all(Path, Ignored);
-}
-
-/// Passes over a folder that cannot be read.
-static std::vector<fs::directory_entry> entriesOf(const Twine &Folder) {
-  std::vector<fs::directory_entry> Entries;
-  std::error_code EC;
-  for (fs::directory_iterator It(Folder, EC, /*follow_symlinks=*/false), End;
-       !EC && It != End; It.increment(EC))
-    Entries.push_back(*It);
-  return Entries;
-}
-
-using Visitor =
-    function_ref<Expected<bool>(StringRef Path, const fs::basic_file_status &)>;
-
-/// Visits all that is under \p Top, a folder before its contents. It enters the
-/// folders for which \p Visit gives true.
-static Error walk(StringRef Top, Visitor Visit) {
-  std::vector<std::string> Folders = {Top.str()};
-  while (!Folders.empty()) {
-    std::vector<fs::directory_entry> Entries = entriesOf(Folders.back());
-    Folders.pop_back();
-    for (const fs::directory_entry &Entry : Entries) {
-      auto Status = Entry.status();
-      Expected<bool> Enter = Status ? Visit(Entry.path(), *Status) : false;
-      if (!Enter)
-        return Enter.takeError();
-      if (*Enter && fs::is_directory(*Status))
-        Folders.push_back(Entry.path());
-    }
-  }
-  return Error::success();
-}
-
 Expected<Workspace> Workspace::create() {
   SmallString<128> Project, Made, Folder;
   if (std::error_code EC = fs::real_path(".", Project))
@@ -126,15 +62,30 @@ static bool isBuildState(StringRef Path) {
          IsBeside("meson-private/coredata.dat");
 }
 
+/// An empty folder beside the project is likely to be meant for a build.
+static bool isForBuilding(const fs::directory_entry &Entry) {
+  const std::string &Path = Entry.path();
+  std::error_code EC;
+  return Entry.type() == fs::file_type::directory_file &&
+         (fs::exists(Path + "/CMakeCache.txt") ||
+          fs::exists(Path + "/meson-private") ||
+          std::filesystem::is_empty(Path, EC)) &&
+         !fs::exists(Path + "/CMakeLists.txt");
+}
+
 Error Workspace::linkSurroundings() const {
   if (std::error_code EC = fs::create_directories(copy()))
     return createFileError(copy(), EC);
   for (StringRef Inner = Project; Inner != "/";
        Inner = sys::path::parent_path(Inner))
     for (const fs::directory_entry &Entry :
-         entriesOf(sys::path::parent_path(Inner)))
-      if (Entry.path() != Inner && !isBuildState(Entry.path()))
-        std::ignore = fs::create_link(Entry.path(), root() + Entry.path());
+         entriesOf(sys::path::parent_path(Inner))) {
+      std::string To = root() + Entry.path();
+      if (Inner == Project && isForBuilding(Entry))
+        std::ignore = fs::create_directory(To);
+      else if (Entry.path() != Inner && !isBuildState(Entry.path()))
+        std::ignore = fs::create_link(Entry.path(), To);
+    }
   return Error::success();
 }
 
@@ -170,6 +121,10 @@ Error Workspace::copyProject(Runner &Run) const {
     std::error_code EC;
     if (fs::is_directory(Status)) {
       EC = fs::create_directory(To);
+      std::ignore =
+          fs::setPermissions(To, Status.permissions() | fs::owner_all);
+    } else if (Status.type() == fs::file_type::fifo_file) {
+      mkfifo(To.c_str(), Status.permissions());
     } else if (fs::is_symlink_file(Status)) {
       std::string Target = std::filesystem::read_symlink(Path, EC);
       if (!EC)
@@ -192,12 +147,24 @@ std::string Workspace::display(StringRef Path) const {
   return Path.str();
 }
 
-/// Makes each mention of the project's own path one of the copy.
-std::string Workspace::redirect(StringRef Line) const {
+/// The ways in which a command line may name the project's folder.
+static std::vector<std::string> spellingsOf(StringRef Project) {
+  std::vector<std::string> Spellings = {Project.str()};
   // The shell may know the folder by a path through a link.
   std::string Alias = sys::Process::GetEnv("PWD").value_or("");
-  if (!sys::path::is_absolute(Alias) || !fs::equivalent(Alias, Project))
-    Alias = Project;
+  if (sys::path::is_absolute(Alias) && fs::equivalent(Alias, Project))
+    Spellings.push_back(Alias);
+  std::string Home = sys::Process::GetEnv("HOME").value_or("");
+  for (const std::string &Path : std::vector(Spellings))
+    if (!Home.empty() && isWithin(Path, Home))
+      for (const char *Name : {"~", "$HOME", "${HOME}"})
+        Spellings.push_back(Name + Path.substr(Home.size()));
+  return Spellings;
+}
+
+/// Makes each mention of the project's own path one of the copy.
+std::string Workspace::redirect(StringRef Line) const {
+  std::vector<std::string> Spellings = spellingsOf(Project);
   auto InName = [](char C) {
     return isAlnum(C) || !isASCII(C) || StringRef("._-+~").contains(C);
   };
@@ -213,12 +180,9 @@ std::string Workspace::redirect(StringRef Line) const {
       return Line.starts_with(Path) && AtStart() &&
              (Line.size() == Path.size() || !InName(Line[Path.size()]));
     };
-    if (Mentions(Project)) {
+    if (auto Found = find_if(Spellings, Mentions); Found != Spellings.end()) {
       Result += copy();
-      Line = Line.drop_front(Project.size());
-    } else if (Mentions(Alias)) {
-      Result += copy();
-      Line = Line.drop_front(Alias.size());
+      Line = Line.drop_front(Found->size());
     } else {
       Result += Line.front();
       Line = Line.drop_front();
@@ -229,31 +193,35 @@ std::string Workspace::redirect(StringRef Line) const {
 
 Invocation Workspace::shell(StringRef Line, StringRef Log) const {
   // A compiler cache cannot see that the same $CC has other flags now.
-  return {{"/bin/sh", "-c", redirect(Line)},
-          copy(),
-          environmentWith(
-              {"CC=" + compiler(/*IsCXX=*/false),
-               "CXX=" + compiler(/*IsCXX=*/true), "PWD=" + copy(),
-               "PATH=" + redirect(sys::Process::GetEnv("PATH").value_or(
-                             "/usr/bin:/bin")),
-               "LINKTUNE_TRY=1", "CCACHE_DISABLE=1", "SCCACHE_RECACHE=1"}),
-          Log.str()};
+  std::vector<std::string> Environment = environmentWith(
+      {"CC=" + compiler(/*IsCXX=*/false), "CXX=" + compiler(/*IsCXX=*/true),
+       "PWD=" + copy(), "LINKTUNE_TRY=1", "CCACHE_DISABLE=1",
+       "SCCACHE_RECACHE=1"});
+  for (std::string &Setting : Environment)
+    if (!StringRef(Setting).contains(Folder))
+      Setting = redirect(Setting);
+  return {{"/bin/sh", "-c", redirect(Line)}, copy(), Environment, Log.str()};
 }
 
 FileTime Workspace::stamp() const {
   std::string Path = work("stamp");
   Descriptor File(open(Path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
-  futimens(*File, nullptr);
-  return modificationTime(Path);
+  auto Touch = [&] { return futimens(*File, nullptr) == 0; };
+  // Files get their times from a clock that moves in steps.
+  Touch();
+  FileTime Before = changeTime(Path);
+  while (Touch() && changeTime(Path) == Before)
+    usleep(500);
+  return changeTime(Path);
 }
 
-std::vector<std::string> Workspace::filesWritten(FileTime First,
-                                                 FileTime Last) const {
+std::vector<std::string> Workspace::filesWritten(FileTime Begin,
+                                                 FileTime End) const {
   std::vector<std::string> Paths;
   cantFail(walk(root(), [&](StringRef Path, const auto &Status) {
-    FileTime Time = Status.getLastModificationTime();
-    if (fs::is_regular_file(Status) && Time >= First && Time <= Last)
-      Paths.push_back(Path.str());
+    if (fs::is_regular_file(Status))
+      if (FileTime Time = changeTime(Path); Time >= Begin && Time < End)
+        Paths.push_back(Path.str());
     return true;
   }));
   sort(Paths);

@@ -13,21 +13,10 @@
 #ifndef LINKTUNE_TOOLS_TRY_WORKSPACE_H
 #define LINKTUNE_TOOLS_TRY_WORKSPACE_H
 
+#include "tools/try/Files.h"
 #include "tools/try/Runner.h"
-#include "llvm/Support/Chrono.h"
 
 namespace linktune::trial {
-
-using FileTime = llvm::sys::TimePoint<>;
-/// The earliest time, if there is no such file.
-FileTime modificationTime(const llvm::Twine &Path);
-void setModificationTime(const llvm::Twine &Path, FileTime Time);
-
-/// Whether \p Path is \p Folder, or is in it. Only the text counts.
-bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
-
-/// Makes \p To anew, with the contents and permissions of \p From.
-llvm::Error copyFile(llvm::StringRef From, llvm::StringRef To, FileTime Time);
 
 class Workspace {
 public:
@@ -60,10 +49,11 @@ public:
     return work(IsCXX ? "bin/clang++" : "bin/clang");
   }
 
-  /// The time that a file would get if it were written now.
+  /// A time after that of every file so far, and not after that of any to come.
   FileTime stamp() const;
-  /// The files in the copy that were last written from \p First to \p Last.
-  std::vector<std::string> filesWritten(FileTime First, FileTime Last) const;
+  /// The files in the copy that last changed between two stamps.
+  std::vector<std::string> filesWritten(FileTime Begin,
+                                        FileTime End = FileTime::max()) const;
 
   /// Both are absolute, and pass through no link.
   std::string Folder, Project;

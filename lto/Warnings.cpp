@@ -182,8 +182,15 @@ static void explainFit(const Match &Matched, StringRef Name,
         "-flto=thin or -flto, or if they are gone, record it again",
         Matched.share(Fit::Unmatched), Name, quoted(Absent.front()->Name)));
   }
-  // Small counts alone are no news: a person may have written them.
-  if (Matched.RecordedEnough == false)
+}
+
+/// The recorder has said that a profile is thin, and a build may have many
+/// links. So they repeat it only if four times as much would be thin too.
+static void explainThin(const SampleProfile &Profile, StringRef Name,
+                        const Messages &Say) {
+  ArrayRef<RunEvidence> Runs = Profile.runs().Runs;
+  if (!Runs.empty() &&
+      !RunEvidence::join(std::vector(4, RunEvidence::join(Runs))).isEnough())
     Say.note(Name + " is from too little recording to tell hot code from cold; "
                     "record a longer run");
 }
@@ -300,6 +307,7 @@ void linktune::printWarnings(const Plan &Planned, Findings Found,
   if (matchedSomething(IsOurs, *Profile, Command)) {
     if (Matched)
       explainFit(*Matched, Name, Say);
+    explainThin(*Profile, Name, Say);
   } else if (Found.WithoutLineTables.empty() && (Command || Found.NumModules)) {
     Say.warn(Name + " matches no function of this program; " +
              explainUnrelated(*Profile));

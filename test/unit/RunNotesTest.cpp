@@ -2,7 +2,6 @@
 
 #include "plugin/profile/RunNotes.h"
 #include "gtest/gtest.h"
-#include <random>
 #include <set>
 
 using namespace linktune;
@@ -21,10 +20,9 @@ RunNotes merge(std::initializer_list<std::vector<std::string>> Lists) {
 }
 
 TEST(RunNotes, KeepTheRecordersVerdict) {
-  std::mt19937 Random(1);
-  std::uniform_real_distribution<> Share(0.02999, 0.03001);
-  for (int Round = 0; Round != 1000; ++Round) {
-    RunEvidence Run = {48 + Random() % 4, 1 + Random(), Share(Random), 0.01};
+  for (uint64_t Step = 0; Step != 1000; ++Step) {
+    RunEvidence Run = {48 + Step % 4, 1 + 7919 * Step, 0.02999 + Step * 2.1e-8,
+                       0.01};
     EXPECT_EQ(merge({RunNotes{{Run}, {}}.names(1)}).isEnough(), Run.isEnough());
   }
   EXPECT_EQ(RunNotes().isEnough(), std::nullopt);

@@ -157,34 +157,37 @@ PlaceCount SourceFlow::countPasses(ArrayRef<unsigned> Nodes,
     Last = std::max(Last, Position[Node]);
   }
 
+  auto PassesOf = [&](unsigned Node) {
+    PlaceCount Here = Counts.of(CFG.block(Node));
+    Here.Count -= Restarts.contains(Node) ? 0 : Repeats[Node];
+    return Here;
+  };
+  PlaceCount Hottest;
+  for (unsigned Node : Members)
+    if (PlaceCount Here = PassesOf(Node); Here.Count > Hottest.Count)
+      Hottest = Here;
+  if (Last - First >= MaxSpread)
+    return Hottest;
+
   // What enters each node having passed a member already.
   std::vector<double> Passed(Last - First + 1);
-  bool Follows = Passed.size() <= MaxSpread;
   const Graph &G = CFG.graph();
   double Sum = 0;
-  PlaceCount Hottest;
   for (unsigned At = First; At <= Last; ++At) {
     unsigned Node = Loops.order()[At];
     bool IsMember = Members.contains(Node);
-    if (!IsMember && !Passed[At - First])
+    double Again = Passed[At - First];
+    double Count = IsMember || Again ? PassesOf(Node).Count : 0;
+    if (Count <= 0)
       continue;
-    PlaceCount Here = Counts.of(CFG.block(Node));
-    if (!Restarts.contains(Node))
-      Here.Count -= Repeats[Node];
-    if (IsMember) {
-      Sum += std::max(Here.Count - Passed[At - First], 0.0);
-      Hottest = Here.Count > Hottest.Count ? Here : Hottest;
-    }
-    if (!Follows || Here.Count <= 0)
-      continue;
-    double Share =
-        IsMember ? 1 : std::min(Passed[At - First] / Here.Count, 1.0);
+    if (IsMember)
+      Sum += std::max(Count - Again, 0.0);
+    double Share = IsMember ? 1 : std::min(Again / Count, 1.0);
     for (unsigned Edge : G.edges(Node))
       if (unsigned To = Position[G.target(Edge)]; To > At && To <= Last)
         Passed[To - First] += Share * Counts.ofEdge(Edge);
   }
-  return {Follows ? std::max(Sum, Hottest.Count) : Hottest.Count,
-          Hottest.Estimated};
+  return {std::max(Sum, Hottest.Count), Hottest.Estimated};
 }
 
 /// The line at which \p Node goes on from a branch on \p Line, in \p From, or

@@ -99,14 +99,8 @@ Expected<std::string> Examination::checkCompiler() {
     return createStringError("cannot make a temporary folder (" +
                              Twine(EC.message()) + "); set TMPDIR");
 
-  std::string Name = CompilerOpt.empty() ? "clang-" + Major : CompilerOpt;
-  auto Found = sys::findProgramByName(Name);
-  if (!Found && CompilerOpt.empty())
-    Found = sys::findProgramByName("clang");
-  if (!Found)
-    return createStringError("'" + Twine(Name) + "' is not on PATH; install " +
-                             "the package clang-" + Major);
-  Compiler = *Found;
+  if (Error E = findClang(CompilerOpt).moveInto(Compiler))
+    return E;
 
   Expected<std::string> Version = run({Compiler, "--version"});
   if (!Version)

@@ -126,6 +126,21 @@ static std::vector<std::string> namesIn(ProfileSymbolList *List) {
   return Names;
 }
 
+static Error addRunNote(RunNotes &Runs, StringRef Note) {
+  return Runs.add(Note)
+             ? Error::success()
+             : damagedError("one of its notes of a recording is malformed");
+}
+
+/// A text profile has its notes of a recording in comments.
+static Error readCommentedNotes(StringRef Text, RunNotes &Runs) {
+  for (StringRef Line : split(Text, '\n'))
+    if (Line.consume_front("# ") && RunNotes::isNote(Line))
+      if (Error E = addRunNote(Runs, Line.rtrim()))
+        return E;
+  return Error::success();
+}
+
 /// Sorts the reader's list into functions and notes.
 Error SampleProfile::takeSymbols() {
   // Recordings of several builds of one binary may have been merged.
@@ -143,8 +158,8 @@ Error SampleProfile::takeSymbols() {
       continue;
     }
     if (RunNotes::isNote(Name)) {
-      if (!Runs.add(Name))
-        return damagedError("one of its notes of a recording is malformed");
+      if (Error E = addRunNote(Runs, Name))
+        return E;
       continue;
     }
     if (!Symbols)
@@ -160,6 +175,8 @@ Error SampleProfile::takeSymbols() {
 }
 
 Error SampleProfile::parse(std::unique_ptr<MemoryBuffer> File) {
+  if (Error E = readCommentedNotes(File->getBuffer(), Runs))
+    return E;
   if (Error E = cleanProfileFile(std::move(File)).moveInto(File))
     return E;
   if (Error E = runReader(std::move(File)))

@@ -15,11 +15,6 @@
 
 namespace linktune {
 
-namespace schema::key {
-inline constexpr char RecordedEnough[] = "RecordedEnough";
-inline constexpr char Time[] = "Time";
-} // namespace schema::key
-
 class SampleProfile;
 struct Match;
 

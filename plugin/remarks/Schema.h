@@ -137,6 +137,8 @@ LINKTUNE_WORD(CodeBytes)
 LINKTUNE_WORD(HotCount)
 LINKTUNE_WORD(ColdCount)
 LINKTUNE_WORD(Histogram)
+LINKTUNE_WORD(RecordedEnough)
+LINKTUNE_WORD(Time)
 } // namespace key
 
 #undef LINKTUNE_WORD

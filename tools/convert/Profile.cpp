@@ -285,7 +285,8 @@ Error linktune::writeProfile(StringRef Path, ProfileFormat Format,
   uint64_t Samples = 0;
   for (const FunctionSamples &Function : make_second_range(Functions))
     Samples += Function.getTotalSamples();
-  for (const std::string &Note : Run.names(Samples))
+  std::vector<std::string> Notes = Run.names(Samples);
+  for (const std::string &Note : Notes)
     SymbolList.add(Note, /*Copy=*/true);
   return writeOutputFD(Path, [&](int FD) -> Error {
     // The binary writer seeks, and takes its stream for a file.
@@ -300,6 +301,10 @@ Error linktune::writeProfile(StringRef Path, ProfileFormat Format,
       return errorCodeToError(Writer.getError());
     (*Writer)->setProfileSymbolList(&SymbolList);
     Error Result = errorCodeToError((*Writer)->write(Functions));
+    // Text has no list of symbols, but it has comments.
+    for (StringRef Note : Notes)
+      if (Format == ProfileFormat::Text && !Note.contains('\n'))
+        Out << "# " << Note << '\n';
     return joinErrors(std::move(Result), finishStream(Out));
   });
 }

@@ -1,7 +1,7 @@
 add_library(LinktuneRecord STATIC
   Burst.cpp CodeFiles.cpp Countdown.cpp LibraryCalls.cpp Outside.cpp Pacer.cpp
   Report.cpp Tally.cpp)
-target_link_libraries(LinktuneRecord PUBLIC LinktuneConvert)
+target_link_libraries(LinktuneRecord PUBLIC LinktuneConvert LinktuneRemarks)
 set_property(GLOBAL APPEND PROPERTY LINKTUNE_TESTED_LIBRARIES LinktuneRecord)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND

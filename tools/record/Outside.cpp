@@ -1,6 +1,7 @@
 //===- Outside.cpp - Where the time outside the program went --------------===//
 
 #include "tools/record/Outside.h"
+#include "plugin/remarks/Schema.h"
 #include "tools/record/LibraryCalls.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -60,7 +61,7 @@ std::string CodeNames::lineAt(CodeAddress Address) {
     Line = sys::path::filename(Path);
     if (Frame.Line)
       Line += ":" + std::to_string(Frame.Line);
-    if (!Path.starts_with("/usr/include/") && !Path.contains("/include/c++/"))
+    if (!isSystemHeader(Path))
       break;
   }
   return Line;

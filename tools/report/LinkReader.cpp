@@ -2,7 +2,6 @@
 
 #include "tools/report/LinkReader.h"
 #include "plugin/profile/RunNotes.h"
-#include "plugin/remarks/LinkRemarks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 

@@ -126,21 +126,6 @@ static std::vector<std::string> namesIn(ProfileSymbolList *List) {
   return Names;
 }
 
-static Error addRunNote(RunNotes &Runs, StringRef Note) {
-  return Runs.add(Note)
-             ? Error::success()
-             : damagedError("one of its notes of a recording is malformed");
-}
-
-/// A text profile has its notes of a recording in comments.
-static Error readCommentedNotes(StringRef Text, RunNotes &Runs) {
-  for (StringRef Line : split(Text, '\n'))
-    if (Line.consume_front("# ") && RunNotes::isNote(Line))
-      if (Error E = addRunNote(Runs, Line.rtrim()))
-        return E;
-  return Error::success();
-}
-
 /// Sorts the reader's list into functions and notes.
 Error SampleProfile::takeSymbols() {
   // Recordings of several builds of one binary may have been merged.
@@ -158,8 +143,8 @@ Error SampleProfile::takeSymbols() {
       continue;
     }
     if (RunNotes::isNote(Name)) {
-      if (Error E = addRunNote(Runs, Name))
-        return E;
+      if (!Runs.add(Name))
+        return damagedError("one of its notes of a recording is malformed");
       continue;
     }
     if (!Symbols)
@@ -175,8 +160,6 @@ Error SampleProfile::takeSymbols() {
 }
 
 Error SampleProfile::parse(std::unique_ptr<MemoryBuffer> File) {
-  if (Error E = readCommentedNotes(File->getBuffer(), Runs))
-    return E;
   if (Error E = cleanProfileFile(std::move(File)).moveInto(File))
     return E;
   if (Error E = runReader(std::move(File)))

@@ -285,8 +285,7 @@ Error linktune::writeProfile(StringRef Path, ProfileFormat Format,
   uint64_t Samples = 0;
   for (const FunctionSamples &Function : make_second_range(Functions))
     Samples += Function.getTotalSamples();
-  std::vector<std::string> Notes = Run.names(Samples);
-  for (const std::string &Note : Notes)
+  for (const std::string &Note : Run.names(Samples))
     SymbolList.add(Note, /*Copy=*/true);
   return writeOutputFD(Path, [&](int FD) -> Error {
     // The binary writer seeks, and takes its stream for a file.
@@ -301,10 +300,6 @@ Error linktune::writeProfile(StringRef Path, ProfileFormat Format,
       return errorCodeToError(Writer.getError());
     (*Writer)->setProfileSymbolList(&SymbolList);
     Error Result = errorCodeToError((*Writer)->write(Functions));
-    // Text has no list of symbols, but it has comments.
-    for (StringRef Note : Notes)
-      if (Format == ProfileFormat::Text && !Note.contains('\n'))
-        Out << "# " << Note << '\n';
     return joinErrors(std::move(Result), finishStream(Out));
   });
 }

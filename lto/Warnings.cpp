@@ -40,9 +40,14 @@ private:
 std::string Messages::complete(const Twine &Text) const {
   // A process without Linktune's flags need not be a linker at all.
   LinkerCommand Link = Command ? *Command : commandOfThisProcess();
-  if (!Command && !Link.Options.contains("o"))
-    return (Text + "\n").str();
-  return (Text + " (in the link of '" + Link.Output + "')\n").str();
+  std::string Line = Text.str();
+  if (Command || Link.Options.contains("o"))
+    Line += " (in the link of '" + Link.Output + "')";
+  // A file's name may hold what a terminal would obey.
+  std::replace_if(
+      Line.begin(), Line.end(),
+      [](char C) { return isASCII(C) && !isPrint(C); }, '?');
+  return Line + '\n';
 }
 
 /// A link warns when this share of the samples that are meant for it is lost.
@@ -179,7 +184,8 @@ static void explainFit(const Match &Matched, StringRef Name,
     Say.warn(formatv(
         "{0:P0} of the samples of {1} are in functions that were not "
         "optimised at link time, such as {2}; compile them with "
-        "-flto=thin or -flto, or if they are gone, record it again",
+        "-flto=thin or -flto, or if they are gone or now in a shared library, "
+        "record it again",
         Matched.share(Fit::Unmatched), Name, quoted(Absent.front()->Name)));
   }
 }

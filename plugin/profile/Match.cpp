@@ -92,7 +92,7 @@ Verdict Match::verdict() const {
   bool HasOwnFunction = any_of(Functions, [](const FunctionMatch &F) {
     return (F.How <= Fit::Stale || F.Recovered) && !isCommonName(F.Name);
   });
-  if (!HasOwnFunction && share(Fit::Matched) < 0.5 &&
+  if (!HasOwnFunction && !HasRecordedName && share(Fit::Matched) < 0.5 &&
       share(Fit::Unmatched) > 0.01)
     return Verdict::Unrelated;
   // A library that hardly ran is not worth a new recording.

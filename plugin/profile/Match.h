@@ -56,6 +56,8 @@ struct Match {
   std::optional<bool> RecordedEnough;
   /// Otherwise what seems unmatched may be in a module that was not seen.
   bool SawAll = true;
+  /// Whether a file of its name was recorded, and some of that code still fits.
+  bool HasRecordedName = false;
   /// Whether the profile is known to hold nothing but this program.
   bool IsAllOurs = false;
 

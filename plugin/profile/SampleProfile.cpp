@@ -1,6 +1,7 @@
 //===- SampleProfile.cpp - The profile of a whole program -----------------===//
 
 #include "plugin/profile/SampleProfile.h"
+#include "plugin/profile/HomeNote.h"
 #include "plugin/profile/ProfileFile.h"
 #include "plugin/profile/Refit.h"
 #include "plugin/profile/Scale.h"
@@ -133,6 +134,10 @@ Error SampleProfile::takeSymbols() {
   for (StringRef Name : namesIn(Reader->getProfileSymbolList().get())) {
     if (std::optional<SizeNote> Note = SizeNote::parse(Name)) {
       Sizes[Note->Binary] = std::max(Sizes[Note->Binary], Note->Bytes);
+      continue;
+    }
+    if (std::optional<HomeNote> Note = HomeNote::parse(Name)) {
+      Homes[Note->Binary].insert(Note->Function);
       continue;
     }
     if (Name.starts_with(ValueNote::Prefix)) {

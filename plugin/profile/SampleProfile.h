@@ -23,6 +23,7 @@
 #include "llvm/ProfileData/SampleProfReader.h"
 #include "llvm/Support/Error.h"
 #include <deque>
+#include <set>
 
 namespace linktune {
 
@@ -96,6 +97,11 @@ public:
 
   /// The names of the files that were recorded, in order, if they are known.
   llvm::ArrayRef<std::string> binaries() const { return Binaries; }
+  /// Whether the function with this hash is known to have run in \p Binary.
+  bool ranIn(llvm::StringRef Binary, uint64_t Function) const {
+    auto It = Homes.find(Binary);
+    return It != Homes.end() && It->second.count(Function);
+  }
 
   const ProfileValues &values() const { return Values; }
   const RunNotes &runs() const { return Runs; }
@@ -145,6 +151,7 @@ private:
   bool HasCSpellings = false;
   double TextBytes = 0;
   std::vector<std::string> Binaries;
+  llvm::StringMap<std::set<uint64_t>> Homes;
   ProfileValues Values;
   RunNotes Runs;
 };

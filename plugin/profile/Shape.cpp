@@ -368,6 +368,7 @@ void ProgramShape::Judge::findReplacedCallees(uint64_t Caller,
 
 void ProgramShape::Judge::findGone(bool SawAll) {
   bool WasRecorded = wasRecorded();
+  Result.HasRecordedName = WasRecorded && !Program.RecordedFiles.empty();
   size_t NumFiles = Profile.binaries().size();
   Result.IsAllOurs =
       SawAll && WasRecorded && NumFiles &&
@@ -381,11 +382,16 @@ void ProgramShape::Judge::findGone(bool SawAll) {
   // its symbol, so a symbol table speaks for modules that were not seen.
   bool FollowsPointers = WasRecorded && NumFiles <= 1 &&
                          (Program.HasSymbolTable || (SawAll && SeesAllCode));
+  auto RanHere = [&](uint64_t Hash) {
+    return SawAll && any_of(Program.RecordedFiles.keys(), [&](StringRef File) {
+             return Profile.ranIn(File, Hash);
+           });
+  };
   for (const auto &[Hash, F] : Fits) {
     if (F.Name == "main" ? WasRecorded : !isCommonName(F.Name))
       findReplacedCallees(Hash, FollowsPointers);
     // With a cache, a module that was seen still speaks for its own statics.
-    bool WouldBeSeen = (Result.IsAllOurs && SeesAllCode) ||
+    bool WouldBeSeen = ((Result.IsAllOurs || RanHere(Hash)) && SeesAllCode) ||
                        (FollowsPointers &&
                         Program.FilesWithUnknown.contains(fileTagOf(F.Name)));
     // What was only inlined may have left no code in this build.

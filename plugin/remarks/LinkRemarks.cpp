@@ -117,6 +117,12 @@ Error linktune::writeLinkRemarks(const SavedRemarks &Saved, StringRef Output,
                         toStringRef(*Matched.RecordedEnough));
   for (std::string &Entry : Profile.runs().Times.entries())
     OfLink.emplace_back(key::Time, std::move(Entry));
+  for (const std::string &Name : Profile.binaries())
+    OfLink.emplace_back(key::SampledBinary, Name);
+  if (Matched.HasRecordedName)
+    OfLink.emplace_back(key::HasRecordedName, "true");
+  if (Matched.IsAllOurs)
+    OfLink.emplace_back(key::IsAllOurs, "true");
   // Required keys come last, so that a remark that is cut short shows it.
   append_range(
       OfLink,

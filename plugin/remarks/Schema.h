@@ -139,6 +139,9 @@ LINKTUNE_WORD(ColdCount)
 LINKTUNE_WORD(Histogram)
 LINKTUNE_WORD(RecordedEnough)
 LINKTUNE_WORD(Time)
+LINKTUNE_WORD(SampledBinary)
+LINKTUNE_WORD(HasRecordedName)
+LINKTUNE_WORD(IsAllOurs)
 } // namespace key
 
 #undef LINKTUNE_WORD

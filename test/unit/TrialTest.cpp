@@ -128,16 +128,17 @@ TEST(Outputs, TimingsAreNotResults) {
 }
 
 TEST(Outputs, RandomOutputsAreNotChanged) {
-  std::mt19937 Random(1);
-  Output Noisy = [&](unsigned) {
-    std::ostringstream Text;
-    for (int Line = 0; Line != 5; ++Line)
-      Text << "step " << Line << " at 0x" << std::hex << Random() << std::dec
-           << " on core " << Random() % 4 << '\n';
-    return Text.str();
-  };
-  for (int Try = 0; Try != 200; ++Try)
-    EXPECT_NE(judge(Noisy, Noisy), Agreement::Changed);
+  for (unsigned Seed = 0; Seed != 200; ++Seed) {
+    std::mt19937 Random(Seed);
+    Output Noisy = [&](unsigned) {
+      std::ostringstream Text;
+      for (int Line = 0; Line != 5; ++Line)
+        Text << "step " << Line << " at 0x" << std::hex << Random() << std::dec
+             << " on core " << Random() % 4 << '\n';
+      return Text.str();
+    };
+    EXPECT_NE(judge(Noisy, Noisy), Agreement::Changed) << Seed;
+  }
 }
 
 TEST(Outputs, OneOddRunProvesNothing) {

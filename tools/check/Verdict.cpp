@@ -17,6 +17,9 @@ report::Advice report::verdictOn(const Match &Matched) {
   case Verdict::Thin:
     return {"thin", "Record a longer run."};
   case Verdict::Partial:
+    if (Matched.IsAllOurs)
+      return {"partial", "The link did not optimise the rest. Compile it with "
+                         "-flto=thin, unless it is now in a shared library."};
     return {"partial", "The rest may be other programs' or libraries', which "
                        "does no harm. If it is this one's, record it again."};
   case Verdict::Stale:
@@ -40,16 +43,23 @@ void report::printMatch(const Match &Matched, raw_ostream &OS) {
     if (size_t N = Matched.numFunctions(How); N || How != Fit::Renamed)
       OS << formatv("  {0,-9} {1,6:f1}% of the samples, in {2}{3}\n",
                     nameOf(How), 100 * Matched.share(How),
-                    counted(N, "function"), N ? Meaning : "");
+                    counted(N, "function"),
+                    !N ? ""
+                    : How == Fit::Unmatched && Matched.IsAllOurs
+                        ? " that the link did not optimise"
+                        : StringRef(Meaning));
   if (uint64_t Recovered = Matched.recovered())
     OS << formatv(
         "  re-matching recovered {0:f1}% of the stale and renamed samples\n",
         100.0 * Recovered /
             (Matched.samples(Fit::Stale) + Matched.samples(Fit::Renamed)));
   uint64_t Samples = Matched.samples(Fit::Matched) + Matched.recovered();
-  OS << formatv("  {0} {1}, which is {2}\n", counted(Samples, "sample"),
+  OS << formatv("  {0} {1}, {2}\n", counted(Samples, "sample"),
                 Samples == 1 ? "matches" : "match",
-                Matched.isEnough() ? "enough" : "too few");
+                Matched.isEnough() ? "which is enough"
+                : Matched.RecordedEnough.value_or(true)
+                    ? "which is too few"
+                    : "but the recording saw too little of the run");
 
   Match Lost;
   for (const FunctionMatch &F : Matched.Functions)

@@ -1,6 +1,7 @@
 //===- Profile.cpp - A sample profile from execution counts ---------------===//
 
 #include "tools/convert/Profile.h"
+#include "plugin/profile/HomeNote.h"
 #include "plugin/profile/SizeNote.h"
 #include "tools/convert/BinaryFile.h"
 #include "tools/convert/FoldedFunctions.h"
@@ -37,6 +38,7 @@ private:
   uint64_t entriesOf(const RecordedFunction &Function) const;
   void addSymbols(BinaryFile &File, bool ListCold);
   void noteSize(BinaryFile &File, StringRef Path);
+  void noteHomes(BinaryFile &File, StringRef Path);
   void addStubs(const BinaryFile &File, ArrayRef<Edge> Own);
   CodeAddress pastStub(CodeAddress Target) const;
   void addFoldedFunctions();
@@ -55,6 +57,7 @@ private:
   std::vector<OutgoingCall> Calls;
   /// These wait until all their callers are known.
   FoldedFunctions Folded;
+  std::vector<std::string> Homes;
 };
 
 Profile::Builder::Builder(const BinaryTable &Binaries, ArrayRef<Edge> Edges,
@@ -82,6 +85,9 @@ Profile::Builder::Builder(const BinaryTable &Binaries, ArrayRef<Edge> Edges,
   sort(Coverage, [](const BinaryCoverage &A, const BinaryCoverage &B) {
     return std::tie(B.Executed, A.Path) < std::tie(A.Executed, B.Path);
   });
+  if (count_if(Coverage, [](auto &B) { return B.InProfile != 0; }) > 1)
+    for (StringRef Note : Homes)
+      SymbolList.add(Note, /*Copy=*/true);
   addFoldedFunctions();
   addCallTargets();
 }
@@ -96,8 +102,10 @@ Error Profile::Builder::addBinary(unsigned Number, BinaryCoverage &Covered) {
   if (!Unusable)
     addFunctions(*File, Own, Covered);
   addSymbols(*File, UnseenIsCold && Covered.InProfile);
-  if (Covered.InProfile)
+  if (Covered.InProfile) {
     noteSize(*File, Binaries.realPath(Number));
+    noteHomes(*File, Binaries.realPath(Number));
+  }
   addStubs(*File, Own);
   return Unusable;
 }
@@ -216,6 +224,15 @@ void Profile::Builder::noteSize(BinaryFile &File, StringRef Path) {
     Bytes += Section.isText() ? Section.getSize() : 0;
   SymbolList.add(SizeNote{sys::path::filename(Path), Bytes}.str(),
                  /*Copy=*/true);
+}
+
+void Profile::Builder::noteHomes(BinaryFile &File, StringRef Path) {
+  File.forEachSymbol([&](StringRef Name, CodeAddress Begin, uint64_t Size) {
+    if (!edgesFrom(Edges, Begin, Begin + Size).empty())
+      Homes.push_back(HomeNote{sys::path::filename(Path),
+                               profileName(Name, Names).getHashCode()}
+                          .str());
+  });
 }
 
 void Profile::Builder::addStubs(const BinaryFile &File, ArrayRef<Edge> Own) {

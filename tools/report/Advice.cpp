@@ -164,6 +164,9 @@ std::string Advisor::forRuntime(const Call &C) {
   for (const auto &Row : Table)
     if (is_contained(split(Row.Callees, ' '), C.Callee))
       Remedy = Row.Remedy;
+  if (C.Callee.contains("basic_string") &&
+      (C.Callee.contains("_M_append") || C.Callee.contains("_M_mutate")))
+    Remedy = "Reserve the string's length first, or reuse the string";
   StringRef Caveat = "";
   if (callsAllocator(C))
     Remedy = C.Flag.empty() ? "Reserve or reuse the memory here"
@@ -266,8 +269,7 @@ std::string Advisor::remedyFor(const Call &C) {
       (Is(Obstacle::External) && C.DefinedBy == ByReplacement))
     return forRuntime(C);
   if (C.BudgetNeeded)
-    return formatv("Raise the inlining budget to {0}% of the code.",
-                   C.BudgetNeeded);
+    return formatv("Raise the inlining budget to {0}%.", C.BudgetNeeded);
   if (Is(Obstacle::External) || Is(Obstacle::NotBitcode)) {
     if (callsAllocator(C))
       return "Reserve or reuse the memory here.";

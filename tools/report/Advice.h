@@ -17,7 +17,7 @@ namespace linktune::report {
 Advice adviceFor(llvm::StringRef Reason);
 
 inline constexpr llvm::StringLiteral AllocatorFlag =
-    "linktune config --ldflags --allocator mimalloc";
+    "$(linktune config --ldflags --allocator mimalloc)";
 std::string budgetFlag(unsigned Percent);
 
 /// Gives each remaining call its Remedy, Flag and Done.

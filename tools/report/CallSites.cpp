@@ -164,6 +164,10 @@ void CallSites::shareOutLines(const Report &R) {
     Sums[CallOf(C)] += C.Count;
   for (Call &C : Calls) {
     const Function *F = Sources.lookup(C.SourceFunction);
+    // Such a call has only been given the count of the code around it.
+    if (!F && C.remains() && C.Line && R.Whole && R.Whole->SawAllModules &&
+        R.Whole->Matched.RecordedEnough.value_or(false))
+      C.IsUnseen = C.Estimated = true;
     if (!F || F->File != C.File)
       continue;
     if (auto It = F->Lines.find(C.Line); It != F->Lines.end())

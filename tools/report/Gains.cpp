@@ -51,36 +51,44 @@ static double partWon(const Call &C) {
   return 1;
 }
 
-static double timeInProgram(const Report &R) {
+static double timeInSampledCode(const Report &R) {
   if (!R.Whole || R.Whole->Time.empty())
     return 1;
   double Sum = 0;
   for (const TimeShare &T : R.Whole->Time)
-    Sum += T.Where == TimeShare::Program ? T.Share : 0;
+    Sum += T.IsSampled ? T.Share : 0;
   return std::min(Sum, 1.0);
 }
 
+/// Whether the recorded time under its callee is what \p C costs.
+static bool isTimed(const Report &R, const Call &C) {
+  return (mayChangeAllocator(C) || callsFormatter(C)) && timeUnder(R, C.Callee);
+}
+
 void report::estimateGains(Report &R) {
-  bool KnowsTime = R.Whole && !R.Whole->Time.empty();
   StringMap<double> CallsOf;
   double InCalls = 0;
-  for (const Call &C : R.Remaining) {
+  auto Seen =
+      make_filter_range(R.Remaining, [](Call &C) { return !C.IsUnseen; });
+  for (const Call &C : Seen) {
     CallsOf[C.Callee] += C.Count;
-    // The recorded time of the program leaves that of its libraries out.
-    if (!KnowsTime || !mayChangeAllocator(C))
+    if (!isTimed(R, C))
       InCalls += C.Count * cyclesOf(C);
   }
   double Samples = R.totalSamples();
   double Cycles = Samples ? Samples * CyclesPerSample + InCalls
                           : InCalls / UsualShareOfCalls;
-  double PerCycle = timeInProgram(R) / std::max(Cycles, 1.0);
+  double PerCycle = timeInSampledCode(R) / std::max(Cycles, 1.0);
 
-  for (Call &C : R.Remaining) {
-    double Cost = C.Count * cyclesOf(C) * PerCycle;
-    double Measured = timeUnder(R, C.Callee) * C.Count /
-                      std::max(CallsOf.lookup(C.Callee), 1.0);
-    if (Measured && (mayChangeAllocator(C) || callsFormatter(C)))
-      Cost = Measured;
-    C.Gain = std::min(Cost * partWon(C), 1.0);
+  double AllCosts = 0;
+  for (Call &C : Seen) {
+    double Cost = isTimed(R, C) ? timeUnder(R, C.Callee) * C.Count /
+                                      std::max(CallsOf.lookup(C.Callee), 1.0)
+                                : C.Count * cyclesOf(C) * PerCycle;
+    AllCosts += Cost;
+    C.Gain = Cost * partWon(C);
   }
+  // In a static program, the time under a call is also the program's own.
+  for (Call &C : R.Remaining)
+    C.Gain /= std::max(AllCosts, 1.0);
 }

@@ -18,6 +18,8 @@ struct TimeShare {
   enum Place { Program, Library, Kernel } Where;
   llvm::StringRef Name;
   double Share;
+  /// Whether the profile has the counts of this code.
+  bool IsSampled;
 };
 
 struct Link {

@@ -19,7 +19,7 @@ static void printTime(ArrayRef<TimeShare> Time, raw_ostream &OS) {
   if (Time.empty())
     return;
   heading(OS, "Where the recorded CPU time went");
-  for (auto [Where, Name, Share] : Time.take_front(MaxPlaces))
+  for (auto [Where, Name, Share, IsSampled] : Time.take_front(MaxPlaces))
     if (Share >= LeastShare)
       OS << formatv("  {0,-9} {1,6:f1}%{2}\n", PlaceNames[Where], 100 * Share,
                     Where == TimeShare::Kernel ? "" : "  " + printable(Name));

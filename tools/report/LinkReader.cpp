@@ -2,6 +2,7 @@
 
 #include "tools/report/LinkReader.h"
 #include "plugin/profile/RunNotes.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -29,14 +30,19 @@ void LinkReader::addFunctionMatch(Keys &K) {
 
 void LinkReader::addTimes(Keys &K, Link &To) {
   RunTimes Times;
+  DenseSet<StringRef> Sampled;
   for (const remarks::Argument &Arg : K.R.Args)
     if (Arg.Key == key::Time)
       K.Intact &= Times.addEntry(Arg.Val);
+    else if (Arg.Key == key::SampledBinary)
+      Sampled.insert(Arg.Val);
   for (auto [What, Name, Part] : Times.places())
-    To.Time.push_back({What == RunTimes::Program   ? TimeShare::Program
-                       : What == RunTimes::Library ? TimeShare::Library
-                                                   : TimeShare::Kernel,
-                       Out.Strings.save(Name), Part});
+    To.Time.push_back(
+        {What == RunTimes::Program   ? TimeShare::Program
+         : What == RunTimes::Library ? TimeShare::Library
+                                     : TimeShare::Kernel,
+         Out.Strings.save(Name), Part,
+         Sampled.empty() ? What == RunTimes::Program : Sampled.contains(Name)});
   for (const RunTimes::Share &Callee : Times.callees())
     To.CalleeTime[Callee.Name] = Callee.Part;
 }
@@ -49,6 +55,8 @@ void LinkReader::addLink(Keys &K) {
   New.SawAllModules = New.Matched.SawAll = K.text(key::SawAllModules) == "true";
   if (K.find(key::RecordedEnough))
     New.Matched.RecordedEnough = K.text(key::RecordedEnough) == "true";
+  New.Matched.HasRecordedName = K.text(key::HasRecordedName) == "true";
+  New.Matched.IsAllOurs = K.text(key::IsAllOurs) == "true";
   addTimes(K, New);
   New.CodeBytes = K.number(key::CodeBytes);
   New.HotCount = K.number(key::HotCount);

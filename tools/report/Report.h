@@ -45,6 +45,8 @@ struct Call {
 
   uint64_t Count = 0;
   unsigned Copies = 1;
+  /// A recording that was enough has no sample in its function.
+  bool IsUnseen = false;
   bool Estimated = false;
   int64_t BytesAdded = 0;
 

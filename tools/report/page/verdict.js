@@ -42,7 +42,7 @@ function profileTiles() {
       meter(...fits.map((fit) => [fit, shareOf(fit)])),
       small(`${brief(matched.samples)} in ${plural(matched.functions, "function")}`,
         recovered > 0 && `, and ${brief(recovered)} recovered`,
-        profile.enough ? ": enough" : ": too few")),
+        profile.enough ? ": enough" : ": not enough")),
     tile("Stale functions", grouped(stale.functions + renamed.functions), undefined,
       meter(["stale", outdated]),
       small(`${percent(outdated)} of the samples`,

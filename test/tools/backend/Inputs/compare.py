@@ -19,7 +19,8 @@ def text_bytes(program):
 def decisions(folder):
     # A lone job cannot tell where a callee that it did not import is defined.
     return sorted(re.sub(r".*(shared library|another object|: +external|"
-                         r": +not-imported).*", "", remark.strip())
+                         r": +not-imported|DefinedBy:).*\n", "",
+                         remark.strip() + "\n")
                   for file in pathlib.Path(folder).glob("*.yaml")
                   for remark in file.read_text().split("--- !")
                   if "Pass:            linktune-" in remark

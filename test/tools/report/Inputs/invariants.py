@@ -14,7 +14,8 @@ import re
 import sys
 
 # Macros in capitals, or with "for" in their names, may hide a loop.
-LOOP = re.compile(r"\b(for|while|do|goto)\b|(?i:for_?each)|^\s*(?!default)\w+:(?!:)")
+LOOP = re.compile(r"\b(for|while|do|goto)\b|(?i:for_?each)"
+                  r"|^\s*(?!default)\w+:(?!:)")
 MAY_LOOP = re.compile(LOOP.pattern + r"|\b[A-Z][A-Z_0-9]{3,}\s*\(")
 JUMPED_TO = re.compile(r"^\s*(case\b|\w+:(?!:))")
 
@@ -25,7 +26,7 @@ checked, broken = collections.Counter(), collections.Counter()
 def source(path):
     try:
         with open(path, errors="replace") as file:
-            return ["", *(line.expandtabs(8) for line in file.read().split("\n"))]
+            return ["", *file.read().expandtabs(8).split("\n")]
     except OSError:
         return []
 
@@ -71,8 +72,8 @@ def check_function(function):
             check("nowhere", to not in (0, number), file, number, to)
             if text and to:
                 above = text[function["line"]:number + 1]
-                check("backwards", to >= number or any(map(MAY_LOOP.search, above))
-                      or branch.get("doubtful"), file, number, to)
+                check("backwards", to >= number or branch.get("doubtful")
+                      or any(map(MAY_LOOP.search, above)), file, number, to)
         if number >= len(text):
             continue
         inside = [lines[n] for n in guarded_by(text, number) if n in lines]
@@ -80,7 +81,8 @@ def check_function(function):
             hottest = max(inside, key=lambda other: other["count"])
             check("guard", hottest["count"] <= 2 * line["count"] + 20
                   or line.get("doubtful") or hottest.get("doubtful"),
-                  file, number, line["count"], hottest["line"], hottest["count"])
+                  file, number, line["count"], hottest["line"],
+                  hottest["count"])
 
 
 def check_calls(report):
@@ -93,7 +95,8 @@ def check_calls(report):
             check("call", call["count"] <= count, call["file"], call["line"],
                   call["count"], count)
     gains = [call.get("gain", 0) for call in report["remaining_calls"]]
-    check("gain", min(gains, default=0) >= 0 and sum(gains) <= 1, "", 0, sum(gains))
+    check("gain", min(gains, default=0) >= 0 and sum(gains) <= 1, "", 0,
+          sum(gains))
 
 
 with open(sys.argv[1]) as file:
@@ -101,5 +104,6 @@ with open(sys.argv[1]) as file:
 for function in report["functions"]:
     check_function(function)
 check_calls(report)
-print("checked", *(f"{rule} {broken[rule]}/{checked[rule]}" for rule in sorted(checked)))
+print("checked", *(f"{rule} {broken[rule]}/{checked[rule]}"
+                   for rule in sorted(checked)))
 sys.exit(bool(broken))

@@ -364,7 +364,8 @@ def narrow_window(browser):
     page.expect("innerWidth <= 500", True)
     page.expect("document.documentElement.scrollWidth <= innerWidth", True)
     page.search("rand")
-    page.click("#remaining .remedy")
+    page.value("document.querySelector('#remaining .remedy')"
+               ".scrollIntoView({block: 'center'})")
     page.has_on_screen("#remaining .remedy")
     page.click("#remaining .own a")
     shared = page.value("location.hash")

@@ -140,13 +140,12 @@ def _try(args: argparse.Namespace) -> None:
     found = {}
     for name in args.programs:
         program = Program(store, settings, PROGRAMS[name])
-        builds = {column.name: program.build(column)
-                  for column in columns.select(["relink"], [])}
+        builds = {column: program.build(columns.COLUMNS[column])
+                  for pair in tries.PAIRS for column in pair}
         _time(program, builds, args.rounds, together=False)
-        found[name] = tries.on_program(
-            store, settings, program,
-            timing.speed_up(builds[BASELINE].seconds,
-                            builds["relink"].seconds))
+        found[name] = tries.on_program(store, settings, program, [
+            timing.speed_up(builds[before].seconds, builds[after].seconds)
+            for before, after in tries.PAIRS])
     _print(args, store, f"{args.rounds} rounds", [tries.table(found)],
            {"try": found})
 

@@ -85,7 +85,7 @@ def parse_arguments(description: str) -> argparse.Namespace:
         help="instead, fit the inliner's model of compiled functions, and "
              "score it on each program in turn")
     add("--try", action="store_true", dest="try_",
-        help="instead, compare `linktune try` with the relink column")
+        help="instead, compare `linktune try` with the same builds here")
     add("--try-equal", type=int, metavar="N",
         help="instead, run `linktune try` N times on builds that are equal")
     add("--no-time", action="store_true", help="only build and check")

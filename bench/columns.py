@@ -32,6 +32,8 @@ class Column:
     """Whether the source is edited after the recording."""
     rounds: int = 1
     """Each round but the first records the program that the last one built."""
+    records_own: bool = False
+    """Whether to record its own build without a profile, and not plain."""
     bolt: bool = False
     """Whether BOLT rewrites the linked binary."""
     copy: bool = False
@@ -50,6 +52,8 @@ _RELINK = Column("relink", "recorded", plugin=True, compile_with_profile=False)
 COLUMNS = {column.name: column for column in [
     Column(BASELINE),
     Column(COPY, copy=True),
+    Column("bare", cflags=("-g0", "-fno-debug-info-for-profiling",
+                           "-fno-unique-internal-linkage-names")),
     Column(PEER, "instrumented"),
     Column(PEER_BOLT, "instrumented", ldflags=("-Wl,--emit-relocs",),
            bolt=True),
@@ -57,6 +61,7 @@ COLUMNS = {column.name: column for column in [
     Column(STOCK, "recorded"),
     Column("rebuild", "recorded", plugin=True),
     _RELINK,
+    replace(_RELINK, name="relink-own", records_own=True),
     replace(_RELINK, name="budget-0", ldflags=_budget(0)),
     replace(_RELINK, name="budget-30", ldflags=_budget(30)),
     replace(_RELINK, name="stale", edited=True),

@@ -197,9 +197,13 @@ class Program:
                          [*use, *column.ldflags], plugin, profile, recording)
 
     def _trainer_for(self, label: str, column: Column) -> Trainer:
-        if column.rounds == 1:
+        if column.rounds > 1:
+            last = self._compile(label,
+                                 replace(column, rounds=column.rounds - 1))
+        elif column.records_own:
+            last = self._compile(label, replace(column, profile=None))
+        else:
             return self.trainer
-        last = self._compile(label, replace(column, rounds=column.rounds - 1))
         return Trainer(self._builder, self.train, self._builder.link(
             label, last.objects, last.ldflags, last.plugin).path)
 

@@ -98,7 +98,8 @@ def _generate(folder: Path) -> None:
 
 
 def time_report(linktune: Path) -> None:
-    run([ROOT / "scripts/install-packages", "chromium", "chromium-driver", "time"])
+    run([ROOT / "scripts/install-packages", "chromium", "chromium-driver",
+         "time"])
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         say("generating remarks")

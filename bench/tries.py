@@ -21,6 +21,10 @@ from .trial import Trial
 
 Figures = dict[str, Any]
 
+# The columns of the benchmark's usual figure, and those that are built as
+# `linktune try` builds.
+PAIRS = [("plain", "relink"), ("bare", "relink-own")]
+
 
 def _try(linktune: Path, project: Path, build: str, train: str,
          test: str) -> Figures:
@@ -52,7 +56,7 @@ def _line(trial: Trial) -> str:
 
 
 def on_program(store: Store, settings: Settings, program: Program,
-               benchmark: float) -> Figures:
+               benchmark: list[float]) -> Figures:
     recipe = PROGRAMS[program.name]
     if recipe.build_system:
         raise BenchError("--try takes the programs of the small suite")
@@ -69,14 +73,18 @@ def on_program(store: Store, settings: Settings, program: Program,
 
 
 def table(found: Mapping[str, Figures]) -> str:
+    def row(name: str, one: Figures) -> list[str]:
+        low, high = one["low"], one["high"]
+        return [name, f"{one['speedup']:.3f}", f"{low:.3f} to {high:.3f}",
+                *(f"{figure:.3f} {'in' if low <= figure <= high else 'out'}"
+                  for figure in one["benchmark"]),
+                str(one["rounds"]), f"{one['elapsed']:.0f}"]
+
     return markdown("`linktune try` beside the benchmark", [
-        ["Program", "Benchmark", "`try`", "Its interval", "Holds it", "Rounds",
-         "Seconds in all"],
-        *([name, f"{one['benchmark']:.3f}", f"{one['speedup']:.3f}",
-           f"{one['low']:.3f} to {one['high']:.3f}",
-           "yes" if one["low"] <= one["benchmark"] <= one["high"] else "no",
-           str(one["rounds"]), f"{one['elapsed']:.0f}"]
-          for name, one in found.items())])
+        ["Program", "`try`", "Its interval",
+         *(f"`{after}` against `{before}`" for before, after in PAIRS),
+         "Rounds", "Seconds in all"],
+        *(row(name, one) for name, one in found.items())])
 
 
 def on_equal_builds(linktune: Path, toolchain: Toolchain, tries: int) -> None:

@@ -73,12 +73,14 @@ Error Test::findPrograms(const ProjectBuild &Built, const Meter &M,
   return Error::success();
 }
 
-/// Tools keep their own records in hidden files, such as .ninja_log.
-std::vector<std::string> Test::outputsSince(FileTime Began) const {
+/// Tools keep their own records in hidden files, such as .ninja_log. And a copy
+/// of one of the programs that have \p BuildIDs must differ between builds.
+std::vector<std::string> Test::outputsSince(FileTime Began,
+                                            const StringSet<> &BuildIDs) const {
   std::vector<std::string> Paths = W.filesWritten(Began);
   erase_if(Paths, [&](StringRef Path) {
     return sys::path::filename(Path).starts_with(".") ||
-           !buildIDAt(Path).empty();
+           BuildIDs.contains(buildIDAt(Path));
   });
   return Paths;
 }
@@ -99,7 +101,7 @@ Expected<Variant> Test::survey(const ProjectBuild &Built, Progress &Shown) {
                      "--test './app input'");
     if (IsFirst) {
       Usual = *Result;
-      Written = outputsSince(Began);
+      Written = outputsSince(Began, Built.BuildIDs);
       continue;
     }
     if (Usual.succeeded() && !Result->succeeded())
@@ -118,7 +120,7 @@ Expected<Variant> Test::survey(const ProjectBuild &Built, Progress &Shown) {
                    "', and not the one that was built; name it by a relative "
                    "path");
 
-    std::vector<std::string> Again = outputsSince(Began), Both;
+    std::vector<std::string> Again = outputsSince(Began, Built.BuildIDs), Both;
     std::set_intersection(Written.begin(), Written.end(), Again.begin(),
                           Again.end(), std::back_inserter(Both));
     Both.resize(std::min(Both.size(), MaxFilesNamed));
@@ -171,7 +173,7 @@ Error Test::measure(const Variant &Build, Runs &Costs, Behaviour &Outputs) {
   if (!WritesOthers)
     return Error::success();
   std::string Others;
-  for (const std::string &Path : outputsSince(Began))
+  for (const std::string &Path : outputsSince(Began, Build.BuildIDs))
     if (!is_contained(Written, Path)) {
       auto File = Read(Path);
       Others += File->getBuffer().take_front(

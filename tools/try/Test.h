@@ -35,7 +35,8 @@ public:
 
 private:
   llvm::Expected<Exit> run(Meter &M, double Seconds);
-  std::vector<std::string> outputsSince(FileTime Began) const;
+  std::vector<std::string>
+  outputsSince(FileTime Began, const llvm::StringSet<> &BuildIDs) const;
   llvm::Error failure(const llvm::Twine &Cause) const;
   llvm::Error findPrograms(const ProjectBuild &Built, const Meter &M,
                            Variant &Baseline) const;

@@ -16,7 +16,7 @@ RustProgram::Identity RustProgram::Identity::of(StringRef Name) {
   std::string Path = rustPath(Name).value_or(Name.str()),
               Short = shortRustPath(Path);
   return {xxh3_64bits(StringRef(Short).substr(Short.rfind(':') + 1)),
-          xxh3_64bits(Path)};
+          xxh3_64bits(Short), xxh3_64bits(Path)};
 }
 
 StringRef RustProgram::addFunction(StringRef Name, StringRef DebugName) {
@@ -79,7 +79,8 @@ private:
                       const Recorded &Then) const;
   void pair(Recorded &Then, StringRef Now);
   void pairIfAlone(Recorded &Then, bool AmongFree);
-  void pairAll();
+  void pairRound(bool AmongFree);
+  void addSuccessors();
   void findAlike(Recorded &Then) const;
   void pairIdle();
 
@@ -88,11 +89,14 @@ private:
   MapVector<StringRef, Recorded> Ran;
   /// The present name of each function that never ran, if it has one.
   StringMap<StringRef> Idle;
+  /// The same functions, in the order of their names.
+  std::vector<std::pair<StringRef, Identity>> IdleThen;
   /// The program's functions, by path and instance.
   DenseMap<std::pair<uint64_t, uint64_t>, std::vector<const Entry *>> Twins;
   DenseSet<StringRef> Taken;
   /// In the order in which they were paired.
   std::vector<const Recorded *> Paired;
+  size_t NumFollowed = 0;
 };
 
 RustProgram::Identity RustProgram::Matcher::identityThen(StringRef Name) const {
@@ -135,11 +139,22 @@ RustProgram::Matcher::Matcher(const RustProgram &Program,
   for (auto &[Name, F] : Ran)
     static_cast<Identity &>(F) = identityThen(Name);
   for (StringRef Name : Profile.idleFunctions())
-    if (isRustName(Name) && !Ran.contains(stemOf(Name)))
-      Idle.try_emplace(stemOf(Name));
+    if (StringRef Stem = stemOf(Name); isRustName(Name) &&
+                                       !Ran.contains(Stem) &&
+                                       Idle.try_emplace(Stem).second)
+      IdleThen.emplace_back(Stem, identityThen(Stem));
+  sort(IdleThen, less_first());
   for (const Entry &F : Program.Functions)
     Twins[F.second.key()].push_back(&F);
-  pairAll();
+
+  for (auto &[Name, F] : Ran)
+    if (Program.Functions.contains(Name))
+      pair(F, Name);
+  pairRound(/*AmongFree=*/false);
+  // This finds twins that are the last of their kind to be free.
+  pairRound(/*AmongFree=*/true);
+  addSuccessors();
+  pairRound(/*AmongFree=*/true);
   for (Recorded &F : make_second_range(Ran))
     findAlike(F);
   pairIdle();
@@ -203,29 +218,62 @@ void RustProgram::Matcher::pairIfAlone(Recorded &Then, bool AmongFree) {
     pair(Then, (*Fit.begin())->getKey());
 }
 
-void RustProgram::Matcher::pairAll() {
-  for (auto &[Name, F] : Ran)
-    if (Program.Functions.contains(Name))
-      pair(F, Name);
-  size_t NumFollowed = 0;
-  // The second round finds twins that are the last of their kind to be free.
-  for (bool AmongFree : {false, true}) {
-    for (Recorded &F : make_second_range(Ran))
-      if (F.Now.empty())
-        pairIfAlone(F, AmongFree);
-    // The list grows as it is walked.
-    for (; NumFollowed != Paired.size(); ++NumFollowed) {
-      const Recorded &Caller = *Paired[NumFollowed];
-      for (auto [Offset, Name] : Caller.Calls) {
-        Recorded &Callee = Ran.find(Name)->second;
-        StringRef Now =
-            Callee.Now.empty() ? calleeNow(Caller.Now, Offset, Callee) : "";
-        if (!Now.empty() &&
-            (Program.Functions.at(Now).HasBody || !Callee.HadBody))
-          pair(Callee, Now);
-      }
+void RustProgram::Matcher::pairRound(bool AmongFree) {
+  for (Recorded &F : make_second_range(Ran))
+    if (F.Now.empty())
+      pairIfAlone(F, AmongFree);
+  // The list grows as it is walked.
+  for (; NumFollowed != Paired.size(); ++NumFollowed) {
+    const Recorded &Caller = *Paired[NumFollowed];
+    for (auto [Offset, Name] : Caller.Calls) {
+      Recorded &Callee = Ran.find(Name)->second;
+      StringRef Now =
+          Callee.Now.empty() ? calleeNow(Caller.Now, Offset, Callee) : "";
+      if (!Now.empty() &&
+          (Program.Functions.at(Now).HasBody || !Callee.HadBody))
+        pair(Callee, Now);
     }
   }
+}
+
+/// A function that is seldom called may have no call in the profile. If it is
+/// gone, the instances of its generic that are new count as its twins. A merge
+/// puts one instance in place of one, so more new than gone is another change.
+void RustProgram::Matcher::addSuccessors() {
+  struct Turnover {
+    size_t NumGone = 0;
+    std::vector<const Entry *> New;
+  };
+  DenseMap<uint64_t, Turnover> Generics;
+  auto IsGone = [&](const Identity &Then) {
+    auto Group = Twins.find(Then.key());
+    return Group == Twins.end() || none_of(Group->second, [](const Entry *F) {
+             return F->second.HasBody;
+           });
+  };
+  DenseSet<std::pair<uint64_t, uint64_t>> Known;
+  std::vector<const Recorded *> Lost;
+  for (const Recorded &F : make_second_range(Ran)) {
+    Known.insert(F.key());
+    if (F.HadBody && F.Now.empty() && IsGone(F)) {
+      Lost.push_back(&F);
+      ++Generics[F.Generic].NumGone;
+    }
+  }
+  for (const Identity &F : make_second_range(IdleThen)) {
+    Known.insert(F.key());
+    if (IsGone(F))
+      ++Generics[F.Generic].NumGone;
+  }
+  for (const Entry &F : Program.Functions)
+    if (auto Found = Generics.find(F.second.Generic);
+        Found != Generics.end() && F.second.HasBody &&
+        !Known.contains(F.second.key()) && !Taken.contains(F.getKey()))
+      Found->second.New.push_back(&F);
+  for (const Recorded *F : Lost)
+    if (const Turnover &T = Generics[F->Generic];
+        T.New.size() <= std::min(T.NumGone, MaxAlike))
+      Twins[F->key()] = T.New;
 }
 
 void RustProgram::Matcher::findAlike(Recorded &Then) const {
@@ -267,10 +315,8 @@ void RustProgram::Matcher::pairIdle() {
       return A->getKey() < B->getKey();
     });
   }
-  auto Names = to_vector(Idle.keys());
-  sort(Names);
-  for (StringRef Then : Names) {
-    auto Group = Twins.find(identityThen(Then).key());
+  for (const auto &[Then, Was] : IdleThen) {
+    auto Group = Twins.find(Was.key());
     if (Program.Functions.contains(Then) || Group == Twins.end() ||
         Group->second.empty())
       continue;

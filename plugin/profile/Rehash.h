@@ -12,7 +12,8 @@
 //   `Vec<u8>::push` has a copy, and a program may have two versions of a crate.
 // - None has. rustc merges `run<A>` and `run<B>` if their code is the same, and
 //   keeps whichever has the lower hash. All that is inlined in the survivor is
-//   then of its own types too.
+//   then of its own types too. Where the profile has no call to follow, an
+//   instance that is new takes the place of one that is gone.
 //
 // Twins that only pointers lead to are told apart by their lines, and if those
 // are the same, each gets the samples of all. What is still in doubt is left to
@@ -46,10 +47,12 @@ public:
 private:
   class Matcher;
 
-  /// What stays of a name. The first two are hashes.
+  /// What stays of a name. All four are hashes.
   struct Identity {
     /// The function's own name, without its type, module or arguments.
     uint64_t Base = 0;
+    /// Its path without any generic arguments.
+    uint64_t Generic = 0;
     uint64_t Path = 0, Instance = 0;
 
     static Identity of(llvm::StringRef Name);

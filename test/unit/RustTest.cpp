@@ -123,13 +123,39 @@ TEST(Rust, AddsUpVersionsInAMergedProfile) {
             2u);
 }
 
-TEST(Rust, GivesNoInstanceTheSamplesOfAnother) {
-  std::unique_ptr<SampleProfile> Profile =
-      read("_RNvMCs1_1mINtB2_1SmE3sumB2_:9:1\n 1: 9\n");
+/// The samples of m::S<T>::sum for each type in \p Now, after a new version. In
+/// the profile, the first type of \p Then has 1, the next 2, and so on.
+static std::vector<uint64_t> samplesOfInstances(StringRef Then, StringRef Now) {
+  auto Symbol = [](char Version, char Type) {
+    return formatv("_RNvMCs{0}_1mINtB2_1S{1}E3sumB2_", Version, Type).str();
+  };
+  std::string Text;
+  for (auto [Index, Type] : enumerate(Then))
+    Text += formatv("{0}:{1}:1\n 1: {1}\n", Symbol('1', Type), Index + 1);
+  std::unique_ptr<SampleProfile> Profile = read(Text);
   RustProgram Program;
-  Program.addSymbol("_RNvMCs2_1mINtB2_1SdE3sumB2_");
+  for (char Type : Now)
+    Program.addSymbol(Symbol('2', Type));
   Program.rehash(*Profile);
-  EXPECT_EQ(Profile->renamingDigest(), 0u);
+  std::vector<uint64_t> Samples;
+  for (char Type : Now) {
+    auto Found = Profile->instancesOf(Symbol('2', Type));
+    Samples.push_back(Found.empty() ? 0 : Found[0]->Samples->getTotalSamples());
+  }
+  return Samples;
+}
+
+TEST(Rust, GivesNoInstanceTheSamplesOfAnother) {
+  using Samples = std::vector<uint64_t>;
+  EXPECT_EQ(samplesOfInstances("md", "d"), Samples({2}));
+  EXPECT_EQ(samplesOfInstances("m", "md"), Samples({1, 0}));
+  EXPECT_EQ(samplesOfInstances("m", "ad"), Samples({0, 0}));
+}
+
+TEST(Rust, PutsANewInstanceInPlaceOfOneThatIsGone) {
+  using Samples = std::vector<uint64_t>;
+  EXPECT_EQ(samplesOfInstances("mh", "ma"), Samples({1, 2}));
+  EXPECT_EQ(samplesOfInstances("mh", "la"), Samples({3, 3}));
 }
 
 TEST(Rust, FollowsACallToWhicheverInstanceWasKept) {

@@ -58,7 +58,7 @@ CRATES = {
         _script("pulldown-cmark", "-T", partial(markdown.manual, 6000)),
         _script("pulldown-cmark", "-S -P", partial(markdown.forum, 25000))),
     "cbindgen": Crate(
-        "cbindgen", ("cbindgen",), "unicode-ident",
+        "cbindgen", ("cbindgen+clap",), "unicode-ident",
         Workload("--lang c input", generate=partial(crates.engine, 6000)),
         Workload("--lang c++ input", generate=partial(crates.bindings, 6000))),
 }

@@ -26,7 +26,7 @@ static Expected<int> runBackend() {
   Expected<Installation> Files = Installation::find();
   if (!Files)
     return Files.takeError();
-  backend::Scratch Folder;
+  ScratchFolder Folder;
   if (Error E = Folder.create())
     return E;
   Expected<backend::Job> Job =

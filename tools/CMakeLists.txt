@@ -1,6 +1,6 @@
 add_executable(linktune
   Config.cpp Doctor.cpp Flags.cpp Help.cpp Installation.cpp Main.cpp
-  Process.cpp ProfileOutput.cpp)
+  Process.cpp ProfileOutput.cpp Scratch.cpp)
 add_executable(Linktune::linktune ALIAS linktune)
 # The file is linktune-N, as it links the libLLVM of that version.
 set_target_properties(linktune PROPERTIES

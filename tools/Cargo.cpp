@@ -17,7 +17,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
@@ -114,11 +113,11 @@ Expected<int> Job::record() const {
   Expected<std::vector<Artifact>> Made = B->run();
   if (!Made)
     return Made.takeError();
-  std::string Path = sys::Process::GetEnv("PATH").value_or("");
+  Words Folders;
   for (const Artifact &A : *Made)
-    Path.insert(0, (sys::path::parent_path(A.Path) + ":").str());
+    Folders.emplace_back(sys::path::parent_path(A.Path));
   append_range(Recorder, Words{"/bin/sh", "-c", option("--train")});
-  return becomeProgram(Recorder, {"PATH=" + Path});
+  return becomeProgram(Recorder, {pathWith(Folders)});
 }
 
 Expected<int> Job::build() const {

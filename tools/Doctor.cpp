@@ -10,6 +10,8 @@
 #include "plugin/remarks/Stamp.h"
 #include "tools/Command.h"
 #include "tools/Installation.h"
+#include "tools/Process.h"
+#include "tools/Scratch.h"
 #include "tools/check/Executable.h"
 #include "tools/record/Readiness.h"
 #include "llvm/ADT/StringExtras.h"
@@ -17,7 +19,6 @@
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -41,11 +42,6 @@ namespace {
 /// The checks of the toolchain. Each stands on those before it.
 class Examination {
 public:
-  ~Examination() {
-    if (!Folder.empty())
-      std::ignore = sys::fs::remove_directories(Folder);
-  }
-
   Expected<std::string> checkPlugin();
   Expected<std::string> checkCompiler();
   Expected<std::string> checkLinker();
@@ -54,11 +50,10 @@ public:
 
 private:
   Expected<std::string> checkLink(StringRef Mode);
-  std::string path(StringRef Name) const { return (Folder + "/" + Name).str(); }
   Expected<std::string> run(ArrayRef<StringRef> Words,
                             ArrayRef<std::string> More = {}) const;
 
-  SmallString<128> Folder;
+  ScratchFolder Folder;
   std::string Compiler;
   Installation::Flags CompileFlags, LinkFlags;
 };
@@ -68,18 +63,19 @@ private:
 /// Runs a command and returns what it printed, as the error if it failed.
 Expected<std::string> Examination::run(ArrayRef<StringRef> Words,
                                        ArrayRef<std::string> More) const {
-  SmallVector<StringRef> Args(Words);
+  std::vector<std::string> Args(Words.begin(), Words.end());
   append_range(Args, More);
-  std::string Log = path("log"), Failure;
+  std::string Log = Folder.file("log");
   std::ignore = sys::fs::remove(Log);
-  int Status =
-      sys::ExecuteAndWait(Args[0], Args, std::nullopt,
-                          {StringRef(), StringRef(Log), StringRef(Log)},
-                          /*SecondsToWait=*/120, /*MemoryLimit=*/0, &Failure);
+  Expected<int> Status =
+      runProgram(Args, {}, {StringRef(), StringRef(Log), StringRef(Log)},
+                 /*SecondsToWait=*/120);
+  if (!Status)
+    return Status.takeError();
   auto Output = MemoryBuffer::getFile(Log);
   std::string Text = Output ? (*Output)->getBuffer().trim().str() : "";
-  if (Status != 0)
-    return createStringError("'" + Args[0] + "' failed: " + Failure + Text);
+  if (*Status)
+    return createStringError("'" + Words[0] + "' failed: " + Text);
   return Text;
 }
 
@@ -95,10 +91,8 @@ Expected<std::string> Examination::checkPlugin() {
 }
 
 Expected<std::string> Examination::checkCompiler() {
-  if (std::error_code EC = sys::fs::createUniqueDirectory("linktune", Folder))
-    return createStringError("cannot make a temporary folder (" +
-                             Twine(EC.message()) + "); set TMPDIR");
-
+  if (Error E = Folder.create())
+    return E;
   if (Error E = findClang(CompilerOpt).moveInto(Compiler))
     return E;
 
@@ -121,8 +115,9 @@ Expected<std::string> Examination::checkLinker() {
 }
 
 Expected<std::string> Examination::checkLink(StringRef Mode) {
-  std::string Source = path("main.c"), Profile = path("main.prof"),
-              Object = path("main.o"), Program = path("main");
+  std::string Source = Folder.file("main.c"),
+              Profile = Folder.file("main.prof"),
+              Object = Folder.file("main.o"), Program = Folder.file("main");
   auto Write = [](StringRef Path, StringRef Text) {
     return writeToOutput(Path, [&](raw_ostream &OS) {
       OS << Text;

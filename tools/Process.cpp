@@ -1,11 +1,12 @@
 //===- Process.cpp - Runs other programs, and waits for them --------------===//
 
 #include "tools/Process.h"
+#include "tools/Scratch.h"
 #include "tools/convert/Output.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include <unistd.h>
 
@@ -23,15 +24,31 @@ linktune::environmentWith(ArrayRef<std::string> Settings) {
   return All;
 }
 
+std::string linktune::pathWith(ArrayRef<std::string> Folders) {
+  std::vector<std::string> All = Folders;
+  if (std::optional<std::string> Present = sys::Process::GetEnv("PATH"))
+    All.push_back(*Present);
+  return "PATH=" + join(All, ":");
+}
+
+std::vector<char *> linktune::pointersTo(ArrayRef<std::string> Strings) {
+  std::vector<char *> Pointers;
+  for (const std::string &Text : Strings)
+    Pointers.push_back(const_cast<char *>(Text.c_str()));
+  Pointers.push_back(nullptr);
+  return Pointers;
+}
+
 static Expected<std::string> findProgram(StringRef Name) {
   if (ErrorOr<std::string> Path = sys::findProgramByName(Name))
     return *Path;
   return createStringError("'" + Name + "' is not on PATH");
 }
 
-static Expected<int> execute(ArrayRef<std::string> Words,
-                             ArrayRef<std::string> Settings,
-                             ArrayRef<std::optional<StringRef>> Redirects) {
+Expected<int> linktune::runProgram(ArrayRef<std::string> Words,
+                                   ArrayRef<std::string> Settings,
+                                   ArrayRef<std::optional<StringRef>> Redirects,
+                                   unsigned SecondsToWait) {
   Expected<std::string> Path = findProgram(Words[0]);
   if (!Path)
     return Path.takeError();
@@ -39,43 +56,54 @@ static Expected<int> execute(ArrayRef<std::string> Words,
   std::string Failure;
   int Status = sys::ExecuteAndWait(
       *Path, to_vector_of<StringRef>(Words),
-      ArrayRef<StringRef>(to_vector_of<StringRef>(Environment)), Redirects, 0,
-      0, &Failure);
+      ArrayRef<StringRef>(to_vector_of<StringRef>(Environment)), Redirects,
+      SecondsToWait,
+      /*MemoryLimit=*/0, &Failure);
   if (Status < 0)
-    return createStringError(Twine(*Path) + ": " + Failure);
+    return createStringError("'" + Twine(*Path) + "' failed: " + Failure);
   return Status;
-}
-
-Expected<int> linktune::runProgram(ArrayRef<std::string> Words) {
-  return execute(Words, {}, {});
 }
 
 Expected<Capture> linktune::captureProgram(ArrayRef<std::string> Words,
                                            Errors Stream,
                                            ArrayRef<std::string> Settings) {
-  SmallString<128> Log;
-  if (std::error_code EC = sys::fs::createTemporaryFile("linktune", "", Log))
-    return createStringError("cannot make a temporary file (" +
-                             Twine(EC.message()) + "); set TMPDIR");
-  FileRemover Remover(Log);
-  std::optional<StringRef> Redirects[] = {StringRef(), Log.str(), std::nullopt};
+  Expected<ScratchFile> Output = ScratchFile::create();
+  if (!Output)
+    return Output.takeError();
+  std::optional<StringRef> Redirects[] = {StringRef(), Output->path(),
+                                          std::nullopt};
   if (Stream == Errors::Hidden)
     Redirects[2] = StringRef();
-  Expected<int> Status = execute(Words, Settings, Redirects);
+  Expected<int> Status = runProgram(Words, Settings, Redirects);
   if (!Status)
     return Status.takeError();
-  auto Text = MemoryBuffer::getFile(Log);
+  auto Text = Output->read();
   if (!Text)
-    return createFileError(Log, Text.getError());
+    return Text.takeError();
   return Capture{*Status, (*Text)->getBuffer().str()};
 }
 
-static std::vector<char *> terminated(ArrayRef<std::string> Strings) {
-  std::vector<char *> Pointers;
-  for (const std::string &Text : Strings)
-    Pointers.push_back(const_cast<char *>(Text.c_str()));
-  Pointers.push_back(nullptr);
-  return Pointers;
+Expected<std::unique_ptr<MemoryBuffer>>
+linktune::outputOf(ArrayRef<std::string> Words) {
+  Expected<ScratchFile> Output = ScratchFile::create();
+  if (!Output)
+    return Output.takeError();
+  Expected<ScratchFile> Log = ScratchFile::create();
+  if (!Log)
+    return Log.takeError();
+  Expected<int> Status =
+      runProgram(Words, {}, {StringRef(), Output->path(), Log->path()});
+  bool Failed = !Status || *Status;
+  std::string Failure = toString(Status.takeError());
+  auto Messages = Log->read();
+  if (!Messages)
+    return Messages.takeError();
+  StringRef Text = (*Messages)->getBuffer();
+  if (Failed)
+    return createStringError(
+        Words[0] + " failed: " + StringRef(Text.str() + Failure).trim());
+  errs() << Text;
+  return Output->read();
 }
 
 Error linktune::becomeProgram(ArrayRef<std::string> Words,
@@ -84,8 +112,8 @@ Error linktune::becomeProgram(ArrayRef<std::string> Words,
   if (!Path)
     return Path.takeError();
   outs().flush();
-  execve(Path->c_str(), terminated(Words).data(),
-         terminated(environmentWith(Settings)).data());
+  execve(Path->c_str(), pointersTo(Words).data(),
+         pointersTo(environmentWith(Settings)).data());
   return createFileError(*Path, errnoAsErrorCode());
 }
 

@@ -1,9 +1,9 @@
 //===- CommandLine.cpp - A command that a job runs ------------------------===//
 
 #include "tools/backend/CommandLine.h"
+#include "tools/Process.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Program.h"
-#include <unistd.h>
 
 using namespace llvm;
 using linktune::backend::CommandLine;
@@ -52,22 +52,9 @@ void CommandLine::removeWithValue(StringRef Flag,
 
 Expected<bool> CommandLine::execute(ArrayRef<std::string> Variables,
                                     std::optional<StringRef> Log) const {
-  SmallVector<StringRef> Environment(Variables.begin(), Variables.end());
-  for (char **Old = environ; *Old; ++Old)
-    if (none_of(Variables, [&](StringRef New) {
-          return New.split('=').first == StringRef(*Old).split('=').first;
-        }))
-      Environment.push_back(*Old);
-
-  std::string Program = Words.front();
-  if (ErrorOr<std::string> Found = sys::findProgramByName(Program))
-    Program = *Found;
-  std::string Problem;
-  int Status = sys::ExecuteAndWait(
-      Program, SmallVector<StringRef>(Words.begin(), Words.end()), Environment,
-      {std::nullopt, std::nullopt, Log}, /*SecondsToWait=*/0,
-      /*MemoryLimit=*/0, &Problem);
-  if (Status < 0)
-    return createStringError("'" + Twine(Program) + "' failed: " + Problem);
-  return Status == 0;
+  Expected<int> Status =
+      runProgram(Words, Variables, {std::nullopt, std::nullopt, Log});
+  if (!Status)
+    return Status.takeError();
+  return *Status == 0;
 }

@@ -20,6 +20,7 @@
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
+using namespace linktune;
 using namespace linktune::backend;
 
 static constexpr StringLiteral Defaults = R"(
@@ -93,7 +94,7 @@ static std::vector<CommandLine> readCommands(StringRef Text) {
 
 static Expected<std::vector<CommandLine>>
 askDriver(const std::string &Clang, ArrayRef<const char *> Arguments,
-          const Scratch &Folder) {
+          const ScratchFolder &Folder) {
   std::string Config = Folder.file("defaults.cfg"), Log = Folder.file("log");
   if (Error E = writeToOutput(Config, [&](raw_ostream &OS) {
         OS << Defaults;
@@ -127,7 +128,7 @@ askDriver(const std::string &Clang, ArrayRef<const char *> Arguments,
 }
 
 Expected<Job> linktune::backend::planJob(ArrayRef<const char *> Given,
-                                         const Scratch &Folder) {
+                                         const ScratchFolder &Folder) {
   BumpPtrAllocator Memory;
   SmallVector<const char *> Arguments(Given);
   if (Error E = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)

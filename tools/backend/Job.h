@@ -18,40 +18,10 @@
 #ifndef LINKTUNE_TOOLS_BACKEND_JOB_H
 #define LINKTUNE_TOOLS_BACKEND_JOB_H
 
+#include "tools/Scratch.h"
 #include "tools/backend/CommandLine.h"
-#include "llvm/ADT/SmallString.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace linktune::backend {
-
-/// A folder for the temporary files of a job, which goes when this does.
-class Scratch {
-public:
-  Scratch() = default;
-  Scratch(const Scratch &) = delete;
-  Scratch &operator=(const Scratch &) = delete;
-  ~Scratch() {
-    if (!Path.empty())
-      std::ignore = llvm::sys::fs::remove_directories(Path);
-  }
-
-  llvm::Error create() {
-    llvm::SmallString<128> Made;
-    if (auto Code = llvm::sys::fs::createUniqueDirectory("linktune", Made))
-      return llvm::createStringError(
-          "cannot make a temporary folder: " + llvm::Twine(Code.message()) +
-          "; set TMPDIR to a writable one");
-    Path = Made.str();
-    return llvm::Error::success();
-  }
-
-  std::string file(llvm::StringRef Name) const {
-    return Path + "/" + Name.str();
-  }
-
-private:
-  std::string Path;
-};
 
 struct Job {
   /// The `clang -cc1` that compiles the bitcode.
@@ -64,14 +34,14 @@ struct Job {
 
 /// Turns the arguments that Clang would be given into the commands to run.
 llvm::Expected<Job> planJob(llvm::ArrayRef<const char *> Arguments,
-                            const Scratch &Folder);
+                            const ScratchFolder &Folder);
 
 /// Prints the commands as `clang -###` does, but with `linktune backend` as the
 /// compiler, so that running them runs the plugin.
 void print(const Job &J, llvm::raw_ostream &OS);
 
 /// Writes the job's output, whole or not at all.
-llvm::Error run(Job J, llvm::StringRef Plugin, const Scratch &Folder);
+llvm::Error run(Job J, llvm::StringRef Plugin, const ScratchFolder &Folder);
 
 } // namespace linktune::backend
 

@@ -26,6 +26,7 @@
 #include <fcntl.h>
 
 using namespace llvm;
+using namespace linktune;
 using namespace linktune::backend;
 
 /// The word of a `clang -cc1` that names its input.
@@ -47,7 +48,8 @@ static bool linkHadProfile(const ModuleSummaryIndex &Index) {
 /// empty. Returns whether Clang will run its ThinLTO back end.
 static Expected<bool> prepareInput(CommandLine &Compile,
                                    const ModuleSummaryIndex *Index,
-                                   StringRef IndexPath, const Scratch &Folder) {
+                                   StringRef IndexPath,
+                                   const ScratchFolder &Folder) {
   std::string &Input = inputOf(Compile);
   auto File = MemoryBuffer::getFile(Input);
   if (!File)
@@ -142,7 +144,7 @@ static void describeLink(CommandLine &Compile,
 /// there. Linktune's is the last. Returns whether Clang succeeded.
 static Expected<bool> executeHooked(const CommandLine &Compile,
                                     ArrayRef<std::string> Plugins,
-                                    const Scratch &Folder) {
+                                    const ScratchFolder &Folder) {
   // LD_PRELOAD cannot hold a path with a space or a colon, so Clang inherits
   // the open file.
   std::string Hook =
@@ -188,7 +190,8 @@ static Expected<std::string> redirectOutput(Job &J, const std::string &Staged) {
   return Output;
 }
 
-Error linktune::backend::run(Job J, StringRef Plugin, const Scratch &Folder) {
+Error linktune::backend::run(Job J, StringRef Plugin,
+                             const ScratchFolder &Folder) {
   std::string IndexPath = J.Compile.joinedValue("-fthinlto-index=");
   if (IndexPath.empty())
     return createStringError("give -fthinlto-index=FILE, with the index that a "

@@ -9,7 +9,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
@@ -29,12 +28,11 @@ CrateBuilder::CrateBuilder(Workspace &W, Runner &Run, StringRef Clang,
       NewProfile(NewProfile) {
   // The usual name may be a link to where the user's own programs are.
   W.Omitted = {P.TargetFolder, W.Project + "/target"};
-  std::string Path = sys::Process::GetEnv("PATH").value_or("");
+  Words Folders;
   for (const Artifact &Made : this->Baseline)
-    Path.insert(
-        0, (W.copy() + "/" + sys::path::parent_path(placeOf(P, Made)) + ":")
-               .str());
-  W.Settings = {"PATH=" + Path};
+    Folders.push_back(W.copy() + "/" +
+                      sys::path::parent_path(placeOf(P, Made)).str());
+  W.Settings = {pathWith(Folders)};
   Latest.HowToRun =
       "; run one by its name, and not through Cargo, as in --test 'app input'";
 }

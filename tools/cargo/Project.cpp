@@ -2,9 +2,9 @@
 
 #include "tools/cargo/Project.h"
 #include "tools/Process.h"
+#include "tools/Scratch.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -71,12 +71,10 @@ static Error findFolders(Project &P, const Arguments &Args) {
 
 /// The words of all the calls of rustc that Cargo makes before it builds.
 static Expected<Words> overhear(const Project &P, const Arguments &Args) {
-  SmallString<128> Folder;
-  if (std::error_code EC = fs::createUniqueDirectory("linktune", Folder))
-    return createStringError("cannot make a temporary folder (" +
-                             Twine(EC.message()) + "); set TMPDIR");
-  std::string Spy = (Folder + "/rustc").str();
-  FileRemover RemoveFolder(Folder), RemoveSpy(Spy), RemoveLog(Spy + ".log");
+  ScratchFolder Folder;
+  if (Error E = Folder.create())
+    return E;
+  std::string Spy = Folder.file("rustc");
   if (Error E = writeScript(Spy, R"(printf '%s\n' "$@" >>"$0.log"; exec "$@")"))
     return E;
   // This changes nothing. It asks before it fails for want of a dependency.

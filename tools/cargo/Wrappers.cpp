@@ -75,8 +75,7 @@ Expected<Words> Orders::publish(StringRef Folder, StringRef ToolDigest,
       CompileKey +
           ("=" + digestOf(CompileFlags, join(C, "\n") + ToolDigest.str())),
       LinkKey + ("=" + digestOf(LinkFlags, Remarks + LinkDigest.str())),
-      "RUSTC_WRAPPER=" + Path("rustc"),
-      ("PATH=" + Folder + ":" + variable("PATH")).str()};
+      "RUSTC_WRAPPER=" + Path("rustc"), pathWith({Folder.str()})};
   if (!Recorder.empty())
     Settings.push_back("CARGO_TARGET_" +
                        StringRef(underscored(Target)).upper() +

@@ -1,11 +1,12 @@
 //===- BranchRecords.cpp - A profile from hardware branch records ---------===//
 
 #include "tools/import/BranchRecords.h"
+#include "tools/Process.h"
+#include "tools/Scratch.h"
 #include "tools/convert/DebugFile.h"
 #include "tools/convert/Messages.h"
 #include "tools/convert/RangeFile.h"
 #include "tools/import/Disassembler.h"
-#include "tools/import/Subprocess.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/ProfileData/SampleProfReader.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -108,10 +109,10 @@ runProfgen(const Samples &Seen, unsigned Number, ArrayRef<Edge> Edges) {
     return Ranges.takeError();
   if (Error E = writeRangeFile(Ranges->path(), Seen.Binaries, Number, Edges))
     return E;
-  return runProgram({*Profgen, "--binary", Seen.Binaries.path(Number),
-                     "--debug-binary", File.debugObject().getFileName(),
-                     "--unsymbolized-profile", Ranges->path(), "--use-offset=0",
-                     "--format=text", "--output", "-"});
+  return outputOf({*Profgen, "--binary", Seen.Binaries.path(Number).str(),
+                   "--debug-binary", File.debugObject().getFileName().str(),
+                   "--unsymbolized-profile", Ranges->path().str(),
+                   "--use-offset=0", "--format=text", "--output", "-"});
 }
 
 Expected<size_t> linktune::writeByProfgen(StringRef Path, ProfileFormat Format,

@@ -1,8 +1,8 @@
 //===- PerfData.cpp - An input of either kind -----------------------------===//
 
 #include "tools/import/PerfData.h"
+#include "tools/Process.h"
 #include "tools/import/BranchRecords.h"
-#include "tools/import/Subprocess.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/bit.h"
@@ -83,10 +83,11 @@ static Expected<PerfScript> readPerfData(StringRef Path) {
         "reading perf.data needs perf, which is not on PATH; install it, or "
         "give the output of `perf script --show-mmap-events`");
   // Without --force, perf refuses another user's file, even to root.
-  auto Read = [&](StringRef Verb, ArrayRef<StringRef> Options) {
-    SmallVector<StringRef> Command = {*Perf, Verb, "--force", "--input", Path};
+  auto Read = [&](const char *Verb, ArrayRef<std::string> Options) {
+    std::vector<std::string> Command = {*Perf, Verb, "--force", "--input",
+                                        Path.str()};
     append_range(Command, Options);
-    return runProgram(Command);
+    return outputOf(Command);
   };
   auto Events = Read("evlist", {"--verbose"});
   if (!Events)

@@ -52,14 +52,6 @@ Error Runner::pulse() {
   return Interruption ? createStringError("interrupted") : Error::success();
 }
 
-static std::vector<char *> pointersTo(ArrayRef<std::string> Strings) {
-  std::vector<char *> Pointers;
-  for (const std::string &S : Strings)
-    Pointers.push_back(const_cast<char *>(S.c_str()));
-  Pointers.push_back(nullptr);
-  return Pointers;
-}
-
 Expected<pid_t> Runner::start(const Invocation &Command, Meter *M) {
   auto Create = [](const std::string &Path) {
     return Descriptor(open(Path.c_str(),

@@ -168,8 +168,11 @@ static void explainFit(const Match &Matched, StringRef Name,
                        const Messages &Say) {
   if (Matched.verdict() == Verdict::Stale && explainStale(Matched, Name, Say))
     return;
-  auto Renamed = losers(Matched, [](const FunctionMatch &F) {
-    return F.How == Fit::Renamed && F.lost() > F.Recovered;
+  // Each crate has its own copy of a small generic, and after a new version
+  // number not all those on one line can be told apart.
+  auto Renamed = losers(Matched, [&](const FunctionMatch &F) {
+    return F.How == Fit::Renamed && F.lost() > F.Recovered &&
+           (!isRustName(F.Name) || F.lost() >= 0.01 * Matched.samples());
   });
   if (!Renamed.empty())
     Say.note(someHave(Renamed.front()->Name, Renamed.size()) +

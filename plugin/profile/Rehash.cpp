@@ -3,6 +3,7 @@
 #include "plugin/profile/Rehash.h"
 #include "plugin/profile/RustNames.h"
 #include "plugin/profile/SampleProfile.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -80,6 +81,7 @@ private:
   void pair(Recorded &Then, StringRef Now);
   void pairIfAlone(Recorded &Then, bool AmongFree);
   void pairRound(bool AmongFree);
+  size_t callsInCommon(const Recorded &Then, const Function &Now) const;
   void addSuccessors();
   void findAlike(Recorded &Then) const;
   void pairIdle();
@@ -236,44 +238,62 @@ void RustProgram::Matcher::pairRound(bool AmongFree) {
   }
 }
 
-/// A function that is seldom called may have no call in the profile. If it is
-/// gone, the instances of its generic that are new count as its twins. A merge
-/// puts one instance in place of one, so more new than gone is another change.
-void RustProgram::Matcher::addSuccessors() {
-  struct Turnover {
-    size_t NumGone = 0;
-    std::vector<const Entry *> New;
-  };
-  DenseMap<uint64_t, Turnover> Generics;
-  auto IsGone = [&](const Identity &Then) {
-    auto Group = Twins.find(Then.key());
-    return Group == Twins.end() || none_of(Group->second, [](const Entry *F) {
-             return F->second.HasBody;
-           });
-  };
-  DenseSet<std::pair<uint64_t, uint64_t>> Known;
-  std::vector<const Recorded *> Lost;
-  for (const Recorded &F : make_second_range(Ran)) {
-    Known.insert(F.key());
-    if (F.HadBody && F.Now.empty() && IsGone(F)) {
-      Lost.push_back(&F);
-      ++Generics[F.Generic].NumGone;
+/// How many of the calls of \p Then, and of its callees, \p Now makes too,
+/// whatever their generic arguments.
+size_t RustProgram::Matcher::callsInCommon(const Recorded &Then,
+                                           const Function &Now) const {
+  constexpr size_t Enough = 256;
+  SmallVector<std::pair<const Recorded *, const Function *>> Common = {
+      {&Then, &Now}};
+  SmallPtrSet<const Recorded *, 16> Seen = {&Then};
+  for (size_t Next = 0; Next != Common.size() && Common.size() < Enough;
+       ++Next) {
+    auto [Old, New] = Common[Next];
+    for (StringRef Name : make_second_range(Old->Calls)) {
+      const Recorded &Callee = Ran.find(Name)->second;
+      const auto *Same = find_if(New->Calls, [&](const auto &Call) {
+        return Call.second->second.Generic == Callee.Generic;
+      });
+      if (Same != New->Calls.end() && Seen.insert(&Callee).second)
+        Common.push_back({&Callee, &Same->second->second});
     }
   }
-  for (const Identity &F : make_second_range(IdleThen)) {
+  return Common.size() - 1;
+}
+
+/// A function that is seldom called may have no call in the profile. If it is
+/// gone, its twins are taken to be the instances of its generic that the
+/// profile does not know, and that have the most calls in common with it.
+void RustProgram::Matcher::addSuccessors() {
+  DenseSet<std::pair<uint64_t, uint64_t>> Known;
+  for (const Identity &F : make_second_range(Ran))
     Known.insert(F.key());
-    if (IsGone(F))
-      ++Generics[F.Generic].NumGone;
-  }
+  for (const Identity &F : make_second_range(IdleThen))
+    Known.insert(F.key());
+  DenseMap<uint64_t, std::vector<const Entry *>> Unknown;
   for (const Entry &F : Program.Functions)
-    if (auto Found = Generics.find(F.second.Generic);
-        Found != Generics.end() && F.second.HasBody &&
-        !Known.contains(F.second.key()) && !Taken.contains(F.getKey()))
-      Found->second.New.push_back(&F);
-  for (const Recorded *F : Lost)
-    if (const Turnover &T = Generics[F->Generic];
-        T.New.size() <= std::min(T.NumGone, MaxAlike))
-      Twins[F->key()] = T.New;
+    if (F.second.HasBody && !Known.contains(F.second.key()) &&
+        !Taken.contains(F.getKey()))
+      Unknown[F.second.Generic].push_back(&F);
+
+  for (const Recorded &Then : make_second_range(Ran)) {
+    if (!Then.HadBody || !Then.Now.empty())
+      continue;
+    std::vector<const Entry *> &Group = Twins[Then.key()];
+    ArrayRef<const Entry *> Others = Unknown[Then.Generic];
+    if (Others.size() > MaxAlike ||
+        any_of(Group, [](const Entry *F) { return F->second.HasBody; }))
+      continue;
+    size_t Most = 0;
+    for (const Entry *Other : Others) {
+      size_t Common = callsInCommon(Then, Other->second);
+      if (Common > Most)
+        Group.clear();
+      if (Common >= Most)
+        Group.push_back(Other);
+      Most = std::max(Most, Common);
+    }
+  }
 }
 
 void RustProgram::Matcher::findAlike(Recorded &Then) const {

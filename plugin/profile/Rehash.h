@@ -12,8 +12,8 @@
 //   `Vec<u8>::push` has a copy, and a program may have two versions of a crate.
 // - None has. rustc merges `run<A>` and `run<B>` if their code is the same, and
 //   keeps whichever has the lower hash. All that is inlined in the survivor is
-//   then of its own types too. Where the profile has no call to follow, an
-//   instance that is new takes the place of one that is gone.
+//   then of its own types too. Where the profile has no call that leads to
+//   it, it is known by the calls that it makes.
 //
 // Twins that only pointers lead to are told apart by their lines, and if those
 // are the same, each gets the samples of all. What is still in doubt is left to

@@ -149,13 +149,35 @@ TEST(Rust, GivesNoInstanceTheSamplesOfAnother) {
   using Samples = std::vector<uint64_t>;
   EXPECT_EQ(samplesOfInstances("md", "d"), Samples({2}));
   EXPECT_EQ(samplesOfInstances("m", "md"), Samples({1, 0}));
-  EXPECT_EQ(samplesOfInstances("m", "ad"), Samples({0, 0}));
 }
 
 TEST(Rust, PutsANewInstanceInPlaceOfOneThatIsGone) {
   using Samples = std::vector<uint64_t>;
   EXPECT_EQ(samplesOfInstances("mh", "ma"), Samples({1, 2}));
   EXPECT_EQ(samplesOfInstances("mh", "la"), Samples({3, 3}));
+}
+
+TEST(Rust, KnowsANewInstanceByItsCalls) {
+  std::unique_ptr<SampleProfile> Profile =
+      read("_RINvCs1_1m3runhE:9:1\n 1: _RINvCs1_1m4stephE:9\n"
+           "  2: 9 _RNvCs1_1m5count:9\n");
+  RustProgram Program;
+  ModuleOutline Outline;
+  // Each of run<i8> and run<f64> has its own step(), which calls another leaf.
+  for (auto [Type, Leaf] : {std::pair("a", "count"), {"d", "print"}}) {
+    auto Add = [&](const Twine &Name) {
+      return Program.addFunction(Name.str(), "");
+    };
+    StringRef Run = Add("_RINvCs2_1m3run" + Twine(Type) + "E"),
+              Step = Add("_RINvCs2_1m4step" + Twine(Type) + "E");
+    Outline.Functions[Run].addCall(1, Step);
+    Outline.Functions[Run].HasBody = true;
+    Outline.Functions[Step].addCall(2, Add("_RNvCs2_1m5" + Twine(Leaf)));
+  }
+  Program.addOutline(Outline);
+  Program.rehash(*Profile);
+  EXPECT_TRUE(Profile->hasSamples("_RINvCs2_1m3runaE"));
+  EXPECT_FALSE(Profile->hasSamples("_RINvCs2_1m3rundE"));
 }
 
 TEST(Rust, FollowsACallToWhicheverInstanceWasKept) {

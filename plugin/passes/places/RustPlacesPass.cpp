@@ -1,4 +1,4 @@
-//===- RustPlacesPass.cpp - Gives Rust's blocks places of their own -------===//
+//===- RustPlacesPass.cpp - Numbers the blocks of Rust lines --------------===//
 
 #include "plugin/passes/places/RustPlacesPass.h"
 #include "plugin/analysis/SourcePlaces.h"

@@ -1,5 +1,4 @@
-//===- RustPlacesPass.h - Gives Rust's blocks places of their own *- C++
-//-*-===//
+//===- RustPlacesPass.h - Numbers the blocks of Rust lines ------*- C++ -*-===//
 //
 // Stable rustc loads no plugin, and writes no discriminators. By the time of
 // the link it has inlined, unrolled and threaded, so one line may be spread

@@ -69,7 +69,7 @@ void Family::addSample(const Member &Owner, PerfRecord::Sample Sample) {
   Result.Ticks.add(Owner.Code->find(Sample.Address));
   if (Sample.State) {
     Sample.State->Code = Owner.Code;
-    Result.Ticks.offer(std::move(*Sample.State), SteadyPeriod);
+    Result.Ticks.offer(std::move(*Sample.State));
   }
 }
 

@@ -17,9 +17,7 @@ namespace linktune {
 
 class Family {
 public:
-  /// Snapshots come every \p SteadyPeriod seconds.
-  Family(Recording &Result, double SteadyPeriod)
-      : Result(Result), SteadyPeriod(SteadyPeriod) {}
+  explicit Family(Recording &Result) : Result(Result) {}
 
   /// Looks at a process that is running already, through one of its threads.
   void meet(pid_t Process, pid_t Thread) { find(Process, Thread); }
@@ -43,7 +41,6 @@ private:
   void removeThread(pid_t Process, pid_t Thread);
 
   Recording &Result;
-  double SteadyPeriod;
   std::map<pid_t, Member> Members;
 };
 

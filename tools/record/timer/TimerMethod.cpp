@@ -25,8 +25,7 @@ namespace {
 class Session {
 public:
   Session(const Rates &Chosen, Recording &Result)
-      : Chosen(Chosen), Result(Result), Events(Chosen),
-        Processes(Result, 1 / Chosen.Steady) {
+      : Chosen(Chosen), Result(Result), Events(Chosen), Processes(Result) {
     Result.Ticks.setPeriod(1 / (Chosen.Steady + Chosen.Dense));
   }
 

@@ -18,10 +18,8 @@ void TimerTally::add(CodeAddress Address) {
   ++Taken;
 }
 
-void TimerTally::offer(Snapshot Thread, double Seconds) {
-  uint64_t Slot =
-      std::uniform_int_distribution<uint64_t>(0, Offered.Count)(Random);
-  Offered += {1, Seconds};
+void TimerTally::offer(Snapshot Thread) {
+  uint64_t Slot = std::uniform_int_distribution<uint64_t>(0, Offered++)(Random);
   if (Snapshots.size() < MaxSnapshots)
     Snapshots.push_back(std::move(Thread));
   else if (Slot < MaxSnapshots)
@@ -55,11 +53,24 @@ TimerTally::hits(function_ref<bool(unsigned)> Matter) const {
   return Hits;
 }
 
+/// The steady timer misses short threads that the dense one sees. So all the
+/// samples give each file its time, and the stacks only divide that.
 StackSamples TimerTally::unwindAll(const BinaryTable &Binaries) const {
   Unwinder Stacks(Binaries);
   StackSamples Result;
-  for (const Snapshot &Thread : Snapshots)
-    Result[Stacks.unwind(Thread)] += {1, Offered.Seconds / Snapshots.size()};
+  std::map<unsigned, uint64_t> StacksIn;
+  for (const Snapshot &Thread : Snapshots) {
+    std::vector<CodeAddress> Stack = Stacks.unwind(Thread);
+    ++StacksIn[binaryOf(Stack.front())];
+    ++Result[Stack].Count;
+  }
+  for (auto &[Stack, Time] : Result) {
+    unsigned Binary = binaryOf(Stack.front());
+    Time.Seconds = ByBinary.at(Binary).Sum * Time.Count / StacksIn[Binary];
+  }
+  for (auto [Address, Seconds] : SecondsAt)
+    if (!StacksIn.count(binaryOf(Address)))
+      Result[{Address}].Seconds = Seconds;
   return Result;
 }
 

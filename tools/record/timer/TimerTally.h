@@ -21,8 +21,8 @@ public:
   void setPeriod(double Seconds) { Period = Seconds; }
 
   void add(CodeAddress Address);
-  /// Offers one of the snapshots that are taken every \p Seconds.
-  void offer(Snapshot Thread, double Seconds);
+  /// Offers the snapshot of a sample that has been added.
+  void offer(Snapshot Thread);
   void addLost(uint64_t Count) { Lost += Count; }
 
   uint64_t taken() const { return Taken; }
@@ -52,7 +52,7 @@ private:
   uint64_t Taken = 0, Lost = 0;
 
   std::vector<Snapshot> Snapshots;
-  TimeSamples Offered;
+  uint64_t Offered = 0;
   std::minstd_rand Random{std::random_device()()};
 };
 

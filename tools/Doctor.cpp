@@ -70,10 +70,11 @@ Expected<std::string> Examination::run(ArrayRef<StringRef> Words,
   Expected<int> Status =
       runProgram(Args, {}, {StringRef(), StringRef(Log), StringRef(Log)},
                  /*SecondsToWait=*/120);
-  if (!Status)
-    return Status.takeError();
   auto Output = MemoryBuffer::getFile(Log);
   std::string Text = Output ? (*Output)->getBuffer().trim().str() : "";
+  if (!Status)
+    return createStringError(
+        StringRef(toString(Status.takeError()) + "\n" + Text).trim());
   if (*Status)
     return createStringError("'" + Words[0] + "' failed: " + Text);
   return Text;

@@ -93,16 +93,15 @@ linktune::outputOf(ArrayRef<std::string> Words) {
     return Log.takeError();
   Expected<int> Status =
       runProgram(Words, {}, {StringRef(), Output->path(), Log->path()});
-  bool Failed = !Status || *Status;
-  std::string Failure = toString(Status.takeError());
   auto Messages = Log->read();
   if (!Messages)
-    return Messages.takeError();
+    return joinErrors(Status.takeError(), Messages.takeError());
   StringRef Text = (*Messages)->getBuffer();
-  if (Failed)
-    return createStringError(
-        Words[0] + " failed: " + StringRef(Text.str() + Failure).trim());
+  if (Status && *Status)
+    return createStringError(Words[0] + " failed: " + Text.trim());
   errs() << Text;
+  if (!Status)
+    return Status.takeError();
   return Output->read();
 }
 

@@ -1,6 +1,7 @@
 //===- Scratch.cpp - Temporary files and folders --------------------------===//
 
 #include "tools/Scratch.h"
+#include "tools/convert/Output.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Signals.h"
@@ -18,6 +19,7 @@ Expected<ScratchFile> ScratchFile::create() {
   if (std::error_code EC =
           sys::fs::createTemporaryFile("linktune", "txt", Path))
     return cannotMake("file", EC);
+  installSignalHandlers();
   sys::RemoveFileOnSignal(Path);
   return ScratchFile(Path);
 }

@@ -2,11 +2,26 @@
 
 #include "tools/convert/Output.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Signals.h"
 #include <csignal>
 #include <filesystem>
 #include <unistd.h>
 
 using namespace llvm;
+
+void linktune::installSignalHandlers() {
+  sigset_t Ignored;
+  sigemptyset(&Ignored);
+  for (int Signal = 1; Signal != NSIG; ++Signal)
+    if (struct sigaction Old;
+        !sigaction(Signal, nullptr, &Old) && Old.sa_handler == SIG_IGN)
+      sigaddset(&Ignored, Signal);
+  // The first call of its kind installs them all.
+  sys::SetInterruptFunction(nullptr);
+  for (int Signal = 1; Signal != NSIG; ++Signal)
+    if (sigismember(&Ignored, Signal) > 0)
+      signal(Signal, SIG_IGN);
+}
 
 /// Unlike real_path(), it follows a link to a file that is not there yet.
 static Expected<std::string> followLinks(StringRef Start) {
@@ -38,6 +53,7 @@ static Error writeFile(StringRef Path, function_ref<Error(int)> Write) {
   Expected<std::string> Target = followLinks(Path);
   if (!Target)
     return Target.takeError();
+  linktune::installSignalHandlers();
   auto Temporary = sys::fs::TempFile::create(*Target + ".tmp-%%%%%%");
   if (!Temporary)
     return Temporary.takeError();

@@ -7,6 +7,11 @@
 
 namespace linktune {
 
+/// Call this before LLVM is asked to remove a file at a fatal signal. By itself
+/// it would also handle the signals that are ignored, as under `nohup`, and the
+/// programs that this one runs would no longer ignore them.
+void installSignalHandlers();
+
 /// Gives \p Write a descriptor for \p Path, or for standard output if that is
 /// "-". A regular file is replaced in one step. Unlike llvm::writeToOutput(),
 /// it replaces no pipe, device or symbolic link, and keeps the old file when

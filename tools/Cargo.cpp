@@ -4,7 +4,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "plugin/profile/SampleProfile.h"
 #include "tools/Command.h"
 #include "tools/Flags.h"
 #include "tools/Process.h"
@@ -56,14 +55,18 @@ void Job::passOn(ArrayRef<StringRef> Names, Words &Command) const {
       Command.push_back((Name + "=" + option(Name)).str());
 }
 
+static std::string profileIn(StringRef Folder) {
+  return (Folder + "/" + trial::ProfileName).str();
+}
+
 /// As with Cargo.lock, it does not matter where in a workspace the user is. But
 /// a member may have a profile of its own.
 std::string Job::profile() const {
   SmallString<128> Given(option("--sample-profile"));
   if (!Given.empty() && !sys::fs::make_absolute(Given))
     return Given.str().str();
-  std::string Own = P.Folder + "/" + trial::ProfileName;
-  return sys::fs::exists(Own) ? Own : P.Workspace + "/" + trial::ProfileName;
+  return profileIn(sys::fs::exists(profileIn(P.Folder)) ? P.Folder
+                                                        : P.Workspace);
 }
 
 Expected<Build> Job::optimised() const {
@@ -78,10 +81,15 @@ Expected<Build> Job::optimised() const {
     return createStringError(
         "there is no profile at '" + Twine(Profile) +
         "'; make one with 'cargo linktune record -- ARGS'");
-  // Otherwise a bad one is found only after all is compiled.
-  if (Error E = SampleProfile::read(Profile).takeError())
-    return E;
-  return Build::optimised(P, Args, Profile, Chosen);
+  if (Args.Own.contains("--sample-profile"))
+    return Build::optimised(P, Args, Profile, Chosen);
+  Words OwnProfiles;
+  for (const std::string &Member : P.Members)
+    if (sys::fs::exists(profileIn(Member)))
+      OwnProfiles.push_back(profileIn(Member));
+  if (sys::fs::exists(profileIn(P.Workspace)))
+    Profile = profileIn(P.Workspace);
+  return Build::optimised(P, Args, Profile, Chosen, OwnProfiles);
 }
 
 Error Job::become(const Build &B, Words Command) const {
@@ -129,11 +137,9 @@ Expected<int> Job::build() const {
   Expected<std::vector<Artifact>> Made = B->run();
   if (!Made)
     return Made.takeError();
-  errs() << "linktune: the profile is "
-         << report::printable(displayPath(profile())) << '\n';
   for (const Artifact &A : *Made)
     errs() << "linktune: built " << report::printable(displayPath(A.Path))
-           << '\n';
+           << " with " << report::printable(displayPath(A.Profile)) << '\n';
   return 0;
 }
 

@@ -1,6 +1,7 @@
 //===- Build.cpp - One run of Cargo ---------------------------------------===//
 
 #include "tools/cargo/Build.h"
+#include "plugin/profile/SampleProfile.h"
 #include "tools/Flags.h"
 #include "tools/Process.h"
 #include "llvm/ADT/StringExtras.h"
@@ -87,14 +88,24 @@ Expected<Build> Build::forRecording(const Project &P, const Arguments &Args) {
 
 Expected<Build> Build::optimised(const Project &P, const Arguments &Args,
                                  StringRef Profile,
-                                 const trial::Choices &Chosen) {
+                                 const trial::Choices &Chosen,
+                                 const Words &OwnProfiles) {
   Expected<Build> B = withLinktune(P, Args);
   if (!B)
     return B;
-  if (Error E = digestOfFile(Profile).moveInto(B->LinkDigest))
-    return E;
+  B->Given.Profile = Profile;
+  B->Given.OwnProfiles = OwnProfiles;
+  for (const std::string &Path :
+       concat<const std::string>(ArrayRef(B->Given.Profile), OwnProfiles)) {
+    // Otherwise a bad one is found only after all is compiled.
+    if (Error E = SampleProfile::read(Path).takeError())
+      return E;
+    Expected<std::string> Digest = digestOfFile(Path);
+    if (!Digest)
+      return Digest.takeError();
+    B->LinkDigest += Path + *Digest;
+  }
   Words Flags = trial::Choices{Chosen.Budget, ""}.linkFlags();
-  Flags.push_back(("-fprofile-sample-use=" + Profile).str());
   // rustc puts its flags after the C library, whose malloc would then prevail.
   // Those of a configuration file come first.
   if (!Chosen.Allocator.empty()) {
@@ -140,7 +151,7 @@ Words Build::listingCommand() const {
   return Command;
 }
 
-std::vector<Artifact> Build::readListing(StringRef Text) {
+std::vector<Artifact> Build::readListing(StringRef Text) const {
   std::vector<Artifact> Made;
   for (StringRef Line : split(Text, '\n')) {
     std::optional<json::Value> Parsed = expectedToOptional(json::parse(Line));
@@ -152,16 +163,18 @@ std::vector<Artifact> Build::readListing(StringRef Text) {
                       *Files = Message->getArray("filenames");
     if (!Kinds || !Files)
       continue;
-    std::string Name = Target->getString("name").value_or("").str();
+    std::string Name = Target->getString("name").value_or("").str(),
+                Profile = Given.profileOf(sys::path::parent_path(
+                    Message->getString("manifest_path").value_or("")));
     if (std::optional<StringRef> Path = Message->getString("executable"))
-      Made.push_back({Name, Path->str(), /*IsProgram=*/true});
+      Made.push_back({Name, Path->str(), /*IsProgram=*/true, Profile});
     // Those of dependencies stay in Cargo's own folder.
     for (const json::Value &File : *Files)
       if (StringRef Path = File.getAsString().value_or("");
           is_contained(*Kinds, json::Value("cdylib")) &&
           Path.ends_with(".so") &&
           !sys::path::parent_path(Path).ends_with("/deps"))
-        Made.push_back({Name, Path.str(), /*IsProgram=*/false});
+        Made.push_back({Name, Path.str(), /*IsProgram=*/false, Profile});
   }
   sort(Made,
        [](const Artifact &A, const Artifact &B) { return A.Path < B.Path; });

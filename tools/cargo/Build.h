@@ -13,6 +13,8 @@ namespace linktune::cargo {
 struct Artifact {
   std::string Name, Path;
   bool IsProgram;
+  /// Empty if it was linked without one.
+  std::string Profile;
 };
 
 class Build {
@@ -22,10 +24,10 @@ public:
   /// With Linktune's flags, no profile, and all the debug information.
   static llvm::Expected<Build> forRecording(const Project &P,
                                             const Arguments &Args);
-  static llvm::Expected<Build> optimised(const Project &P,
-                                         const Arguments &Args,
-                                         llvm::StringRef Profile,
-                                         const trial::Choices &Chosen);
+  /// The profiles are as in Orders.
+  static llvm::Expected<Build>
+  optimised(const Project &P, const Arguments &Args, llvm::StringRef Profile,
+            const trial::Choices &Chosen, const Words &OwnProfiles = {});
 
   /// Has `cargo run` put these words before the program.
   void runUnder(Words Recorder) { Given.Recorder = std::move(Recorder); }
@@ -38,7 +40,7 @@ public:
   /// The command line of a build that lists what it made on its output, and the
   /// reader of that list.
   Words listingCommand() const;
-  static std::vector<Artifact> readListing(llvm::StringRef Text);
+  std::vector<Artifact> readListing(llvm::StringRef Text) const;
   /// Runs that, with Cargo's messages shown.
   llvm::Expected<std::vector<Artifact>> run() const;
 

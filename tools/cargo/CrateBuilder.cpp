@@ -71,7 +71,7 @@ Expected<std::vector<Artifact>> CrateBuilder::run(const Build &B,
   auto Listing = MemoryBuffer::getFile(Command.Output);
   if (!Result->succeeded() || !Listing)
     return errorWithLog("the build failed: it " + Result->describe(), Log);
-  return Build::readListing((*Listing)->getBuffer());
+  return B.readListing((*Listing)->getBuffer());
 }
 
 Error CrateBuilder::buildBaseline() { return install(Baseline); }

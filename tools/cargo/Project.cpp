@@ -34,18 +34,33 @@ static Expected<json::Object> ask(const Words &Command) {
   return std::move(*Parsed->getAsObject());
 }
 
-/// That of the one member of the workspace that the options choose, if any.
-static std::optional<StringRef> chosenManifest(const json::Object &Metadata,
-                                               const Arguments &Args) {
+static SmallVector<const json::Object *> objectsOf(const json::Object &Parent,
+                                                   StringRef Key) {
+  SmallVector<const json::Object *> Objects;
+  if (const json::Array *All = Parent.getArray(Key))
+    for (const json::Value &Each : *All)
+      if (const json::Object *Object = Each.getAsObject())
+        Objects.push_back(Object);
+  return Objects;
+}
+
+/// Whether the options name \p Member or, if they name no package, one of its
+/// programs.
+static bool isChosen(const json::Object &Member, const Arguments &Args) {
   std::vector<StringRef> Names = valuesOf(Args.ForCargo, "-p");
   append_range(Names, valuesOf(Args.ForCargo, "--package"));
-  if (const json::Array *Members = Metadata.getArray("packages");
-      Members && Names.size() == 1)
-    for (const json::Value &Member : *Members)
-      if (const json::Object *M = Member.getAsObject();
-          M && M->getString("name") == Names[0])
-        return M->getString("manifest_path");
-  return std::nullopt;
+  if (!Names.empty())
+    return any_of(Names, [&](StringRef Name) {
+      return Member.getString("name") == Name.split('@').first;
+    });
+  return any_of(objectsOf(Member, "targets"), [&](const json::Object *Target) {
+    const json::Array *Kinds = Target->getArray("kind");
+    return any_of(ArrayRef<StringRef>{"bin", "example"}, [&](StringRef Kind) {
+      return Kinds && is_contained(*Kinds, json::Value(Kind)) &&
+             is_contained(valuesOf(Args.ForCargo, "--" + Kind.str()),
+                          Target->getString("name").value_or(""));
+    });
+  });
 }
 
 static Error findFolders(Project &P, const Arguments &Args) {
@@ -57,9 +72,17 @@ static Error findFolders(Project &P, const Arguments &Args) {
                                  "--format-version=1"}))
                     .moveInto(Metadata))
     return E;
-  P.Folder = sys::path::parent_path(
-      chosenManifest(Metadata, Args)
-          .value_or(Nearest.getString("root").value_or("")));
+  Words Chosen;
+  for (const json::Object *Member : objectsOf(Metadata, "packages")) {
+    P.Members.emplace_back(sys::path::parent_path(
+        Member->getString("manifest_path").value_or("")));
+    if (isChosen(*Member, Args))
+      Chosen.push_back(P.Members.back());
+  }
+  P.Folder =
+      Chosen.size() == 1
+          ? Chosen[0]
+          : sys::path::parent_path(Nearest.getString("root").value_or(""));
   P.Workspace = Metadata.getString("workspace_root").value_or(P.Folder);
   SmallString<128> Target(Args.TargetFolder);
   if (Target.empty())

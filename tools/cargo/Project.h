@@ -21,6 +21,8 @@ struct Project {
   std::string Cargo;
   /// The folders of the package's Cargo.toml, and of the workspace's.
   std::string Folder, Workspace;
+  /// Those of all the workspace's packages.
+  Words Members;
   /// Cargo's own folder for what it builds.
   std::string TargetFolder;
 

@@ -37,6 +37,13 @@ std::string cargo::remarksOfCrate(StringRef Remarks, StringRef Crate,
   return (Remarks + "/" + underscored(Crate) + (IsProgram ? "" : ".so")).str();
 }
 
+std::string Orders::profileOf(StringRef Package) const {
+  for (const std::string &Own : OwnProfiles)
+    if (sys::path::parent_path(Own) == Package)
+      return Own;
+  return Profile;
+}
+
 static std::string digestOf(const Words &Flags, StringRef More) {
   return utohexstr(xxh3_64bits(join(Flags, "\n") + More.str()));
 }
@@ -63,6 +70,8 @@ Expected<Words> Orders::publish(StringRef Folder, StringRef ToolDigest,
                    {"linktune", UsesLinktune},
                    {"compile", CompileFlags},
                    {"link", LinkFlags},
+                   {"profile", Profile},
+                   {"own-profiles", OwnProfiles},
                    {"remarks", Remarks},
                    {"c", C},
                    {"c++", CXX},
@@ -100,9 +109,11 @@ static std::optional<Orders> readOrders() {
   if (Fields && Fields.map("target", O.Target) &&
       Fields.map("linktune", O.UsesLinktune) &&
       Fields.map("compile", O.CompileFlags) &&
-      Fields.map("link", O.LinkFlags) && Fields.map("remarks", O.Remarks) &&
-      Fields.map("c", O.C) && Fields.map("c++", O.CXX) &&
-      Fields.map("recorder", O.Recorder) && Fields.map("wrapper", O.Wrapper))
+      Fields.map("link", O.LinkFlags) && Fields.map("profile", O.Profile) &&
+      Fields.map("own-profiles", O.OwnProfiles) &&
+      Fields.map("remarks", O.Remarks) && Fields.map("c", O.C) &&
+      Fields.map("c++", O.CXX) && Fields.map("recorder", O.Recorder) &&
+      Fields.map("wrapper", O.Wrapper))
     return O;
   return std::nullopt;
 }
@@ -125,6 +136,8 @@ public:
   Words optionsForLLVM() const;
 
 private:
+  std::vector<StringRef> allCodegen(StringRef Name) const;
+
   Words All;
 };
 } // namespace
@@ -147,13 +160,18 @@ std::optional<StringRef> RustcCall::last(StringRef Name) const {
   return Values.empty() ? std::nullopt : std::optional(Values.back());
 }
 
-std::optional<StringRef> RustcCall::codegen(StringRef Name) const {
-  std::optional<StringRef> Found;
+std::vector<StringRef> RustcCall::allCodegen(StringRef Name) const {
+  std::vector<StringRef> Values;
   for (StringRef Flag : {"-C", "--codegen"})
     for (StringRef Setting : valuesOf(All, Flag))
       if (underscored(Setting.split('=').first) == underscored(Name))
-        Found = Setting.split('=').second;
-  return Found;
+        Values.push_back(Setting.split('=').second);
+  return Values;
+}
+
+std::optional<StringRef> RustcCall::codegen(StringRef Name) const {
+  std::vector<StringRef> Values = allCodegen(Name);
+  return Values.empty() ? std::nullopt : std::optional(Values.back());
 }
 
 bool RustcCall::emits(StringRef Kind) const {
@@ -186,17 +204,20 @@ std::string RustcCall::dependencyFile() const {
 /// What it asks of LLVM, most of whose work is now the linker's.
 Words RustcCall::optionsForLLVM() const {
   SmallVector<StringRef> Options;
-  for (StringRef Setting : valuesOf(All, "-C"))
-    if (Setting.consume_front("llvm-args=") ||
-        Setting.consume_front("llvm_args="))
-      SplitString(Setting, Options);
+  for (StringRef Value : allCodegen("llvm-args"))
+    SplitString(Value, Options);
   if (codegen("no-vectorize-loops"))
     Options.push_back("-vectorize-loops=false");
   if (codegen("no-vectorize-slp"))
     Options.push_back("-vectorize-slp=false");
   Words Flags;
-  for (StringRef Option : Options)
-    append_range(Flags, Words{"-Xlinker", ("--mllvm=" + Option).str()});
+  for (StringRef Option : Options) {
+    // LLD parses each by itself, so a value must be joined to its option.
+    if (!Option.starts_with("-") && !Flags.empty())
+      Flags.back() += "=" + Option.str();
+    else
+      append_range(Flags, Words{"-Xlinker", ("--mllvm=" + Option).str()});
+  }
   return Flags;
 }
 
@@ -214,6 +235,10 @@ static Error addFlags(const Orders &O, const RustcCall &Call, Words &Command) {
   if (!O.UsesLinktune)
     return Error::success();
   append_range(Command, asRustLinkFlags(Call.optionsForLLVM()));
+  if (!O.Profile.empty())
+    append_range(Command, asRustLinkFlags(
+                              {"-fprofile-sample-use=" +
+                               O.profileOf(variable("CARGO_MANIFEST_DIR"))}));
   // The profile is not of a test's harness, and the link would say so.
   if (Call.isTest()) {
     erase(Command, RustLinkMessages);

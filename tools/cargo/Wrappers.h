@@ -28,6 +28,10 @@ struct Orders {
   bool UsesLinktune = false;
   /// For rustc's compiles and for its links.
   Words CompileFlags, LinkFlags;
+  /// A link takes the one of OwnProfiles that is in its package's folder, or
+  /// else Profile, unless that is empty.
+  std::string Profile;
+  Words OwnProfiles;
   /// Each link has a folder in this one, unless it is empty.
   std::string Remarks;
   /// A Clang and its flags, for C and for C++.
@@ -36,6 +40,9 @@ struct Orders {
   Words Recorder;
   /// The user's own $RUSTC_WRAPPER, if any.
   std::string Wrapper;
+
+  /// \p Package is a folder.
+  std::string profileOf(llvm::StringRef Package) const;
 
   /// The variables for Cargo. \p Folder gets the scripts. The digests stand for
   /// the files that the flags name.

@@ -8,6 +8,8 @@ set_target_properties(LinktuneUnitTests PROPERTIES
 get_property(tested GLOBAL PROPERTY LINKTUNE_TESTED_LIBRARIES)
 target_link_libraries(LinktuneUnitTests PRIVATE
   ${tested} LinktuneCommon LLVM GTest::gtest_main)
+# Optimising the tests' own code would take far longer than running it.
+target_compile_options(LinktuneUnitTests PRIVATE -O0)
 
 add_library(LinktuneRunForeign MODULE RunForeign.c)
 target_compile_definitions(LinktuneRunForeign PRIVATE _GNU_SOURCE)

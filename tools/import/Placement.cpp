@@ -1,8 +1,8 @@
 //===- Placement.cpp - From perf's addresses to a file's offsets ----------===//
 
 #include "tools/import/Placement.h"
+#include "plugin/profile/RustNames.h"
 #include "tools/import/Samples.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -13,15 +13,6 @@ using Site = PerfScript::Site;
 
 /// Every size of page is a multiple of this.
 static constexpr uint64_t PageSize = 4096;
-
-/// The older of Rust's manglings is that of C++, with a hash for the last part.
-static bool isRustName(StringRef Symbol) {
-  constexpr size_t HashDigits = 16;
-  StringRef Last = Symbol.rsplit("17h").second;
-  return Symbol.starts_with("_R") ||
-         (Last.take_while(isHexDigit).size() > HashDigits &&
-          Last[HashDigits] == 'E');
-}
 
 /// Whether perf could have printed \p Symbol as \p Printed. Demanglers differ
 /// in much, but not in a function's own name.

@@ -41,9 +41,8 @@ enum MemoryPart {
 
 static void readAddress(const DecodedInstruction &D, MachineInstruction &I) {
   if (D.Name == "LEA64r" || D.Name == "LEA64_32r") {
-    if (D.registerName(1 + BaseRegister) == "RIP") {
+    if (D.registerName(1 + BaseRegister) == "RIP")
       I.Data = I.end() + D.immediate(1 + Displacement);
-    }
     return;
   }
   ArrayRef<MCOperandInfo> Operands = D.Desc->operands();

@@ -120,7 +120,9 @@ class LiveTest(unittest.TestCase):
             self.order(letter)
         self.expect_profile(recorder)
         self.assertLess(entries("work"), 4 * entries("other"))
-        self.assertLess(entries("other"), 4 * entries("work"))
+        # Look-ahead credits such threads with elapsed time, which grows on a
+        # busy machine.
+        self.assertLess(entries("other"), 10 * entries("work"))
 
     def test_children(self):
         self.start()

@@ -1,1 +1,1 @@
-"""Linktune's benchmark. docs/benchmark.md gives the method and the usage."""
+"""Linktune's benchmark. docs/reference/benchmark.md gives the method and the usage."""

@@ -33,7 +33,7 @@ def _path(text: str) -> Path:
 def parse_arguments(description: str) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="scripts/bench", description=description,
-        epilog="See docs/benchmark.md.")
+        epilog="See docs/reference/benchmark.md.")
     add = parser.add_argument
     add("--programs", type=_list_of(PROGRAMS), metavar="A,B",
         help=f"from {', '.join(RECIPES)} (the default: all of those), and "

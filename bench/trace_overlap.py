@@ -1,5 +1,5 @@
 """Compares the importer on AArch64 and on x86-64, by its overlap with an exact
-trace of the same programs. See docs/importer.md."""
+trace of the same programs. See docs/internals/timer.md."""
 
 import argparse
 import pickle

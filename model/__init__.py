@@ -1,1 +1,1 @@
-"""Fits the static branch model: see docs/branch-model.md."""
+"""Fits the static branch model: see docs/internals/branch-model.md."""

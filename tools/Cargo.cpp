@@ -1,6 +1,6 @@
 //===- Cargo.cpp - cargo linktune -----------------------------------------===//
 //
-// Records, builds, explains and measures a Rust project. See docs/rust.md.
+// Records, builds, explains and measures a Rust project. See docs/guide/rust.md.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,6 +1,6 @@
 //===- Import.cpp - linktune import ---------------------------------------===//
 //
-// Writes a sample profile from what perf recorded. See docs/importing.md.
+// Writes a sample profile from what perf recorded. See docs/guide/perf.md.
 //
 //===----------------------------------------------------------------------===//
 

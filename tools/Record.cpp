@@ -1,7 +1,7 @@
 //===- Record.cpp - linktune record ---------------------------------------===//
 //
 // Writes a sample profile of a command, or of a process that is running. See
-// docs/recording.md.
+// docs/guide/recording.md.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,6 +1,6 @@
 //===- Try.cpp - linktune try ---------------------------------------------===//
 //
-// Takes an unedited project to a measured gain. See docs/try.md.
+// Takes an unedited project to a measured gain. See docs/guide/try.md.
 //
 //===----------------------------------------------------------------------===//
 

@@ -2,7 +2,7 @@
 #                   [ALLOCATOR mimalloc|jemalloc] [TRAIN <command>...]
 #                   [TEST <command>...])
 #
-# See docs/cmake.md. A call checks its arguments, notes them on the target, and
+# See docs/guide/cmake.md. A call checks its arguments, notes them on the target, and
 # adds the targets that record, report and try. LinktuneProject.cmake sets the
 # flags later, when every library is known.
 

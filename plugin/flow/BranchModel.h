@@ -1,7 +1,7 @@
 //===- BranchModel.h - From a branch's features to its odds -----*- C++ -*-===//
 //
 // A sum of small decision trees, fitted to exact counts by scripts/fit-model.
-// See docs/branch-model.md.
+// See docs/internals/branch-model.md.
 //
 //===----------------------------------------------------------------------===//
 

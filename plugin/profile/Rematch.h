@@ -1,6 +1,6 @@
 //===- Rematch.h - Finds a module's code in an older profile ----*- C++ -*-===//
 //
-// See docs/matching.md.
+// See docs/internals/matching.md.
 //
 //===----------------------------------------------------------------------===//
 

@@ -2,7 +2,7 @@
 //
 // The passes write remarks in these words, and the report reads them. Users
 // keep folders of remarks, so a word may be added but never changed.
-// docs/remarks.md says which remark has which keys.
+// docs/reference/remarks.md says which remark has which keys.
 //
 //===----------------------------------------------------------------------===//
 

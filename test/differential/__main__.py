@@ -1,5 +1,5 @@
 """Builds generated programs with Linktune and without, and compares them.
-See docs/differential.md."""
+See docs/internals/differential.md."""
 
 import argparse
 import itertools

@@ -3,7 +3,7 @@
 // A count alone is a poor guide: nothing removes the work that strlen does,
 // while another allocator removes much of what malloc does. So each call is
 // priced by the cycles that its remedy would save, as a share of the cycles
-// that the profile stands for. docs/report-reference.md gives the figures.
+// that the profile stands for. docs/internals/report-figures.md gives the figures.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,6 +1,6 @@
 //===- JSON.cpp - A report for scripts, and for the page ------------------===//
 //
-// docs/report-reference.md describes the format. Keys may be added; any other
+// docs/reference/json.md describes the format. Keys may be added; any other
 // change needs a new version.
 //
 //===----------------------------------------------------------------------===//

@@ -16,7 +16,7 @@ bool callsAllocator(const Call &C);
 /// more than the conversion itself.
 bool callsFormatter(const Call &C);
 
-/// What the passes of docs/runtime.md did, which they say in remarks of their
+/// What the passes of docs/internals/runtime.md did, which they say in remarks of their
 /// own.
 class Shortcuts {
 public:

@@ -30,7 +30,7 @@ struct Summary {
 };
 
 void printSummary(const Summary &S, llvm::raw_ostream &OS);
-/// docs/try.md describes the format.
+/// docs/reference/json.md describes the format.
 void writeJSON(const Summary &S, llvm::raw_ostream &OS);
 
 /// "a, b, c and 4 more". There must be an item.

@@ -1,7 +1,7 @@
 //===- MachineModel.h - What a function compiles to -------------*- C++ -*-===//
 //
 // Predicts a function's machine code from its detailed properties. The weights
-// are what `scripts/bench --size-model` prints; see docs/inlining.md.
+// are what `scripts/bench --size-model` prints; see docs/internals/inlining.md.
 //
 //===----------------------------------------------------------------------===//
 

@@ -10,7 +10,7 @@
 namespace linktune {
 
 /// Predicts branches from the code alone. It never reads a profile or a weight.
-/// See docs/branch-model.md.
+/// See docs/internals/branch-model.md.
 class BranchPredictor {
 public:
   /// Studies what the functions of \p M do, and who calls whom. Erasing a

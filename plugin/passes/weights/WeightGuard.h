@@ -3,7 +3,7 @@
 // Watches every function pass, through pass instrumentation. It takes a
 // snapshot of a function's choices, and after each pass that changes the
 // function it gives those that were touched the odds that follow from the
-// snapshot. It changes only metadata. See docs/weights.md.
+// snapshot. It changes only metadata. See docs/internals/weights.md.
 //
 //   opt -load-pass-plugin=... -passes=instcombine
 //

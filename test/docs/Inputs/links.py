@@ -51,11 +51,11 @@ def faults():
                 elif anchor and anchor not in anchors(target):
                     yield path, f"no such heading: {link}"
         elif path.name != "links.test":
-            for name in re.findall(rb"\bdocs/[\w-]+\.md", path.read_bytes()):
+            for name in re.findall(rb"\bdocs/[\w/-]+\.md", path.read_bytes()):
                 if not (root / name.decode()).exists():
                     yield path, f"no such file: {name.decode()}"
     listed = {target for _, target, _ in links(root / "README.md")}
-    for page in sorted(set(root.glob("docs/*.md")) - listed):
+    for page in sorted(set(root.glob("docs/**/*.md")) - listed):
         yield page, "the README does not list it"
 
 

@@ -1,5 +1,5 @@
 // The report that is embedded in the page as JSON (see
-// docs/report-reference.md), and ways to look things up in it.
+// docs/reference/json.md), and ways to look things up in it.
 
 const embedded = (id) => JSON.parse(document.getElementById(id).textContent);
 const report = embedded("report");

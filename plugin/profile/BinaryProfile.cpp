@@ -18,8 +18,9 @@ using namespace linktune;
 
 namespace {
 
-/// Takes fields from the front of some bytes. It keeps the first fault, and
-/// from then on has no bytes, so that every field is zero and every loop ends.
+/// Reads fields from the front of a buffer. After the first fault it keeps that
+/// error and empties the buffer, so every later field is zero and every loop
+/// ends.
 class Fields {
 public:
   explicit Fields(StringRef Bytes) : Rest(Bytes) {}
@@ -167,7 +168,7 @@ void LLVMChecker::names() {
 void LLVMChecker::hashedNames(bool FixedLength) {
   NumNames = number();
   repeat(NumNames, [&] {
-    // LLVM's tables give these values meanings of their own.
+    // LLVM's hash tables reserve these values.
     uint64_t Hash = FixedLength ? fixed<uint64_t>() : number();
     require(Hash != 0 && Hash < UINT64_MAX - 1, "a name's hash is blank");
   });
@@ -260,7 +261,7 @@ std::vector<SecHdrTableEntry> LLVMChecker::sectionTable() {
       Table.push_back({SecType(Type), Flags, Offset, Size, /*LayoutIndex=*/0});
   });
 
-  // Other sections are read by what these say.
+  // These sections determine how the others are parsed.
   for (SecType Type : {SecProfSummary, SecNameTable, SecCSNameTable})
     require(count_if(Table, [&](auto &S) { return S.Type == Type; }) <= 1,
             "a section appears twice");

@@ -1,8 +1,14 @@
 //===- BinaryProfile.h - Checks a binary profile's structure ----*- C++ -*-===//
 //
-// LLVM's binary readers allocate what a file asks for, recurse as deep as it
-// says, and stop at some faults as if they had finished. These functions walk a
-// file first, keeping nothing of it. What they accept is safe to give to LLVM.
+// LLVM's binary readers trust the file. They allocate as much as it asks for,
+// recurse as deep as it nests, and at some faults stop as if they had reached
+// the end. For example, a damaged count of names can make a reader ask for
+// gigabytes.
+//
+// These functions walk a file before LLVM does, and check each length, index
+// and depth against the bytes that are there. They build no records. A file
+// that they accept is safe to give to LLVM. The cost is one pass over the
+// uncompressed file, and a sort of its index of functions.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,9 +1,10 @@
 //===- BudgetLadder.h - The plans of larger budgets -------------*- C++ -*-===//
 //
-// A module's allowance is not in proportion to the budget: it depends on where
-// the plan spends each further byte. So a remark that suggests a budget asks
-// the plans that larger ones would have. Each is made on first use, for all
-// modules.
+// A remark on a call that was not inlined suggests a larger budget. A module's
+// allowance is not proportional to the budget, because it depends on where the
+// plan spends each further byte. So the suggestion needs the InlinePlan of each
+// candidate budget. This class computes those on first use, and shares them
+// between all modules.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,7 +25,7 @@ public:
 
   explicit BudgetLadder(const SampleProfile &Profile) : Profile(Profile) {}
 
-  /// Any thread may ask.
+  /// This is thread-safe.
   const InlinePlan &planFor(unsigned Percent) const {
     std::lock_guard<std::mutex> Lock(Mutex);
     return Plans.try_emplace(Percent, Profile, Percent / 100.0).first->second;

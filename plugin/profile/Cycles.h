@@ -1,8 +1,12 @@
 //===- Cycles.h - The recursions that a profile has seen --------*- C++ -*-===//
 //
-// A ThinLTO back end cannot follow a recursion through other modules or through
-// pointers, but the recording did. This finds the cycles in the call graph of a
-// profile, in time linear in its size.
+// Inlining into a recursive function grows every frame of the recursion, so the
+// inliner must know which functions recurse. If f() calls g() in another
+// module, and g() calls f() through a pointer, no ThinLTO back end can see the
+// cycle. The profile has both calls.
+//
+// This builds the profile's call graph, from call targets and inlined calls,
+// and finds its strongly connected components in linear time.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,8 +24,8 @@ class ProfileCycles {
 public:
   explicit ProfileCycles(const SampleProfile &Profile);
 
-  /// Whether the function of this canonical name was seen to lead back to
-  /// itself by way of another.
+  /// Whether the function with this canonical name is on a cycle of two or more
+  /// functions.
   bool contains(llvm::StringRef Name) const;
 
 private:

@@ -1,13 +1,20 @@
 //===- Discriminators.h - What the plugin tells a recording -----*- C++ -*-===//
 //
-// LLVM packs three numbers into a discriminator. The base tells the blocks of
-// one line apart, and with the line it makes a place in a profile. The
-// duplication factor is how often the place runs each time that this code does.
-// LLVM leaves the third, the copy identifier, at zero. The plugin writes a
-// CopyTag there, and the conversion of a recording reads it.
+// Defines what the plugin writes into a program's debug information so that a
+// recording can be converted to correct counts.
 //
-// What no instruction can carry goes in a note: a label in the debug
-// information, whose line and name say it.
+// LLVM packs three numbers into a discriminator:
+//
+//  - The base tells apart the blocks of one line. A line and a base identify
+//    a place in a profile.
+//  - The duplication factor is how often the place runs each time that this
+//    code does, such as 4 in a loop that was unrolled four times.
+//  - The copy identifier is left at zero by LLVM. The plugin writes a CopyTag
+//    there, and the conversion of a recording reads it.
+//
+// Where no instruction can carry a fact, the plugin emits a label in the debug
+// information, and encodes the fact in the label's line and name. The code
+// calls these labels notes. They are unrelated to the notes in a profile.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,15 +25,16 @@
 
 namespace linktune {
 
-/// The base of code that was merged from several blocks of one line. It is the
-/// largest that there is room for.
+/// The base discriminator of code that was merged from several blocks of one
+/// line. It is the largest value that can be encoded.
 constexpr unsigned MergedBase = 4095;
 
-/// Which copy of its place some code is. The copies' counts add up.
+/// Identifies one of several copies of a place's code. The place's count is the
+/// sum over its copies.
 struct CopyTag {
   unsigned Identifier = 0;
 
-  /// The last is flagged, so that a reader can tell if one is missing.
+  /// The last copy is flagged, so that a reader can tell if one is missing.
   static CopyTag numbered(unsigned Index, bool IsLast) {
     return {2 + 2 * Index + IsLast};
   }
@@ -39,12 +47,12 @@ struct CopyTag {
   bool isLast() const { return Identifier % 2; }
 };
 
-/// Begins a note whose address counts as code of its line. The discriminator
-/// follows, in decimal.
+/// The prefix of a label whose address counts as code of its line. The
+/// discriminator follows, in decimal.
 constexpr llvm::StringLiteral CopyNote = "linktune.copy.";
 
-/// Begins a note of a call on its line. The base discriminator follows, then a
-/// dot and the callee's symbol.
+/// The prefix of a label that records a call on its line. The base
+/// discriminator follows, then a dot and the callee's symbol.
 constexpr llvm::StringLiteral CallNote = "linktune.call.";
 
 } // namespace linktune

@@ -7,7 +7,7 @@ using namespace llvm;
 using namespace linktune;
 
 StringRef linktune::cAllocatorNameOf(uint64_t Hash) {
-  // A DenseMap reserves two keys, and a profile may hold any.
+  // Not a DenseMap, which reserves two keys: a profile may hold any hash.
   static const auto Names = [] {
     std::map<uint64_t, StringRef> Names = {{MD5Hash("cfree"), "free"}};
     for (StringRef Name : CAllocatorNames)

@@ -1,7 +1,9 @@
-//===- Frees.h - How often a program gave memory back -----------*- C++ -*-===//
+//===- Frees.h - How often a program freed memory ---------------*- C++ -*-===//
 //
-// Some allocations are made inside the libraries, but the calls that free them
-// are the program's.
+// Counts a profile's calls of free and operator delete, which decide whether
+// free lists are worthwhile. Frees are counted rather than allocations, because
+// some allocations are made inside libraries, where the profile does not see
+// them, while the calls that free them are in the program.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,8 +19,9 @@ class SampleProfile;
 inline constexpr llvm::StringLiteral CAllocatorNames[] = {"malloc", "calloc",
                                                           "realloc", "free"};
 
-/// Which of those a profile means by the hash of a name, if any. A recording
-/// knows a library's function by any of its aliases.
+/// Returns the entry of CAllocatorNames that has this name hash, or an empty
+/// string. Aliases such as __libc_malloc are recognised, because a recording
+/// may use any of a function's names.
 llvm::StringRef cAllocatorNameOf(uint64_t Hash);
 
 struct ProfileFrees {

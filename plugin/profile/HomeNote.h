@@ -1,10 +1,10 @@
 //===- HomeNote.h - The binary that a function ran in -----------*- C++ -*-===//
 //
-// A profile of a program and its shared libraries does not say which functions
-// were whose. The link of one library could then not tell a function that it
-// has lost from one of the others'. So such a recording adds a name for each
-// function to the list that holds each SizeNote: `linktune.home:libz.so:9F3C`,
-// which ends in the hash of the function's name.
+// A profile of a program and its shared libraries does not say which binary
+// each function was in. The link of one library could then not tell a function
+// that was removed from it from a function of another binary. So such a
+// recording adds a note (see SizeNote.h) for each function, such as
+// `linktune.home:libz.so:9F3C`. It ends in the hash of the function's name.
 //
 //===----------------------------------------------------------------------===//
 

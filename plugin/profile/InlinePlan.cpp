@@ -1,4 +1,4 @@
-//===- InlinePlan.cpp - Inlining, as the profile foresees it --------------===//
+//===- InlinePlan.cpp - Divides the budget between functions --------------===//
 
 #include "plugin/profile/InlinePlan.h"
 #include "plugin/profile/Names.h"
@@ -9,24 +9,27 @@ using namespace llvm;
 using namespace llvm::sampleprof;
 using namespace linktune;
 
-/// Averages over real programs: the code for one record of a profile, the size
-/// of a function that never ran, and the code for each register that it saves.
+/// Averages over real programs: the bytes of code for each record of a profile,
+/// the size of a function that never ran, the bytes of code for each register
+/// that a function saves, and the number of arguments of a call.
 static constexpr double BytesPerRecord = 12, BytesPerIdleFunction = 300,
                         BytesPerSavedRegister = 60, UsualArguments = 2;
 /// About the largest callee that the inliner takes.
 static constexpr double MaxCalleeBytes = 10000;
 
-/// How much of a program a profile is taken to show, if it says no more.
+/// The share of a program's code that is assumed to have records, if the
+/// profile gives neither the program's size nor its list of functions.
 static constexpr double ShareThatRuns = 0.5;
 
-/// Sizes from a profile are rough, so a callee is needed even if it falls short
-/// of the threshold by this factor.
+/// Sizes from a profile are rough, so a callee is imported even if it falls
+/// short of the threshold by this factor.
 static constexpr double Margin = 3;
 
 /// The share of the budget that is added to it as a reserve. Some modules have
-/// too few calls for their allowance, and cannot pass it on.
+/// too few calls to use up their allowance, and cannot give the rest to others.
 static constexpr double ReserveShare = 0.15;
-/// The loader repeats nearly all the inlining of the recorded program.
+/// The sample loader repeats nearly all the inlining of the recorded program.
+/// This share of it is assumed to be left for Linktune's inliner.
 static constexpr double ShareNotReplayed = 0.1;
 /// The link estimates counts afresh, and may find a call hot that falls short
 /// by this factor in the profile.
@@ -69,7 +72,7 @@ InlinePlan::InlinePlan(const SampleProfile &Profile, double Budget) {
                  ProfileSummary(Profile.summary()).getDetailedSummary()) /
              HeatMargin;
 
-  // A function is as large as all that is nested in its own record.
+  // A function's size includes everything that is nested in its record.
   double Sampled = 0;
   for (const SampleProfile::Instance &I : Profile.instances()) {
     unsigned Owner = CallerOf(*I.Outermost), Inner = CallerOf(*I.Samples);
@@ -116,7 +119,8 @@ InlinePlan::InlinePlan(const SampleProfile &Profile, double Budget) {
   }
   Bytes = Budget * std::max(programBytes(Profile, Sampled), SmallestProgram);
   Spent = spendOnPaper(Paper, Bytes, HotCount * MinTargetShare);
-  // A call may cost far more than it does on paper, or not be there at all.
+  // A real call may cost far more than in the simulation, or may not exist, so
+  // spread what is left, and the reserve, over all functions with hot calls.
   double Reserve = Spent.Left + ReserveShare * Bytes;
   for (auto [F, Allowance] : zip(Functions, Spent.Bytes))
     if (F.Claim)

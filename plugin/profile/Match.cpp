@@ -8,7 +8,7 @@
 using namespace llvm;
 using namespace linktune;
 
-/// By Fit.
+/// Indexed by Fit.
 static constexpr StringLiteral FitNames[] = {"matched", "stale", "renamed",
                                              "unmatched"};
 

@@ -1,7 +1,8 @@
 //===- Match.h - How well a profile fits a program --------------*- C++ -*-===//
 //
-// The one verdict that the link, its report and `linktune check` all give.
-// Shape.h finds the fit of each function.
+// Reduces the fit of each function, which Shape.h finds, to one verdict on the
+// whole profile. The link, its report and `linktune check` all use this, so
+// they agree. docs/internals/matching.md gives the rules.
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,10 +27,10 @@ std::optional<Fit> parseFit(llvm::StringRef Name);
 struct FunctionMatch {
   std::string Name;
   Fit How;
-  /// The counts of its lines in all its copies. A function that the program
-  /// lacks also takes those of all that was inlined into it.
+  /// The sum of its lines' counts, over all its inlined copies. For a function
+  /// that the program lacks, this includes everything that was inlined into it.
   uint64_t Samples;
-  /// Those of a stale or renamed function that re-matching found a place for.
+  /// For a stale or renamed function, how many of those re-matching placed.
   uint64_t Recovered = 0;
 
   uint64_t lost() const {
@@ -45,18 +46,20 @@ enum class Verdict {
   Partial,
   /// The program's code has changed since it was recorded.
   Stale,
-  /// It is about other programs.
+  /// It was recorded from other programs.
   Unrelated
 };
 
 struct Match {
-  /// The most samples first.
+  /// Sorted by samples, largest first.
   std::vector<FunctionMatch> Functions;
-  /// What the recordings say of themselves, if they do.
+  /// Whether the recordings were enough, if the profile has notes that say.
   std::optional<bool> RecordedEnough;
-  /// Otherwise what seems unmatched may be in a module that was not seen.
+  /// Whether every module was seen. If not, a function that seems unmatched may
+  /// be in one of the others.
   bool SawAll = true;
-  /// Whether a file of its name was recorded, and some of that code still fits.
+  /// Whether a file with this program's name was recorded, and some of that
+  /// code still fits.
   bool HasRecordedName = false;
   /// Whether the profile is known to hold nothing but this program.
   bool IsAllOurs = false;
@@ -69,13 +72,14 @@ struct Match {
   /// profile.
   bool isOurs(const FunctionMatch &F) const;
   size_t numFunctions(Fit How) const;
-  /// Of all samples, from 0 to 1.
+  /// The share of all samples that have this fit, from 0 to 1.
   double share(Fit How) const;
   /// Whether enough samples match to tell hot code from cold.
   bool isEnough() const;
 
-  /// The samples of this program: all that may be its, those in stale and
-  /// renamed functions, and those of them that have found no place.
+  /// Meant is the samples that may belong to this program. Changed is those of
+  /// them in stale and renamed functions. Lost is the changed ones that
+  /// re-matching could not place.
   struct Changes {
     uint64_t Meant = 0, Changed = 0, Lost = 0;
   };
@@ -84,7 +88,8 @@ struct Match {
   Verdict verdict() const;
 };
 
-/// Whether any program may have a function of this name.
+/// Whether unrelated programs may share this name, as they do `main` and the
+/// functions of the C++ and Rust standard libraries.
 bool isCommonName(llvm::StringRef Name);
 
 } // namespace linktune

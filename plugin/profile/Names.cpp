@@ -1,4 +1,4 @@
-//===- Names.cpp - What stays of a function's name ------------------------===//
+//===- Names.cpp - Takes function names apart -----------------------------===//
 
 #include "plugin/profile/Names.h"
 #include "plugin/profile/RustNames.h"
@@ -9,7 +9,7 @@
 using namespace llvm;
 using namespace linktune;
 
-/// The demangler recurses on what it reads.
+/// The demangler is recursive, so a very long name could overflow the stack.
 static constexpr size_t MaxDemangledLength = 2048;
 
 StringRef linktune::stemOf(StringRef Name) {

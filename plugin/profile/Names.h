@@ -1,15 +1,20 @@
-//===- Names.h - What stays of a function's name ----------------*- C++ -*-===//
+//===- Names.h - Takes function names apart ---------------------*- C++ -*-===//
 //
-// The name of a static function ends in a tag that stands for its source file.
-// In C, `static int next(long)` has one of these spellings:
+// Compilers and linkers decorate a function's name, and the decorations differ
+// between builds. These helpers find the parts that stay the same. The stem of
+// a name is the part before any suffix, so `f.llvm.123` has the stem `f`.
+//
+// The name of a static function ends in a tag, which is a hash of its source
+// file's path. In C, `static int next(long)` has one of these spellings:
 //
 //   _ZL4nextu1C.__uniq.N   from Linktune, which does not see the parameters
 //   _ZL4nextl.__uniq.N     from Clang's -funique-internal-linkage-names
 //   next.__uniq.N          from compilers that tag a name and do not mangle it
 //
-// The first is the C spelling. It demangles as next(C), so that a debugger
-// finds it as `next`, and no C++ function is mangled like it. It matches either
-// of the others. Those do not match each other, so overloads stay apart.
+// The first is called the C spelling. It demangles as next(C), so that a
+// debugger finds it as `next`, and no C++ function is mangled like it. It
+// matches either of the others. Those do not match each other, so overloads
+// stay apart.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,21 +27,21 @@
 
 namespace linktune {
 
-/// \p Name without anything that a compiler appended to it, all of which begins
+/// \p Name without the suffixes that a compiler appended to it. Each begins
 /// with a dot.
 llvm::StringRef stemOf(llvm::StringRef Name);
 
-/// \p Symbol as the compiler named it, and so as debug information and profiles
-/// do. ThinLTO, split LTO units and CFI each add a suffix of their own.
+/// \p Symbol as the compiler named it, which is the name in debug information
+/// and profiles. This removes the suffixes of ThinLTO, split LTO units and CFI.
 llvm::StringRef plainName(llvm::StringRef Symbol);
 
 /// \p Symbol as the source names it: a plain name without its file's tag.
 llvm::StringRef sourceName(llvm::StringRef Symbol);
 
-/// The same for people to read, in C, C++ or Rust.
+/// The source name, demangled as C, C++ or Rust.
 std::string demangled(llvm::StringRef Symbol);
 
-/// The digits that stand for the source file of a static function, or nothing.
+/// The digits of a static function's file tag, or an empty string.
 llvm::StringRef fileTagOf(llvm::StringRef Name);
 
 /// The name of a static function at file scope, which C could have declared.
@@ -54,20 +59,22 @@ struct StaticName {
 /// The stem that Linktune gives to a static C function.
 std::string cSpellingOf(llvm::StringRef Identifier);
 
-/// What is the same after a change of parameters, linkage, file or folder: the
-/// qualified name, with its template arguments, and which outlined part it is.
+/// Returns a key that survives a change of parameters, linkage, file or folder.
+/// It is the qualified name with its template arguments, and any suffix that
+/// names an outlined part. Functions with the same key are a family.
 std::string familyOf(llvm::StringRef Name);
 
 /// A clone of a function, or code that was split from it, under a name such as
-/// f.specialized.1, f.cold or f.resume. It counts lines from the same start.
+/// f.specialized.1, f.cold or f.resume. Its line offsets are relative to the
+/// parent's first line.
 struct Offshoot {
   llvm::StringRef Parent;
-  /// Whether entering it stands for a call of the parent.
+  /// Whether a call of it counts as a call of the parent.
   bool IsClone;
 };
 std::optional<Offshoot> asOffshoot(llvm::StringRef Name);
 
-/// Follows a constant's name in that of its carrier. See CarriersPass.h.
+/// Appended to a constant's name to name its carrier. See CarriersPass.h.
 inline constexpr llvm::StringLiteral CarrierSuffix = ".linktune.carrier";
 
 } // namespace linktune

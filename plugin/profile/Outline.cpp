@@ -19,7 +19,8 @@ void FunctionOutline::addCode(uint32_t Offset, uint32_t Discriminator,
 }
 
 void FunctionOutline::addCall(uint32_t Offset, StringRef Callee) {
-  // Only an indirect call has more, and those mark nothing.
+  // Only an indirect call has more callees than this, and further ones would
+  // not help to identify the line.
   constexpr unsigned MaxCalleesPerLine = 32;
   SmallVectorImpl<StringRef> &Callees = Lines[int16_t(Offset)].Callees;
   if (Callees.size() < MaxCalleesPerLine && !is_contained(Callees, Callee))

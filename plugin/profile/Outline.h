@@ -1,6 +1,8 @@
 //===- Outline.h - Functions as lines and calls -----------------*- C++ -*-===//
 //
-// The little that both a profile and a module's IR say of a source function.
+// An outline lists the lines of a source function that have code, with their
+// discriminators and callees. It can be built from a profile, from IR or from
+// line tables, so it is the form in which re-matching compares them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,7 +19,8 @@ namespace linktune {
 
 class SampleProfile;
 
-/// Stands for the callee of an indirect call, or of one that is not made yet.
+/// A placeholder for the callee of an indirect call, or of an intrinsic that
+/// may become a call.
 inline constexpr llvm::StringLiteral UnknownCallee = "?";
 
 /// One source function, in its own body and all its inlined copies. It does not
@@ -29,13 +32,13 @@ public:
     llvm::SmallVector<llvm::StringRef, 1> Callees;
   };
 
-  /// \p Offset is as a profile has it, in 16 bits.
+  /// \p Offset is a line offset as a profile stores it, in 16 bits.
   void addCode(uint32_t Offset, uint32_t Discriminator, uint64_t Samples = 0);
   void addCall(uint32_t Offset, llvm::StringRef Callee);
 
   /// By offset. Code from above the function's first line has a negative one.
   const std::map<int16_t, Line> &lines() const { return Lines; }
-  /// One for each of those.
+  /// The same lines, in the form that alignLines() takes.
   std::vector<LineMarks> marks() const;
 
   llvm::SmallSetVector<llvm::StringRef, 2> Callers;
@@ -54,13 +57,13 @@ struct ModuleOutline {
     /// have many that look the same.
     bool IsGeneric = false;
     bool IsLocal = false;
-    /// Otherwise it is only inlined here.
+    /// Whether it has an out-of-line body here, and is not only inlined.
     bool HasBody = false;
     /// The function in the source, if this is code that was split from it.
     llvm::StringRef Source;
   };
   llvm::MapVector<llvm::StringRef, Function> Functions;
-  /// Those that it only declares.
+  /// The functions that the module only declares.
   llvm::DenseSet<llvm::StringRef> Declared;
 
   /// Fills in the callers of each function, once all have been added.
@@ -70,8 +73,8 @@ struct ModuleOutline {
   }
 };
 
-/// The functions of a plain profile, and ways to look for one whose name is not
-/// known. It is made once, and may then be read from any thread.
+/// The outlines of a plain profile's functions, with indexes for finding one
+/// whose name has changed. Once built, it may be read from any thread.
 class ProfileOutline {
 public:
   explicit ProfileOutline(const SampleProfile &Profile);
@@ -87,9 +90,10 @@ public:
   const Function *find(llvm::StringRef Name) const;
   List ofFamily(llvm::StringRef Family) const;
   List endingAt(int32_t Offset) const;
-  /// Whether a static function of that file ran or was idle.
+  /// Whether the profile names a static function with this file tag, either
+  /// with samples or as never run.
   bool knowsFile(llvm::StringRef Tag) const { return FileTags.contains(Tag); }
-  /// Whether a function with the stem of \p Name was idle.
+  /// Whether a function with the same stem as \p Name is listed as never run.
   bool hasIdleNamesake(llvm::StringRef Name) const;
 
 private:

@@ -1,4 +1,4 @@
-//===- ProfileFile.cpp - The bytes of a sample profile --------------------===//
+//===- ProfileFile.cpp - Loads and validates a profile --------------------===//
 
 #include "plugin/profile/ProfileFile.h"
 #include "plugin/profile/BinaryProfile.h"
@@ -82,7 +82,8 @@ linktune::loadProfileFile(StringRef Path) {
   return std::make_unique<SmallVectorMemoryBuffer>(std::move(Bytes), Path);
 }
 
-/// What \p File is and what to do, if it is often taken for a sample profile.
+/// If \p File is of a kind that is often mistaken for a sample profile, returns
+/// a message that says what it is and what to do. Otherwise returns nothing.
 static std::string describeOtherKind(const MemoryBuffer &File) {
   StringRef Bytes = File.getBuffer();
   if (RawInstrProfReader64::hasFormat(File) ||

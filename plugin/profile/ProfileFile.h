@@ -1,10 +1,10 @@
-//===- ProfileFile.h - The bytes of a sample profile ------------*- C++ -*-===//
+//===- ProfileFile.h - Loads and validates a profile ------------*- C++ -*-===//
 //
-// LLVM's readers trust their input. A byte order mark loses the first function
-// and a tab joins two call targets, both in silence; a flipped bit makes them
-// read past the end; and a file of the wrong kind is only "unrecognized". This
-// is the one place that stands between them and a file as people really have
-// it.
+// LLVM's readers trust their input. A byte order mark silently loses the first
+// function, and a tab silently joins two call targets. A flipped bit makes them
+// read past the end, and a file of the wrong kind is only "unrecognized". So
+// every profile goes through these functions first. They identify the format,
+// and hand the file to TextProfile.h or BinaryProfile.h to be checked.
 //
 //===----------------------------------------------------------------------===//
 

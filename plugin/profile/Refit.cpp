@@ -1,4 +1,4 @@
-//===- Refit.cpp - A profile in the terms of today's code -----------------===//
+//===- Refit.cpp - Applies the results of re-matching ---------------------===//
 
 #include "plugin/profile/Refit.h"
 #include "plugin/profile/Names.h"
@@ -10,8 +10,9 @@ using namespace llvm::sampleprof;
 using namespace linktune;
 
 namespace {
-/// The parts of a profile that a module needs. A function that it defines may
-/// have been inlined into a very large one, of which it needs nothing else.
+/// The parts of a profile that a module needs. One of its functions may have
+/// been inlined into a very large caller. The module then needs the nested
+/// record, but none of the caller's other contents.
 class Selection {
 public:
   void add(ArrayRef<const SampleProfile::Instance *> Instances) {
@@ -24,10 +25,11 @@ public:
   }
   ArrayRef<const FunctionSamples *> roots() const { return Roots; }
 
-  // For these two, null stands for everything.
+  // In these two functions, a null Selection selects everything.
 
-  /// What to copy of the contents of \p Record. Unless that is everything, the
-  /// record only holds others.
+  /// Returns the selection to apply inside \p Record. If that is not null, the
+  /// record is needed only as a container of nested records, and its own lines
+  /// are left out.
   static const Selection *within(const Selection *S,
                                  const FunctionSamples &Record) {
     return S && !S->Whole.contains(&Record) ? S : nullptr;
@@ -49,12 +51,13 @@ public:
   SampleProfileMap rewrite(const SampleProfile &Profile) const;
 
 private:
-  /// What becomes of the records of one name.
+  /// One function of the module that receives the records of an old name.
   struct Use {
     StringRef Name;
     /// Null if lines stay where they are.
     const DenseMap<int32_t, int32_t> *Lines = nullptr;
-    /// Whether entering the one is entering the other.
+    /// Whether the old function's entry count and incoming calls carry over.
+    /// They do not between a function and a part that was split from it.
     bool KeepsCalls = true;
   };
   void addUse(StringRef Then, Use U);

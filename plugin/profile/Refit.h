@@ -1,4 +1,16 @@
-//===- Refit.h - A profile in the terms of today's code ---------*- C++ -*-===//
+//===- Refit.h - Applies the results of re-matching -------------*- C++ -*-===//
+//
+// Rematch.h finds which function and which line of a module each record now
+// belongs to. These functions write a copy of the profile with those names and
+// offsets, so that later passes need not know that the code has changed. If f()
+// was renamed to g() and gained a line at the top, the record `f` with a count
+// at offset 2 becomes the record `g` with that count at offset 3.
+//
+// Counts on lines that have no counterpart are dropped. Only the records that
+// the module needs are copied, so the cost depends on the module and not on the
+// size of the whole profile.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_PLUGIN_PROFILE_REFIT_H
 #define LINKTUNE_PLUGIN_PROFILE_REFIT_H
@@ -15,7 +27,7 @@ namespace linktune {
 std::unique_ptr<SampleProfile> refit(const SampleProfile &Profile,
                                      const Rematching &Found);
 
-/// From the names that a profile has for some functions to others.
+/// Maps the names that a profile has for some functions to new names.
 using Renaming = llvm::DenseMap<llvm::StringRef, llvm::StringRef>;
 
 /// Adds \p Record to \p Records, with new names for itself, for what is nested

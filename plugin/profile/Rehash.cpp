@@ -10,7 +10,7 @@ using namespace llvm;
 using namespace linktune;
 using sampleprof::LineLocation;
 
-/// More twins than this say nothing of which one ran.
+/// With more candidates than this, there is no telling which one ran.
 static constexpr size_t MaxAlike = 16;
 
 RustProgram::Identity RustProgram::Identity::of(StringRef Name) {
@@ -69,7 +69,7 @@ private:
     bool HadBody = false;
     /// Its name in the program, once that is known.
     StringRef Now;
-    /// Failing that, the twins that it may be.
+    /// If no single name was found, the twins that it may be.
     SmallVector<StringRef, 1> Alike;
     SmallDenseSet<int16_t> Lines;
   };
@@ -153,7 +153,7 @@ RustProgram::Matcher::Matcher(const RustProgram &Program,
     if (Program.Functions.contains(Name))
       pair(F, Name);
   pairRound(/*AmongFree=*/false);
-  // This finds twins that are the last of their kind to be free.
+  // Pair each function that has only one unpaired twin left.
   pairRound(/*AmongFree=*/true);
   addSuccessors();
   pairRound(/*AmongFree=*/true);
@@ -162,8 +162,10 @@ RustProgram::Matcher::Matcher(const RustProgram &Program,
   pairIdle();
 }
 
-/// The function that \p Caller calls in place of \p Then, or nothing. The line
-/// may have moved, and a profile without notes does not know instances.
+/// Returns the function that \p Caller now calls in place of \p Then, or
+/// nothing if there is no single best candidate. The match need not be exact,
+/// because the call may have moved to another line, and a profile without notes
+/// has no instances.
 StringRef RustProgram::Matcher::calleeNow(StringRef Caller, int16_t Offset,
                                           const Recorded &Then) const {
   auto Found = Program.Functions.find(Caller);
@@ -205,7 +207,9 @@ void RustProgram::Matcher::pair(Recorded &Then, StringRef Now) {
   Paired.push_back(&Then);
 }
 
-/// The only function of its kind takes all that is recorded of it, as from
+/// Pairs \p Then if the program has exactly one candidate with its path and
+/// instance. With \p AmongFree, candidates that are already paired or never ran
+/// are left out. Without it, one function may take several records, as from
 /// several versions in a merged profile.
 void RustProgram::Matcher::pairIfAlone(Recorded &Then, bool AmongFree) {
   auto Group = Twins.find(Then.key());
@@ -261,9 +265,10 @@ size_t RustProgram::Matcher::callsInCommon(const Recorded &Then,
   return Common.size() - 1;
 }
 
-/// A function that is seldom called may have no call in the profile. If it is
-/// gone, its twins are taken to be the instances of its generic that the
-/// profile does not know, and that have the most calls in common with it.
+/// Handles functions that rustc has merged away, and to which no call in the
+/// profile leads, as happens if one is seldom called. The candidates are the
+/// instances of the same generic that the profile does not know. Those with the
+/// most calls in common with the lost function become its twins.
 void RustProgram::Matcher::addSuccessors() {
   DenseSet<std::pair<uint64_t, uint64_t>> Known;
   for (const Identity &F : make_second_range(Ran))
@@ -306,7 +311,8 @@ void RustProgram::Matcher::findAlike(Recorded &Then) const {
     if (!F.HasBody || Taken.contains(Twin->getKey()) ||
         Idle.contains(Twin->getKey()))
       continue;
-    // Not every line keeps code, so only those that are missing count.
+    // A profile need not have every line, so only count the recorded lines that
+    // the twin lacks.
     size_t Missing = count_if(
         Then.Lines, [&](int16_t Line) { return !F.Lines.contains(Line); });
     if (Missing < Least)
@@ -320,8 +326,9 @@ void RustProgram::Matcher::findAlike(Recorded &Then) const {
     Then.Alike.clear();
 }
 
-/// Idle twins are all alike, so they pair in any order. But one of the
-/// functions that are left may be a twin that ran and was not found.
+/// Pairs the functions that never ran. They have no samples, so twins may pair
+/// in any order. A group is skipped if one of its twins ran and was not paired,
+/// because that twin might then be marked as never run.
 void RustProgram::Matcher::pairIdle() {
   for (const Recorded &F : make_second_range(Ran))
     if (F.Now.empty())

@@ -1,24 +1,27 @@
 //===- Rehash.h - Follows Rust's symbols to their new hashes ----*- C++ -*-===//
 //
-// A new version number, feature or compiler changes the symbol of nearly every
-// function in a Rust program, and none of its code. So before anything reads a
-// profile, its Rust names are changed to those that the program has now.
+// A Rust symbol contains a hash of its crate's version, features and compiler.
+// Changing any of those renames nearly every function in a program, without
+// changing its code. So before a profile is used, its Rust names are replaced
+// with those that the program has now.
 //
-// A name that the program lacks goes to the function with the same path and
-// instance (see RustNames.h). Calls settle the two cases where that fails,
-// starting from the functions that are already paired:
+// A name that the program lacks is paired with the function that has the same
+// path and instance (see RustNames.h). Functions that agree in both are called
+// twins here. Pairing fails in two cases, which are resolved by following calls
+// from the functions that are already paired:
 //
-// - Several functions have that path and instance. Each crate that uses
-//   `Vec<u8>::push` has a copy, and a program may have two versions of a crate.
-// - None has. rustc merges `run<A>` and `run<B>` if their code is the same, and
-//   keeps whichever has the lower hash. All that is inlined in the survivor is
-//   then of its own types too. Where the profile has no call that leads to
-//   it, it is known by the calls that it makes.
+//  - There are several twins. Each crate that uses `Vec<u8>::push` has its own
+//    copy, and a program may contain two versions of a crate.
+//  - There is none. rustc merges `run<A>` and `run<B>` if their code is the
+//    same, and keeps whichever has the lower hash. Everything that is inlined
+//    in the survivor then has the survivor's types too. If the profile has no
+//    call that leads to it, it is recognised by the calls that it makes.
 //
-// Twins that only pointers lead to are told apart by their lines, and if those
-// are the same, each gets the samples of all. What is still in doubt is left to
-// re-matching. Each record of the profile costs one look through the calls of
-// its caller.
+// Twins that are called only through pointers are told apart by their lines. If
+// those are the same too, each twin gets the samples of all. Whatever remains
+// is left to re-matching.
+//
+// Each record of the profile costs one scan of its caller's calls.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,24 +33,27 @@
 
 namespace linktune {
 
-/// The Rust functions of a whole program. Other languages' are passed over.
+/// The Rust functions of a whole program. Functions in other languages are
+/// ignored.
 class RustProgram {
 public:
   /// Returns a copy of \p Name that lasts as long as this does. \p DebugName is
   /// empty if the function is only declared.
   llvm::StringRef addFunction(llvm::StringRef Name, llvm::StringRef DebugName);
-  /// Its functions must have been added.
+  /// The functions of \p Module must have been added already.
   void addOutline(const ModuleOutline &Module);
-  /// For a function that is defined, with or without an outline.
+  /// Records that \p Name is defined, whether or not it has an outline.
   void addSymbol(llvm::StringRef Name);
 
-  /// Gives the program's names to the functions of \p Profile, which is plain.
+  /// Renames the functions of \p Profile, which must be plain, to the names
+  /// that they have in the program.
   void rehash(SampleProfile &Profile) const;
 
 private:
   class Matcher;
 
-  /// What stays of a name. All four are hashes.
+  /// The parts of a name that do not depend on the crate's hash. Each is stored
+  /// as a hash of its text.
   struct Identity {
     /// The function's own name, without its type, module or arguments.
     uint64_t Base = 0;

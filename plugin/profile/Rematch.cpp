@@ -1,15 +1,4 @@
 //===- Rematch.cpp - Finds a module's code in an older profile ------------===//
-//
-// Functions that kept their names are paired first. From each pair, calls on
-// aligned lines lead to more: a callee that the profile lacks, where it has one
-// that the module lacks. What no call leads to is looked for by family, and
-// last by its outline alone.
-//
-// A back end cannot know whether a function of the profile is gone, or lives on
-// in another module. So the less that the calls say, the closer the outlines
-// must be.
-//
-//===----------------------------------------------------------------------===//
 
 #include "plugin/profile/Rematch.h"
 #include "plugin/profile/Names.h"
@@ -23,7 +12,8 @@ using Recorded = ProfileOutline::Function;
 using Present = ModuleOutline::Function;
 
 namespace {
-/// How alike two outlines must be.
+/// How alike two outlines must be: the least Fit and Evidence of their
+/// Alignment.
 struct Bar {
   double Fit, Evidence;
 };
@@ -31,7 +21,8 @@ struct Bar {
 
 static constexpr Bar AtSameCall = {0.5, 0}, InFamily = {0.6, 0},
                      InSameFile = {0.75, 4}, Anywhere = {0.85, 12};
-/// By how many lines' worth of evidence the best candidate must lead.
+/// The best candidate must beat the second by this much evidence, which is
+/// measured in matching lines.
 static constexpr double Lead = 1;
 /// A longer list of candidates is too unspecific to be worth trying.
 static constexpr unsigned MaxCandidates = 64;
@@ -103,8 +94,9 @@ bool Matcher::isGone(const Recorded &Then) const {
          !Taken.contains(&Then) && !asOffshoot(Then.Name);
 }
 
-/// Static functions of one name are told apart by their files' tags. One that
-/// has no tag is told by its callers, which are all in its own module.
+/// Whether \p Then, though it has this name, is a static function of another
+/// file. Normally the file tag tells them apart. A function without a tag is
+/// identified by its callers, which are all in its own module.
 bool Matcher::isNamesake(StringRef Name, const Recorded &Then) const {
   const Present &Now = present(Name);
   auto MayHaveCalled = [&](StringRef Caller) {
@@ -126,14 +118,17 @@ std::optional<StringRef> Matcher::formerFile(StringRef Name) const {
   return It == FormerFiles.end() ? std::nullopt : std::optional(It->second);
 }
 
-/// With no call to show it, a static function is not taken to have left its
-/// file for another that is known.
+/// Whether \p Name could be \p Then under a new name, when no call connects
+/// them. If the former file of \p Name is known, a static function of any other
+/// file is ruled out.
 bool Matcher::mayHaveBeen(StringRef Name, const Recorded &Then) const {
   StringRef Tag = fileTagOf(Then.Name);
   return isGone(Then) && (Tag.empty() || formerFile(Name).value_or(Tag) == Tag);
 }
 
-/// Only the functions of one file can name its static functions.
+/// Whether \p Then was in the same source file as \p Name. The tags may show
+/// that. So does a static function that both call, because only its own file
+/// can name it.
 bool Matcher::wasInFileOf(StringRef Name, const Recorded &Then) const {
   if (formerFile(Name) == fileTagOf(Then.Name))
     return true;
@@ -147,8 +142,9 @@ bool Matcher::wasInFileOf(StringRef Name, const Recorded &Then) const {
   return false;
 }
 
-/// Whether a static function, in a file that has moved, was an idle one of its
-/// name. A namesake that ran is ruled out only by its file or by its callers.
+/// Whether \p Name is a static function in a file that has moved, and was
+/// listed as never run under its old tag. If a function of the same name did
+/// run, that one must be ruled out by its file or by its callers.
 bool Matcher::wasIdleElsewhere(StringRef Name) const {
   if (!isNew(Name) || fileTagOf(Name).empty() ||
       Records.knowsFile(fileTagOf(Name)) || !Records.hasIdleNamesake(Name))
@@ -218,8 +214,9 @@ void Matcher::followLine(ArrayRef<StringRef> Now, ArrayRef<StringRef> Then) {
       pair(Name, *SameStem.front());
       continue;
     }
-    // One line calls many small inline functions, not all of which leave code.
-    // And the targets of an indirect call may live on in other modules.
+    // Require the same family in two cases. A line may call many small inline
+    // functions, not all of which leave code. And the targets of an indirect
+    // call may still exist in other modules.
     if (present(Name).IsGeneric || is_contained(Now, UnknownCallee))
       erase_if(Gone, [&](const Recorded *R) {
         return familyOf(R->Name) != familyOf(Name);
@@ -287,8 +284,9 @@ void Matcher::searchOutlines(StringRef Name) {
                });
 }
 
-/// Clang numbers the parallel regions of a file, so a new one takes another's
-/// name. The best pairs are made first, and of equals those of one name.
+/// Clang numbers the OpenMP regions of a file in order, so adding one renames
+/// those after it. Regions are therefore paired by their lines, best match
+/// first. Of equal matches, one with the same name wins.
 void Matcher::pairRegions() {
   std::vector<std::tuple<double, bool, StringRef, StringRef>> Pairs;
   for (const auto &[Name, Now] : Module.Functions) {

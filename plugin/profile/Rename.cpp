@@ -1,4 +1,10 @@
 //===- Rename.cpp - Gives a profile's functions new names -----------------===//
+//
+// Implements SampleProfile::renameStems(), which Rehash.cpp uses. It copies
+// every record under its new name, and updates the call targets, the notes and
+// the list of functions that never ran to match.
+//
+//===----------------------------------------------------------------------===//
 
 #include "plugin/profile/SampleProfile.h"
 #include "llvm/Support/xxhash.h"
@@ -13,7 +19,7 @@ public:
   Renamer(SampleProfile::Namer NewStem, StringSet<> &Strings)
       : NewStem(NewStem), Strings(Strings) {}
 
-  /// Gives one name at least.
+  /// Returns at least one name.
   SmallVector<StringRef, 1> rename(StringRef Name, StringRef Caller = "",
                                    int16_t Offset = 0);
   /// \p To has its new name already.
@@ -21,7 +27,7 @@ public:
 
   /// Zero while no name has changed.
   uint64_t Digest = 0;
-  /// For the notes of values, which know a place by its hash.
+  /// Maps the old hash of each place to its new one, for the value notes.
   DenseMap<uint64_t, uint64_t> NewPlaces;
 
 private:

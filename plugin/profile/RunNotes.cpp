@@ -30,9 +30,10 @@ RunEvidence RunEvidence::join(ArrayRef<RunEvidence> Runs) {
   if (!All.Bursts || !All.Blocks)
     return All;
 
-  // Which edges each recording missed is not known. The share that is missed by
-  // chance is taken to fall with the square root of the number of bursts, which
-  // is slower than it does within one workload. The hindered share stays.
+  // The notes do not say which edges each recording missed. So assume that the
+  // share missed by chance falls with the square root of the number of bursts.
+  // That is conservative: within one workload it falls faster. More bursts do
+  // not reduce the hindered share.
   All.Unseen = 0;
   for (const RunEvidence &Run : Runs) {
     double Weight = double(Run.Blocks) / All.Blocks;

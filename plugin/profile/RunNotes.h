@@ -1,15 +1,14 @@
 //===- RunNotes.h - What a profile says of its recordings -------*- C++ -*-===//
 //
-// Counts of lines do not say whether a recording was long enough, nor where the
-// time went. So each recording adds that as names in the list of functions that
-// never ran, as it does with a SizeNote:
+// Line counts do not say whether a recording was long enough, nor where the
+// time went. So each recording adds notes (see SizeNote.h) that do:
 //
 //   linktune.run:5C1F0E6A:281,28100000,3000,0,0    the fields of a RunEvidence
 //   linktune.time:5C1F0E6A:l:310000:libc.so.6      kind, microseconds, name
 //
-// Merging profiles takes the union of their lists. The first field tells one
-// recording from another, so that equal notes of two are both kept, and a
-// recording that is merged in twice is still only one.
+// Merging profiles takes the union of their notes. The first field identifies
+// the recording. So equal notes from two recordings are both kept, and a
+// recording that is merged in twice counts once.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,26 +27,27 @@ namespace linktune {
 /// How much a recording saw.
 struct RunEvidence {
   uint64_t Bursts = 0, Blocks = 0;
-  /// The share of execution that may be on edges that no burst took: the share
-  /// on edges that only one burst took (Good and Turing), and the hindered
-  /// share.
+  /// The share of execution that may be on edges that no burst took. It
+  /// combines the Good-Turing estimate (the share on edges that only one burst
+  /// took) with Hindered.
   double Unseen = 1;
-  /// The share of the run that lay behind instructions that ended bursts.
+  /// The share of the run that bursts could not reach, because it follows
+  /// instructions at which they end early.
   double Hindered = 0;
-  /// An import from perf has these in place of bursts.
+  /// The timer method and an import from perf have samples in place of bursts.
   uint64_t PerfSamples = 0;
 
-  /// Whether the hot code and the ways through it are known.
+  /// Whether the recording saw enough to know the hot code and its branches.
   bool isEnough() const;
-  /// That of several recordings together.
+  /// Combines the evidence of several recordings.
   static RunEvidence join(llvm::ArrayRef<RunEvidence> Runs);
 };
 
 /// CPU time, by where it was spent.
 class RunTimes {
 public:
-  /// The first three divide all the time between them. The last is the part of
-  /// it under the program's calls of one function of a shared library.
+  /// Program, Library and Kernel partition the time. Callee overlaps them: it
+  /// is the time under the program's calls of one function of a shared library.
   enum Kind : char { Program = 'p', Library = 'l', Kernel = 'k', Callee = 'c' };
   struct Share {
     Kind What;
@@ -84,7 +84,8 @@ struct RunNotes {
   /// Nothing if no recording left a note.
   std::optional<bool> isEnough() const;
 
-  /// \p Samples, the sum of the profile's counts, helps to tell it from others.
+  /// Returns the notes as strings for the list of symbols. \p Samples, the sum
+  /// of the profile's counts, goes into the recording's identifier.
   std::vector<std::string> names(uint64_t Samples) const;
   static bool isNote(llvm::StringRef Name);
   /// Returns false if the note is malformed.

@@ -10,7 +10,7 @@
 using namespace llvm;
 using namespace linktune;
 
-/// Takes a length, and so many characters, from the front of \p Rest.
+/// Consumes a decimal length, and then that many characters, from \p Rest.
 static std::optional<StringRef> takeSegment(StringRef &Rest) {
   size_t Length;
   if (Rest.consumeInteger(10, Length) || Length > Rest.size())
@@ -42,7 +42,7 @@ bool linktune::isRustName(StringRef Name) {
           StringRef("CINMXY").contains(Name[2]) && Name.contains("Cs"));
 }
 
-/// The text for what stands between two dollar signs.
+/// Decodes a legacy escape, such as the `LT` of `$LT$`.
 static std::optional<std::string> unescape(StringRef Code) {
   unsigned Point = StringSwitch<unsigned>(Code)
                        .Case("SP", '@')

@@ -5,13 +5,13 @@
 //   legacy   _ZN1m10S$LT$T$GT$3sum17habd62fe4ede4ef77E   m::S<T>::sum
 //   v0       _RNvMCs8HDTMX3lKSP_1mINtB2_1SmE3sumB2_      <m::S<u32>>::sum
 //
-// Both hold a hash of the crate's version, features and compiler. The path on
-// the right is what stays when those change.
+// Both contain a hash of the crate's version, features and compiler. The text
+// on the right is the function's path, which does not depend on that hash.
 //
-// A legacy symbol spells neither generic arguments nor the number of a closure.
-// Only the function's name in the debug information does, as `sum<u32>` or
-// `{closure#2}`. A digest of that name is the function's instance, which a
-// recording saves in a note.
+// A legacy symbol contains neither generic arguments nor the number of a
+// closure. Only the function's name in the debug information does, as in
+// `sum<u32>` or `{closure#2}`. A digest of that name is called the function's
+// instance, and a recording saves it in a note.
 //
 //===----------------------------------------------------------------------===//
 
@@ -31,7 +31,8 @@ size_t legacyRustLength(llvm::StringRef Name);
 /// Whether \p Name seems to be in one of the manglings. This is quick.
 bool isRustName(llvm::StringRef Name);
 
-/// Nothing unless \p Symbol is in one of the manglings. Any suffix is left out.
+/// Returns the path of \p Symbol, without any suffix, or nothing if it is not a
+/// Rust symbol.
 std::optional<std::string> rustPath(llvm::StringRef Symbol);
 
 /// Leaves out generic arguments, and the trait that a method belongs to:
@@ -41,11 +42,11 @@ std::string shortRustPath(llvm::StringRef Path);
 /// The first crate that the path of \p Symbol names, or nothing.
 std::string rustCrate(llvm::StringRef Symbol);
 
-/// Zero unless \p Symbol is a legacy one, and \p DebugName is of a generic or a
-/// closure.
+/// Returns the function's instance. It is zero unless \p Symbol is a legacy
+/// one, and \p DebugName names a generic or a closure.
 uint64_t rustInstance(llvm::StringRef Symbol, llvm::StringRef DebugName);
 
-/// It stands in the list of functions that never ran, as a SizeNote does:
+/// A note (see SizeNote.h) that gives a function's instance, such as
 /// `linktune.instance:9F3C:41D0`.
 struct InstanceNote {
   /// The hash of the function's name, without any suffix.

@@ -20,7 +20,8 @@ using namespace linktune;
 
 namespace {
 
-/// Keeps the reader's first complaint, which would otherwise end the process.
+/// Captures the reader's first diagnostic, which would otherwise end the
+/// process.
 struct FirstComplaint : DiagnosticHandler {
   bool handleDiagnostics(const DiagnosticInfo &DI) override {
     const auto *Sample = dyn_cast<DiagnosticInfoSampleProfile>(&DI);
@@ -52,21 +53,22 @@ SampleProfile::read(std::unique_ptr<MemoryBuffer> File) {
   return Profile;
 }
 
-/// Sets what each of LLVM's readers sets only for some kinds of profile.
+/// Sets all of LLVM's process-wide flags for the kind of profile. Each of
+/// LLVM's readers sets only some of them.
 static void publishKind(const SampleProfileReader &Reader) {
   FunctionSamples::ProfileIsCS = Reader.profileIsCS();
   FunctionSamples::ProfileIsProbeBased = Reader.profileIsProbeBased();
   FunctionSamples::ProfileIsPreInlined = Reader.profileIsPreInlined();
   FunctionSamples::ProfileIsFS = Reader.profileIsFS();
   FunctionSamples::UseMD5 = Reader.useMD5();
-  // LLVM's writer does not look for this suffix in names that it hashes, and
-  // its loader would then pass over every static function.
+  // LLVM's writer does not look for the .__uniq suffix in names that it hashes.
+  // Without this flag, the loader would then skip every static function.
   if (Reader.getFormat() != SPF_Ext_Binary || Reader.useMD5())
     FunctionSamples::HasUniqSuffix = true;
 }
 
-/// Whether the summary that was written with some records, and one made from
-/// those that were read, can be of the same records.
+/// Whether the summary in a file is consistent with one that was computed from
+/// the records that were read.
 static bool agree(const ProfileSummary &Written, const ProfileSummary &Read) {
   // Writers differ in which inlined records they count.
   return Written.getNumFunctions() == Read.getNumFunctions() &&
@@ -75,7 +77,8 @@ static bool agree(const ProfileSummary &Written, const ProfileSummary &Read) {
           Written.getTotalCount() == Read.getTotalCount());
 }
 
-/// Metadata for a call that has no record leaves one without a name.
+/// If a file has metadata for an inlined call that has no record, LLVM's reader
+/// creates a record without a name.
 static bool hasNamelessCallee(const SampleProfile::Instance &I) {
   for (const auto &[Loc, Callees] : I.Samples->getCallsiteSamples())
     for (const auto &[Name, Callee] : Callees)
@@ -102,7 +105,7 @@ Error SampleProfile::runReader(std::unique_ptr<MemoryBuffer> File) {
   if (!Created)
     return damagedError(Created.getError().message());
   Reader = std::move(*Created);
-  // Only the totals of a text profile can overflow, and scaling mends them.
+  // Only the totals of a text profile can overflow, and scaling repairs them.
   std::error_code EC = Reader->read();
   if (EC && EC != sampleprof_error::counter_overflow)
     return Complaint.empty() ? damagedError(EC.message())
@@ -128,7 +131,7 @@ static std::vector<std::string> namesIn(ProfileSymbolList *List) {
   return Names;
 }
 
-/// Sorts the reader's list into functions and notes.
+/// Splits the profile's list of symbols into function names and notes.
 Error SampleProfile::takeSymbols() {
   // Recordings of several builds of one binary may have been merged.
   StringMap<uint64_t> Sizes;
@@ -288,7 +291,8 @@ static StringRef wholeName(const StaticName &Static) {
   return {Static.Stem.data(), Static.Stem.size() + Static.Suffix.size()};
 }
 
-/// A sum of recordings may have one function under two names.
+/// A merged profile may have one static function under two spellings (see
+/// Names.h). This moves all its samples to the C spelling.
 void SampleProfile::mergeSpellings() {
   Renaming NewNames;
   for (const auto &Entry : Statics) {

@@ -1,12 +1,23 @@
 //===- SampleProfile.h - The profile of a whole program ---------*- C++ -*-===//
 //
-// A profile is read and checked once, and then shared by every back end. Each
-// gets a slice of it, with the records of its own functions only.
+// A profile is read, validated and indexed once, and then shared by every back
+// end. Each back end's sample loader gets a slice, which has only the records
+// of that module's functions.
 //
-// Slicing also mends a blind spot of ThinLTO. If the recorded program had
-// inlined f() into a caller in another module, f's samples are nested in that
-// caller's record, where the back end of f's own module never looks, and f is
-// compiled as if it had never run. A slice adds such samples to f's record.
+// Slicing also fixes a problem of ThinLTO. Suppose that the recorded program
+// had inlined f() from b.c into main() in a.c:
+//
+//   main:5000:1
+//    2: f:5000
+//     1: 5000
+//
+// f's samples are nested in main's record, where the back end of b.c never
+// looks, so f would be compiled as if it had never run. This class indexes
+// every record of a function, nested or not. The slice for b.c then adds the
+// nested samples to a record of f's own.
+//
+// Indexing visits each record once, and a slice copies only the records of its
+// module's functions.
 //
 //===----------------------------------------------------------------------===//
 
@@ -52,32 +63,33 @@ public:
   /// its own or inlined into others.
   bool hasSamples(llvm::StringRef Name) const;
 
-  /// Whether the recorded program had this function, and was watched for long
-  /// enough to show that it does not run.
+  /// Whether the recorded program had this function, and the recording was long
+  /// enough to show that it does not run. Such a function is also called idle.
   bool neverRan(llvm::StringRef Name) const {
     return !hasSamples(Name) && Symbols && Symbols->contains(Name);
   }
 
-  /// What this profile calls the function of this canonical name. The two
-  /// differ only for a static C function, in the ways that Names.h lists. One
-  /// that has no prototype may also have been recorded with another tag or with
-  /// none.
+  /// Returns this profile's name for the function with the canonical name
+  /// \p Name. The two differ only for a static C function, in the ways that
+  /// Names.h lists. A function without a prototype may also have been recorded
+  /// with another tag, or with none.
   std::string spellingOf(llvm::StringRef Name, bool MayLackPrototype) const;
 
-  /// Of the function with this stem. See RustNames.h.
+  /// The instance (see RustNames.h) of the function with this stem, or zero.
   uint64_t rustInstanceOf(llvm::StringRef Stem) const {
     return RustInstances.lookup(llvm::MD5Hash(Stem));
   }
 
-  /// Gives the new stem of a function. With none it keeps its name, and several
-  /// each get a copy of its record. For a record that is nested in another, it
-  /// gets that one's new stem and the line of the call.
+  /// Returns the new stems for a function. If there are none, it keeps its
+  /// name. If there are several, each gets a copy of its record. For a nested
+  /// record, \p Caller is the new stem of the enclosing function, and \p Offset
+  /// is the line of the call.
   using Namer = llvm::function_ref<llvm::SmallVector<llvm::StringRef, 1>(
       llvm::StringRef Caller, int16_t Offset, llvm::StringRef Stem)>;
   /// Renames functions in the records and the notes of a plain profile. Each
   /// keeps its suffix, and those that come to share a name are added up.
   void renameStems(Namer NewStem);
-  /// Differs between the outcomes of that, and is zero if it changed nothing.
+  /// A digest of what renameStems() changed, or zero if it changed nothing.
   uint64_t renamingDigest() const { return RenamingDigest; }
 
   /// The functions that a module defines, by canonical name. The value is
@@ -97,21 +109,22 @@ public:
   };
   /// Callers come before what is nested in them, in a repeatable order.
   const std::deque<Instance> &instances() const { return Instances; }
-  /// Those of the function of this canonical name that have samples, and whose
-  /// samples are not also in another.
+  /// The records of the function with this canonical name. Empty records are
+  /// left out, and so are those whose samples are duplicated in another record.
   llvm::ArrayRef<const Instance *> instancesOf(llvm::StringRef Name) const;
 
-  /// Whether records are by name and line alone. Hashed names, contexts, probes
-  /// and flow-sensitive discriminators are left wholly to LLVM's loader.
+  /// Whether the profile is plain: its records are identified by name and line
+  /// alone. Hashed names, contexts, probes and flow-sensitive discriminators
+  /// are left wholly to LLVM's loader.
   bool isPlain() const;
 
   /// How many functions the recorded program had, or zero if that is not known.
   unsigned numSymbols() const { return Symbols ? Symbols->size() : 0; }
 
-  /// The size of its code, or zero if that is not known.
+  /// The size of the recorded program's code, or zero if that is not known.
   double textBytes() const { return TextBytes; }
 
-  /// The names of the files that were recorded, in order, if they are known.
+  /// The sorted names of the files that were recorded, if they are known.
   llvm::ArrayRef<std::string> binaries() const { return Binaries; }
   /// Whether the function with this hash is known to have run in \p Binary.
   bool ranIn(llvm::StringRef Binary, uint64_t Function) const {
@@ -125,8 +138,8 @@ public:
   /// The names of the functions that never ran.
   std::vector<std::string> idleFunctions() const;
 
-  /// A plain profile on the same scale, with other records and another list of
-  /// idle functions. The names in \p Records must outlive it.
+  /// Returns a plain profile with the same summary, but other records and
+  /// another list of idle functions. The names in \p Records must outlive it.
   std::unique_ptr<SampleProfile>
   with(llvm::sampleprof::SampleProfileMap Records,
        llvm::ArrayRef<llvm::StringRef> Idle) const;

@@ -6,8 +6,8 @@
 using namespace llvm;
 using namespace llvm::sampleprof;
 
-/// Far above any true total of counts that are in range, and far below where
-/// sums of totals wrap.
+/// A cap on a record's total. It is far above any real total of scaled counts,
+/// and low enough that sums of totals cannot overflow.
 static constexpr uint64_t MaxTotal = uint64_t(1) << 48;
 
 namespace {
@@ -37,7 +37,7 @@ void Extremes::add(const FunctionSamples &Instance) {
       add(Callee);
 }
 
-/// Rounds up, so that what ran is never taken for dead.
+/// Rounds up, so that code that ran never gets a count of zero.
 static FunctionSamples divide(const FunctionSamples &From, uint64_t Divisor) {
   auto Scale = [&](uint64_t N) { return N / Divisor + (N % Divisor != 0); };
   FunctionSamples To;

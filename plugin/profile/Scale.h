@@ -1,4 +1,9 @@
 //===- Scale.h - Brings a profile's counts into range -----------*- C++ -*-===//
+//
+// LLVM keeps branch weights in 32 bits, and a profile's counts have 64. This
+// scales down a profile whose counts would overflow.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_PLUGIN_PROFILE_SCALE_H
 #define LINKTUNE_PLUGIN_PROFILE_SCALE_H

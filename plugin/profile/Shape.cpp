@@ -13,11 +13,13 @@ using namespace llvm;
 using namespace llvm::sampleprof;
 using namespace linktune;
 
-/// Two builds of one source differ in the lines that keep code. A function is
-/// stale past this share of misplaced samples if it also has lines that are new
-/// to the profile, and past the second share in any case.
+/// Even two builds of the same source differ in which lines keep code. So a
+/// function is stale only above a share of misplaced samples. The first share
+/// applies if it also has lines that are new to the profile, and the second
+/// otherwise.
 static constexpr double MisplacedIfGrown = 0.15, MisplacedAtMost = 0.6;
-/// An edit moves many lines. The optimiser may drop a few, however hot.
+/// This share of its lines must be misplaced too. An edit moves many lines,
+/// while the optimiser drops only a few, though they may be hot.
 static constexpr double MinMisplacedLines = 0.05;
 
 static uint64_t hashOf(StringRef Name) {
@@ -74,7 +76,7 @@ void ProgramShape::addModule(const ModuleOutline &Module,
       Recovery &Sum = Recovered[MD5Hash(Record)];
       Sum.Renamed |= C.Renamed;
       Sum.Moved |= C.Moved;
-      // Modules may disagree, and they come in any order.
+      // Modules may disagree, and the result must not depend on their order.
       for (auto [Then, Now] : C.Lines) {
         uint32_t &Line = Sum.Lines.try_emplace(uint16_t(Then), 0).first->second;
         Line = std::max<uint32_t>(Line, uint16_t(Now));
@@ -122,7 +124,7 @@ enum class Misfit {
   Stale
 };
 
-/// What all the records of one function say, taken together.
+/// The sum of all the records of one function.
 struct Records {
   FunctionId Name;
   uint64_t Samples = 0;
@@ -190,7 +192,7 @@ DenseSet<uint32_t> Records::movedCalls(const FunctionOutline &Code,
   return Moved;
 }
 
-/// The recorded lines that may well have no code in the same source.
+/// The recorded lines that may have no code even if the source is unchanged.
 DenseSet<uint32_t>
 Records::excusedLines(const ProgramShape::Function &Code) const {
   // The first line holds the prologue, which IR does not have yet.
@@ -225,7 +227,8 @@ Misfit Records::misfit(const ProgramShape::Function &Code,
   // Debug information leaves out some calls, and gives others the wrong line.
   DenseSet<uint32_t> Moved = movedCalls(Code, /*OnlyInlined=*/IsMachineCode);
 
-  // Line tables now and then give an inlined function a line of its caller's.
+  // Line tables sometimes give an inlined function a line of its caller. So set
+  // aside the lines that are far beyond the function's end.
   uint32_t Reach = 20;
   for (uint32_t Line : Lines)
     Reach = std::max(Reach, 2 * Line + 20);
@@ -246,7 +249,7 @@ Misfit Records::misfit(const ProgramShape::Function &Code,
     NumLines += Count != 0;
     NumMisplaced += Count && !Fits;
   }
-  // Stray lines are the exception. These are all there is.
+  // A few such lines are normal, but not nearly all the samples.
   if (Far > 0.9 * Samples)
     return Misfit::Stale;
   bool HasGrown = !set_is_subset(Lines, Known);
@@ -287,7 +290,9 @@ ProgramShape::Judge::Judge(const ProgramShape &Program,
                            const SampleProfile &Profile)
     : Program(Program), Profile(Profile) {
   for (const SampleProfile::Instance &I : Profile.instances()) {
-    // Another program may well have inlined the same library functions.
+    // If this program lacks the outermost function, charge its inlined callees
+    // to it. Another program may have inlined the same library functions, and
+    // those samples must not count as matched.
     uint64_t Host = I.Outermost->getGUID();
     const FunctionSamples &Owner =
         Program.Sampled.count(Host) || Program.Recovered.count(Host)
@@ -306,9 +311,11 @@ FunctionMatch ProgramShape::Judge::judge(uint64_t Hash,
   const Function *Code = lookup(Program.Sampled, Hash);
   const Recovery *Found = lookup(Program.Recovered, Hash);
   Misfit Signs = Code ? Of.misfit(*Code, Program.IsMachineCode) : Misfit::Stale;
-  // A look-alike in one module does not outvote the function itself in another.
+  // If the function exists under its own name, ignore a module that took a
+  // similar function for its renamed version.
   if (Found && (!Code || !Found->Renamed)) {
-    // Nor does a module that has only part of its lines.
+    // A module that has only some of the function's lines may think that they
+    // moved. Believe that only if the whole program's code shows a misfit too.
     if (Found->Renamed || (Found->Moved && Signs != Misfit::None)) {
       F.How = Found->Renamed ? Fit::Renamed : Fit::Stale;
       for (auto [Line, Count] : Of.SamplesByLine)
@@ -348,8 +355,9 @@ bool ProgramShape::Judge::isAbsent(uint64_t Hash) const {
          !Program.Symbols.contains(Hash);
 }
 
-/// Finds the absent functions that \p Caller called where it now calls one that
-/// is new to the profile, or if it \p FollowsPointers, one that may be.
+/// Marks as gone each absent function that \p Caller called on a line that now
+/// calls a function that is new to the profile. With \p FollowsPointers, a line
+/// that now makes an indirect call qualifies too.
 void ProgramShape::Judge::findReplacedCallees(uint64_t Caller,
                                               bool FollowsPointers) {
   const Recovery *Found = lookup(Program.Recovered, Caller);
@@ -387,8 +395,9 @@ void ProgramShape::Judge::findGone(bool SawAll) {
       Program.HasSymbolTable || none_of(Fits, [&](const auto &Entry) {
         return Entry.second.How == Fit::Unmatched && !isAbsent(Entry.first);
       });
-  // A pointer may lead to another file. A function whose address is taken keeps
-  // its symbol, so a symbol table speaks for modules that were not seen.
+  // The missing target of an indirect call may be in another binary, unless
+  // only one was recorded. A function whose address is taken keeps its symbol,
+  // so a symbol table also covers the modules that were not seen.
   bool FollowsPointers = WasRecorded && NumFiles <= 1 &&
                          (Program.HasSymbolTable || (SawAll && SeesAllCode));
   auto RanHere = [&](uint64_t Hash) {
@@ -399,7 +408,8 @@ void ProgramShape::Judge::findGone(bool SawAll) {
   for (const auto &[Hash, F] : Fits) {
     if (F.Name == "main" ? WasRecorded : !isCommonName(F.Name))
       findReplacedCallees(Hash, FollowsPointers);
-    // With a cache, a module that was seen still speaks for its own statics.
+    // With a cache, a module that was seen still shows which of its own static
+    // functions are gone.
     bool WouldBeSeen = ((Result.IsAllOurs || RanHere(Hash)) && SeesAllCode) ||
                        (FollowsPointers &&
                         Program.FilesWithUnknown.contains(fileTagOf(F.Name)));

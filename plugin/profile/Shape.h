@@ -1,17 +1,22 @@
 //===- Shape.h - Compares a profile with a program's code -------*- C++ -*-===//
 //
-// A profile knows a place by the name of its function and its distance from
-// that function's first line. So it goes wrong in two ways: the name is not in
-// the program, or the function was edited and its samples land on other lines.
-// Nothing in a profile records an edit, but two things give one away: samples
-// on lines that have no code, and calls that are all on other lines now.
+// Decides whether each function of a profile is matched, stale, renamed or
+// unmatched. A profile has no checksum of the source, so this is inferred.
 //
-// A name that the program lacks may be that of a function that was renamed, or
-// one of a library or of another program that ran in the same recording. Its
-// callers, and the names of the recorded files, tell which.
+// For a function that the program has, two things reveal an edit: samples on
+// lines that have no code, and calls that are all on other lines now. For
+// example, if the profile has f() calling g() at offset 3, and f() now calls
+// g() only at offset 5, the samples at offset 3 are misplaced. A function is
+// stale if enough of its samples are.
 //
-// The link describes the program from its IR, and `linktune check` from its
-// debug information. Both are judged here.
+// A function that the program lacks may have been renamed or removed. It may
+// also belong to a library, or to another program in the same recording. Its
+// callers and the names of the recorded files tell which.
+//
+// The link adds each module's outline from its IR, and `linktune check` adds
+// one outline from the debug information. match() then sums the records of each
+// function and compares them with the code, in roughly linear time.
+// docs/internals/matching.md gives the rules.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,8 +33,8 @@ class ELFObjectFileBase;
 
 namespace linktune {
 
-/// The functions of a program, as far as one profile speaks of them. They go by
-/// the hashes of their names.
+/// What a program's code looks like, as far as is needed to judge one profile.
+/// Functions are identified by the hashes of their names.
 class ProgramShape {
 public:
   explicit ProgramShape(bool IsMachineCode) : IsMachineCode(IsMachineCode) {}
@@ -53,10 +58,10 @@ public:
   struct Function : FunctionOutline {
     bool HasBody = false;
   };
-  /// What re-matching made of one function of the profile.
+  /// The result of re-matching for one function of the profile.
   struct Recovery {
     bool Renamed = false, Moved = false;
-    /// The lines that found a place, and the offset that each has now.
+    /// Maps each recorded line offset that was placed to its present offset.
     llvm::DenseMap<uint32_t, uint32_t> Lines;
     /// The lines of the function that it has become, if that has another name.
     FunctionOutline Successor;
@@ -76,12 +81,13 @@ private:
   llvm::DenseSet<uint64_t> Unknown;
   /// The tags of the source files that have such a function.
   llvm::StringSet<> FilesWithUnknown;
-  /// The static functions that have no samples, without their files' tags.
+  /// The static functions that have no samples, by their names without the tag.
   llvm::DenseSet<uint64_t> UnsampledStatics;
-  /// The functions with samples that it declares or has a symbol for.
+  /// The functions with samples that the program declares or has a symbol for.
   llvm::DenseSet<uint64_t> Symbols;
   bool HasSymbolTable = false;
-  /// Those of the profile's binaries that have the name of one of its files.
+  /// The recorded binaries that have the same name as one of the program's
+  /// files.
   llvm::StringSet<> RecordedFiles;
 };
 

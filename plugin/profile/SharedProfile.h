@@ -1,6 +1,7 @@
 //===- SharedProfile.h - A profile and its indexes --------------*- C++ -*-===//
 //
-// Each index is made when a back end first asks for it, and then serves all.
+// Holds the profile that all back ends share, and the indexes that are derived
+// from it. Each index is built when a back end first asks for it.
 //
 //===----------------------------------------------------------------------===//
 

@@ -2,9 +2,12 @@
 //
 // The inlining budget is a share of the program's size, and the profile is all
 // that every back end can see of the program. LLVM's formats have no field for
-// that size. But their list of functions that never ran takes any string, and
-// merging keeps it. So a recording adds one name for each binary, such as
-// `linktune.text:app:279121`.
+// that size. But their list of symbols, which is meant for the functions that
+// never ran, accepts any string, and merging keeps it. A string that Linktune
+// stores there is called a note. A recording adds one of this kind for each
+// binary, such as `linktune.text:app:279121`.
+//
+// docs/reference/profiles.md lists all the notes.
 //
 //===----------------------------------------------------------------------===//
 

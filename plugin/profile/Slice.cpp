@@ -1,9 +1,11 @@
 //===- Slice.cpp - The part of a profile that one module needs ------------===//
 //
-// LLVM's loader can only read a file, so each module gets a small one in
-// memory. Reading it sets process-wide flags for the kind of profile, while
-// other back ends use them. So every slice must claim to be of the same kind as
-// the whole, whatever it holds.
+// LLVM's sample loader can only read a file, so each module gets a small one in
+// memory. SampleProfile.h explains what goes into it.
+//
+// Reading a file sets process-wide flags for the kind of profile, while other
+// back ends are using those flags. So every slice must declare the same kind as
+// the whole profile, whatever records it holds.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,12 +18,13 @@ using namespace llvm;
 using namespace llvm::sampleprof;
 using namespace linktune;
 
-/// The name of no function.
+/// A name that no real function has.
 static constexpr StringLiteral Placeholder = "<none>";
 
 namespace {
 
-/// LLVM's writer takes all flags from the process, but for two.
+/// LLVM's writer takes most of a file's flags from the process-wide ones. This
+/// makes it do so for hashed names and unique suffixes too.
 class SliceWriter : public SampleProfileWriterExtBinary {
 public:
   explicit SliceWriter(std::unique_ptr<raw_ostream> &OS)
@@ -60,10 +63,10 @@ std::unique_ptr<MemoryBuffer> SampleProfile::whole() const {
   return write(Reader ? Reader->getProfiles() : Derived, Symbols.get(), Path);
 }
 
-/// The loader repeats the inlining of every call in a block if just one of them
-/// has a total that is not cold. A function that makes a few thousand calls
-/// once each, as a table of clean-ups does, then takes in all their bodies. So
-/// the loader is not shown a call that is cold, unless its body is hot.
+/// Removes cold inlined calls from \p Record, unless their bodies are hot. The
+/// loader repeats the inlining of every call in a block if just one of them has
+/// a total that is not cold. A function that makes a few thousand calls once
+/// each, such as a list of clean-ups, would then absorb all their bodies.
 static void dropColdCalls(FunctionSamples &Record, uint64_t Cold,
                           uint64_t Hot) {
   // LLVM 19 has no accessor that may change them.
@@ -107,7 +110,8 @@ SampleProfileMap SampleProfile::recordsFor(const Definitions &Module) const {
         Record.addHeadSamples(I->Samples->getHeadSamplesEstimate());
     }
   }
-  // Only these get their counts from the whole profile afterwards.
+  // Only with a plain profile are the counts later taken from the whole
+  // profile, so only then can records be dropped without losing them.
   if (isPlain()) {
     const SummaryEntryVector &Rows = Summary->getDetailedSummary();
     uint64_t Cold = ProfileSummaryBuilder::getColdCountThreshold(Rows);

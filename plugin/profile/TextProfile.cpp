@@ -1,11 +1,17 @@
 //===- TextProfile.cpp - Makes a text profile safe to read ----------------===//
 //
+// LLVM's text reader misreads some files without an error. For example, it
+// takes `a:1<tab>b:2` for one call target. So this file parses each line
+// strictly, and writes it out again in the form that LLVM expects.
+//
 // There are four kinds of line. Indentation is the depth of inlining.
 //
 //   name:TOTAL:COUNT               a function; the name may be a [context]
 //    3.1: COUNT name:COUNT ...     a place in it, and the calls made there
 //    4: name:TOTAL                 an inlined call, whose lines follow
 //    !CFGChecksum: 17              metadata
+//
+// It takes one pass over the text, and a second if the counts must be scaled.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,7 +23,8 @@
 using namespace llvm;
 using namespace linktune;
 
-/// No file within the limit of size has enough such counts to overflow a sum.
+/// With counts of at most this many digits, no file within the size limit can
+/// overflow a sum.
 static constexpr size_t MaxCountDigits = 11;
 
 namespace {
@@ -71,7 +78,8 @@ static size_t findCount(StringRef Text) {
   return StringRef::npos;
 }
 
-/// Such a name is what remains of two, after the loss of a space or a line end.
+/// A name that contains a count is really two items, joined by the loss of a
+/// space or a line end.
 static bool holdsCount(StringRef Name) {
   return findCount(Name) != StringRef::npos;
 }
@@ -109,13 +117,14 @@ bool Cleaner::addCount(StringRef Digits) {
   return addTotal(Digits);
 }
 
-/// Totals have no say in the scale, as a wild one would flatten every count.
+/// Totals do not affect the scale, because one absurd total would then reduce
+/// every count to 1.
 bool Cleaner::addTotal(StringRef Digits) {
   if (!isNumber(Digits))
     return false;
   Digits = Digits.ltrim('0');
   if (Digits.size() <= DigitsToDrop)
-    Clean += Digits.empty() ? '0' : '1'; // What ran is never taken for dead.
+    Clean += Digits.empty() ? '0' : '1'; // Code that ran must not get 0.
   else
     Clean += Digits.drop_back(DigitsToDrop);
   return true;
@@ -176,7 +185,7 @@ Error Cleaner::addRecord(StringRef Record, size_t Depth) {
 }
 
 Error Cleaner::addLine(StringRef Line) {
-  // Joined files have marks in the middle too.
+  // Files that were joined with cat have byte order marks in the middle too.
   Line.consume_front("\xEF\xBB\xBF");
   Line = Line.rtrim();
   StringRef Content = Line.ltrim();

@@ -1,12 +1,14 @@
 //===- ValueNote.h - Values that a recording saw ----------------*- C++ -*-===//
 //
 // A sample profile counts lines. It cannot say which way a conditional move
-// went, or how long a copy was. So a recording adds that as names in the list
-// of functions that never ran, as it does with a SizeNote:
+// went, or how long a copy was. So a recording adds notes (see SizeNote.h) that
+// do:
 //
 //   linktune.seen:e:12,90210:5C1F0E6A8B7D2C43/9AB04C1E77D3F215
 //
-// That is the measure, the counts, and a hash of each place.
+// The fields are the Measure, the counts, and the hashes of the instruction's
+// place and of the calls through which it was inlined. This note says that a
+// conditional move's operands were unequal 12 times, and equal 90,210 times.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,9 +1,16 @@
 //===- Values.h - A profile's value notes, by place -------------*- C++ -*-===//
 //
-// The link inlines other calls than the recorded build did. So a copy in
-// append() that is inlined into parse() gets what was seen in parse() if the
-// recorded build inlined it there too, and otherwise the sum over all its
-// callers.
+// Finds the value notes (see ValueNote.h) that apply to an instruction. The
+// link may not inline the same calls as the recorded build did, so an exact
+// match cannot be required.
+//
+// Take a memcpy in append(), which the link has inlined into parse(). If the
+// recorded build inlined it there too, the memcpy gets the lengths that were
+// seen in parse(). Otherwise it gets the sum over all callers of append().
+//
+// The notes form a trie, keyed by their places from the innermost outwards.
+// Each node holds the sum of the notes below it. A lookup follows the longest
+// matching path, with one search of a map for each place.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,22 +28,24 @@ class ProfileValues {
 public:
   void add(const ValueNote &Note);
 
-  /// Takes the old hash of each place to its new one.
+  /// Replaces the hash of each place that \p NewPlaces has a new one for.
   void movePlaces(const llvm::DenseMap<uint64_t, uint64_t> &NewPlaces);
 
-  /// The sum of the notes that share the most of \p Places, from the innermost
-  /// on. Empty if none has even the first.
+  /// Returns the sum of the notes that match the longest prefix of \p Places,
+  /// which is innermost first. The result is empty if no note has even the
+  /// first.
   llvm::ArrayRef<double> lookup(Measure Kind,
                                 llvm::ArrayRef<uint64_t> Places) const;
 
 private:
-  /// The notes that begin with one chain of places.
+  /// A node of the trie: the sum of the notes that begin with one chain of
+  /// places.
   struct Chain {
     llvm::SmallVector<double, 2> Counts;
     size_t Number;
   };
-  /// By the measure, the number of the chain less its last place, and that
-  /// place. The empty chain has the number zero.
+  /// The key is the measure, the Number of the parent node, and the chain's
+  /// last place. The root has the number zero.
   std::map<std::tuple<Measure, size_t, uint64_t>, Chain> Chains;
 };
 

@@ -123,7 +123,7 @@ Error linktune::writeLinkRemarks(const SavedRemarks &Saved, StringRef Output,
     OfLink.emplace_back(key::HasRecordedName, "true");
   if (Matched.IsAllOurs)
     OfLink.emplace_back(key::IsAllOurs, "true");
-  // Required keys come last, so that a remark that is cut short shows it.
+  // Required keys come last, so that a reader can detect a truncated remark.
   append_range(
       OfLink,
       Keys{{key::NumFunctions, utostr(Matched.Functions.size())},

@@ -1,8 +1,8 @@
 //===- LinkRemarks.h - Remarks about a whole link ---------------*- C++ -*-===//
 //
 // Each back end writes the remarks of its own module, and none of them can say
-// how well the profile fits the program. So the link adds one file to theirs,
-// once they have all finished.
+// how well the profile fits the whole program. So once they have all finished,
+// the link writes one more file of remarks, FILE.link.yaml.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,7 +18,7 @@ namespace linktune {
 class SampleProfile;
 struct Match;
 
-/// What the back ends that saved remarks add up to.
+/// The totals over all the back ends that saved remarks.
 struct SavedRemarks {
   std::set<std::string> Files;
   /// How many Definition remarks there were, before any threshold.
@@ -26,8 +26,8 @@ struct SavedRemarks {
   /// The estimated size of the code before Linktune's inliner ran.
   uint64_t CodeBytes = 0;
 
-  /// The name that the linker was given, from which all the others are made.
-  /// There must be a file.
+  /// The file name that the linker was given for remarks, from which the others
+  /// are derived. Files must not be empty.
   llvm::StringRef stem() const;
   std::string linkFile() const { return (stem() + ".link.yaml").str(); }
 };

@@ -1,4 +1,4 @@
-//===- Schema.cpp - The words in Linktune's remarks -----------------------===//
+//===- Schema.cpp - The names in Linktune's remarks -----------------------===//
 
 #include "plugin/remarks/Schema.h"
 #include "llvm/ADT/STLExtras.h"
@@ -9,7 +9,7 @@
 using namespace llvm;
 using namespace linktune;
 
-/// By Obstacle.
+/// Indexed by Obstacle.
 static constexpr StringLiteral Names[] = {"none",
                                           "noinline",
                                           "optnone",
@@ -44,7 +44,7 @@ std::string linktune::explainBudget(double Bytes, double Cycles) {
 }
 
 bool linktune::isSystemHeader(StringRef Path) {
-  // Clang reaches system headers by long detours.
+  // Clang's paths to system headers often contain "..".
   SmallString<128> Direct(Path);
   sys::path::remove_dots(Direct, /*remove_dot_dot=*/true);
   static constexpr StringLiteral Folders[] = {

@@ -1,8 +1,8 @@
-//===- Schema.h - The words in Linktune's remarks ---------------*- C++ -*-===//
+//===- Schema.h - The names in Linktune's remarks ---------------*- C++ -*-===//
 //
-// The passes write remarks in these words, and the report reads them. Users
-// keep folders of remarks, so a word may be added but never changed.
-// docs/reference/remarks.md says which remark has which keys.
+// The names of the passes, remarks, keys and values that the plugin writes and
+// the report reads. Users keep folders of remarks, so a name may be added but
+// never changed. docs/reference/remarks.md says which remark has which keys.
 //
 //===----------------------------------------------------------------------===//
 
@@ -195,14 +195,16 @@ llvm::StringRef nameOf(Obstacle Why);
 /// \p Name must be that of an obstacle.
 Obstacle obstacleNamed(llvm::StringRef Name);
 
-/// The words for an OverBudget call.
+/// The Explanation of an OverBudget call.
 std::string explainBudget(double Bytes, double Cycles);
 
 /// Whether the file at the absolute \p Path came with the system or a compiler,
 /// and so is not the user's to edit.
 bool isSystemHeader(llvm::StringRef Path);
 
-/// Weights that a pass dropped or left wrong, and the same two once mended.
+/// What became of an instruction's branch weights: a pass dropped them (Lost)
+/// or left wrong ones (Broken), or it did so and the weight guard repaired them
+/// (Restored and Corrected).
 enum class Fate { Lost, Broken, Restored, Corrected };
 inline constexpr std::array AllFates = {Fate::Lost, Fate::Broken,
                                         Fate::Restored, Fate::Corrected};

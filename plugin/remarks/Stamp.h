@@ -1,8 +1,9 @@
 //===- Stamp.h - The mark of a link that applied a profile ------*- C++ -*-===//
 //
-// A link that does not load the plugin may ignore its profile, and then no code
-// of Linktune's is there to say so. So a link that does apply one leaves a line
-// in the .comment section, beside the compiler's, for the tools to look for.
+// A link that does not load the plugin may ignore its profile, and then no
+// Linktune code runs that could warn of it. So a link that does apply a profile
+// adds a line to the .comment section, beside the compiler's. The tools look
+// for that line.
 //
 //===----------------------------------------------------------------------===//
 

@@ -44,7 +44,8 @@ private:
   BumpPtrAllocator Allocator;
   UniqueStringSaver Names{Allocator};
   StringMap<StringRef> Spellings;
-  /// Of the current file.
+  /// Whether the current file gives the first line of any function. Without
+  /// that, line offsets cannot be computed.
   bool KnowsFirstLines = false;
 };
 

@@ -1,4 +1,15 @@
 //===- Executable.h - Where a linked program has code -----------*- C++ -*-===//
+//
+// `linktune check` judges a profile against a linked program, for which it has
+// no IR. So it builds the outline (see plugin/profile/Outline.h) from DWARF.
+// Each function and inlined call gives a source function, each row of the line
+// table gives a line with code, and each call site gives a callee.
+//
+// The whole program is treated as one module, as in full LTO. It then goes
+// through the same re-matching and judging as in a link. The debug information
+// is read once, a compile unit at a time.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_CHECK_EXECUTABLE_H
 #define LINKTUNE_TOOLS_CHECK_EXECUTABLE_H
@@ -17,9 +28,9 @@ class SampleProfile;
 
 namespace linktune::report {
 
-/// Judges \p Profile as a link would, from the functions, inlined or not, that
-/// the line tables of the executables and shared libraries at \p Paths, or of
-/// their debug files, describe.
+/// Judges \p Profile as a link would, against the executables and shared
+/// libraries at \p Paths. Their functions, inlined or not, are read from their
+/// line tables or from those of their debug files.
 llvm::Expected<Match> matchExecutables(llvm::ArrayRef<std::string> Paths,
                                        SampleProfile &Profile);
 

@@ -1,4 +1,9 @@
 //===- Verdict.h - How well a profile fits ----------------------*- C++ -*-===//
+//
+// Puts the verdict of plugin/profile/Match.h into words, for both `linktune
+// check` and `linktune report`.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_CHECK_VERDICT_H
 #define LINKTUNE_TOOLS_CHECK_VERDICT_H
@@ -8,11 +13,11 @@
 
 namespace linktune::report {
 
-/// How well a profile fits, with one word for a title. A good one has no
-/// remedy.
+/// Returns the verdict as a one-word title and a remedy. The remedy of a good
+/// profile is empty.
 Advice verdictOn(const Match &Matched);
 
-/// The verdict on a profile, and the functions that lose the most samples.
+/// Prints the verdict, and the functions that lose the most samples.
 void printMatch(const Match &Matched, llvm::raw_ostream &OS);
 
 } // namespace linktune::report

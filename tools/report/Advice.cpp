@@ -99,7 +99,7 @@ public:
   void advise(Call &C);
 
 private:
-  /// A call in the source, whatever became of its copies.
+  /// Identifies a call in the source, whatever became of its inlined copies.
   using Site =
       std::tuple<StringRef, unsigned, unsigned, StringRef, unsigned, unsigned>;
   static Site siteOf(const Call &C) {
@@ -123,9 +123,10 @@ private:
   DenseMap<StringRef, StringRef> Names;
   /// For each sampled function, whether it is in a system header.
   DenseMap<StringRef, bool> IsSystems;
-  /// The hottest remaining call of each function, from another.
+  /// For each function, the hottest remaining call of it from another function.
   DenseMap<StringRef, const Call *> HottestInto;
-  /// For each call that remains, its copies that went.
+  /// For each call that remains, its other copies that were inlined or
+  /// promoted.
   DenseMap<Site, SmallVector<const Call *, 1>> RemovedAt;
 };
 
@@ -144,7 +145,7 @@ Advisor::Advisor(Report &R) : R(R) {
       It->second.push_back(&C);
 }
 
-/// Demangling is slow.
+/// Returns the short name of \p Symbol. It is cached, as demangling is slow.
 StringRef Advisor::name(StringRef Symbol) {
   auto [It, IsNew] = Names.try_emplace(Symbol);
   if (IsNew)
@@ -205,9 +206,10 @@ std::string Advisor::forRuntime(const Call &C) {
 }
 
 std::string Advisor::forFrame(const Call &C) {
-  /// Less than this is not worth a user's while to move.
+  /// Locals smaller than this are not worth asking the user to move.
   constexpr unsigned FewBytes = 48;
-  /// More code than this should not be inlined outside the budget.
+  /// always_inline bypasses the budget, so it is not suggested for a callee
+  /// with more bytes of code than this.
   constexpr unsigned MostToForce = 1000;
   StringRef Callee = name(C.Callee), Caller = name(C.Caller);
   if (C.Cause == cause::Dynamic)
@@ -283,7 +285,7 @@ std::string Advisor::remedyFor(const Call &C) {
     return adviceFor(C.Reason).Remedy.str();
   if (C.End == Outcome::NotPromoted)
     return forIndirect(C);
-  // A shared library that replaces the system's is no more the user's own.
+  // The user cannot edit a library that replaces the system's, either.
   if (callsRuntime(C) ||
       (Is(Obstacle::External) && C.DefinedBy == ByReplacement))
     return forRuntime(C);
@@ -334,7 +336,7 @@ std::string Advisor::remedyFor(const Call &C) {
   return adviceFor(C.Reason).Remedy.str();
 }
 
-/// Puts a remedy for C into the terms of Rust.
+/// Translates a remedy that is worded for C and C++ into Rust's terms.
 static std::string inRust(std::string Remedy) {
   static constexpr std::pair<StringLiteral, StringLiteral> Terms[] = {
       {"always_inline", "#[inline(always)]"},
@@ -349,8 +351,9 @@ static std::string inRust(std::string Remedy) {
   return Remedy;
 }
 
-/// A function of a system header that was not inlined has no line of the
-/// user's. The calls that lead to it do.
+/// A call inside a system header's function that was not inlined has no line in
+/// the user's code. This follows the hottest callers outwards, and returns a
+/// sentence that names the first such line, if it finds one.
 std::string Advisor::wayIn(const Call &C) {
   constexpr unsigned MaxDepth = 4;
   const Call *From = &C;

@@ -1,7 +1,9 @@
 //===- Advice.h - What to do about each call --------------------*- C++ -*-===//
 //
-// A remedy must be true of its own call. It names the function to change, and
-// never one in a system header or the system's libraries.
+// Chooses a remedy for each hot call that remains, from its reason and from
+// what is known of its callee. The remedy must be something that the user can
+// do for this particular call. So it names the function to change, and never
+// asks for a change in a system header or a system library.
 //
 //===----------------------------------------------------------------------===//
 

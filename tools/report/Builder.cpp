@@ -1,8 +1,11 @@
 //===- Builder.cpp - Merges remarks into a report -------------------------===//
 //
-// Only Linktune's remarks are used. They are made when a matter is settled: a
-// call is "not inlined" only if it is still there after the last pass. What a
-// compile or LLVM's inliner said of it on the way does not count.
+// Reads the files of remarks, passes each remark to the reader for its kind,
+// and then runs the steps that need the whole program.
+//
+// Only Linktune's remarks are used, because they give final outcomes: a call is
+// "not inlined" only if it is still there after the last pass. A remark from a
+// compile or from LLVM's inliner may be overtaken by a later pass.
 //
 //===----------------------------------------------------------------------===//
 

@@ -68,7 +68,7 @@ void CallReader::addCall(Keys &K, Outcome End) {
     C.LocalBytes = std::min<uint64_t>(K.optional(key::LocalBytes), UINT_MAX);
     C.BudgetNeeded = K.optional<unsigned>(key::BudgetNeeded);
   }
-  // An earlier release's words give a figure without its unit.
+  // Reword the explanation, as that of an earlier release omits a unit.
   if (C.Reason == nameOf(Obstacle::OverBudget) && C.CyclesSaved)
     C.Explanation = save(
         explainBudget(K.optional<int32_t>(key::BytesAdded), C.CyclesSaved));

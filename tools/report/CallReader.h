@@ -1,4 +1,9 @@
 //===- CallReader.h - Reads the remarks about calls -------------*- C++ -*-===//
+//
+// Parses the remarks about inlined, promoted and remaining calls, and collects
+// the calls in a CallSites.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_REPORT_CALLREADER_H
 #define LINKTUNE_TOOLS_REPORT_CALLREADER_H
@@ -15,7 +20,7 @@ public:
 
   void addCall(Keys &K, Outcome End);
   void addDefinition(Keys &K);
-  /// A remark of one of the passes that shorten calls of the runtime.
+  /// Adds a remark from one of the passes that speed up library calls.
   void addShortcut(Keys &K);
 
   CallSites Sites;

@@ -38,7 +38,8 @@ void CallSites::discountBodies(uint64_t HotCount) {
       continue;
     if (C.Module != Callee->Module)
       Into[Callee].InlinedElsewhere += C.Count;
-    // A replay came before the entry count was taken.
+    // The sample loader inlines before the entry count is taken, so its calls
+    // are not in that count.
     else if (C.Reason != schema::ByReplay)
       Into[Callee].InlinedHere += C.Count;
   }
@@ -67,8 +68,8 @@ void CallSites::correctReason(Call &C, Report &R,
   if (!Callee || !Callee->Obstacle.empty())
     C.BudgetNeeded = 0;
   if (!Callee) {
-    // The free lists define the operators that the program had left to its
-    // library.
+    // The free lists define the allocation functions inside the program, but
+    // the call is still one of the library.
     if (C.UsesFreeLists)
       return;
     bool IsInProgram = SharedSymbols
@@ -95,9 +96,9 @@ void CallSites::correctReason(Call &C, Report &R,
   }
 }
 
-/// An earlier release's remark of a call that went does not say in whose source
-/// it was. That is its caller or else the hottest function, of those that have
-/// its line.
+/// Fills in SourceFunction where a remark lacks it, as an earlier release's do
+/// for inlined and promoted calls. Among the functions that contain the call's
+/// line, it picks the caller, or else the hottest.
 void CallSites::findSourceFunctions(const Report &R) {
   DenseMap<std::pair<StringRef, unsigned>, SmallVector<StringRef, 1>> Owners;
   for (const Call &C : Calls)
@@ -147,14 +148,16 @@ void CallSites::mergeCopies() {
   erase_if(Calls, [](const Call &C) { return !C.Copies; });
 }
 
-/// Each module may credit its copy of a call with all the calls that the
-/// profile saw, and LLVM scales the counts in a recursion roughly. The line's
-/// count has been brought back to the profile's, so the copies share that.
+/// Scales the copies of a call down so that they sum to at most its line's
+/// count, which LineCounts has already corrected. They may exceed it because
+/// each module may give its copy all the calls that the profile saw, and
+/// because LLVM scales the counts in a recursion only roughly.
 void CallSites::shareOutLines(const Report &R) {
   DenseMap<StringRef, const Function *> Sources;
   for (const Function &F : R.Functions)
     Sources[F.Name] = &F;
-  // A promoted call is counted again when it is inlined, or left.
+  // A promoted call appears again as an inlined or a remaining call, so each
+  // outcome is summed separately.
   auto CallOf = [](const Call &C) {
     return std::tuple(C.SourceFunction, C.Line, C.Column, unsigned(C.End),
                       plainName(C.Callee));
@@ -164,7 +167,8 @@ void CallSites::shareOutLines(const Report &R) {
     Sums[CallOf(C)] += C.Count;
   for (Call &C : Calls) {
     const Function *F = Sources.lookup(C.SourceFunction);
-    // Such a call has only been given the count of the code around it.
+    // The recording was enough, and has no sample in this call's function. So
+    // the count is only an estimate from the code around it.
     if (!F && C.remains() && C.Line && R.Whole && R.Whole->SawAllModules &&
         R.Whole->Matched.RecordedEnough.value_or(false))
       C.IsUnseen = C.Estimated = true;
@@ -177,8 +181,9 @@ void CallSites::shareOutLines(const Report &R) {
   }
 }
 
-/// Where the recording has no count for a block, a rare call in it may be given
-/// that of its neighbours. The callee's own samples show how often it ran.
+/// Scales down the calls of a function if they far exceed the number of times
+/// that it ran, as its own samples show. This happens when a block has no
+/// count, and a rare call in it is estimated from the neighbouring blocks.
 void CallSites::shareOutEntries(const Report &R, uint64_t HotCount) {
   struct Callee {
     uint64_t Entries = 0, Calls = 0;

@@ -1,13 +1,24 @@
 //===- CallSites.h - From copies of calls to their outcomes -----*- C++ -*-===//
 //
-// A ThinLTO back end knows one module, and what it says of a call needs four
-// corrections that take the whole program:
+// Remarks describe each inlined copy of a call, as one ThinLTO back end saw it.
+// The report needs one entry for each call in the source, with a count that is
+// right for the whole program.
 //
-//  - It cannot tell why a callee was not imported. The callee's module can.
-//  - A function's own body keeps the counts of calls that other modules have
-//    inlined, so the calls in it look hotter than they are.
-//  - Several modules may each credit a copy of a call with its whole count.
-//  - It may infer a count that the callee's own samples refute.
+// For example, f() runs 1,000 times and calls g() each time, and another module
+// inlines f() at a call with a count of 900. The back end of f's own module
+// still reports 1,000 calls of g() from f's body, where 100 is right.
+//
+// finish() merges the copies, and makes four corrections:
+//
+//  - discountBodies() scales down the calls in such a body.
+//  - correctReason() finds why a callee was not imported, which only the
+//    callee's own module knows.
+//  - shareOutLines() limits the copies of a call to the count of its line,
+//    as several modules may each have given their copy the whole count.
+//  - shareOutEntries() limits the calls of a function to the number of times
+//    that it ran, as a back end may have estimated far more.
+//
+// The cost is that of sorting the copies. See docs/internals/report-figures.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +32,7 @@ namespace linktune::report {
 
 class CallSites {
 public:
-  /// What a function's own module says of it.
+  /// The Definition remark of a function, from its own module.
   struct Definition {
     unsigned Module;
     /// What would stop any caller from inlining it, if anything.
@@ -30,11 +41,12 @@ public:
   };
 
   void addDefinition(llvm::StringRef Name, Definition Defined);
-  /// \p Names, with spaces between, are all that come from shared libraries.
+  /// \p Names lists the symbols that come from shared libraries, separated by
+  /// spaces.
   void addSharedSymbols(llvm::StringRef Names);
   void addCopy(const Call &Copy) { Calls.push_back(Copy); }
 
-  /// Gives \p R its calls. It must have its functions and its link already.
+  /// Fills in the calls of \p R, whose Functions and Whole must be set already.
   void finish(Report &R, bool HasAllDefinitions);
 
   Shortcuts Shortened;

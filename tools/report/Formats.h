@@ -1,4 +1,9 @@
 //===- Formats.h - A report as text, JSON or a page -------------*- C++ -*-===//
+//
+// Declares the three writers of a report, which are in Text.cpp, HTML.cpp and
+// JSON.cpp.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_REPORT_FORMATS_H
 #define LINKTUNE_TOOLS_REPORT_FORMATS_H
@@ -12,7 +17,7 @@ constexpr size_t FunctionsInText = 5, FunctionsInPage = 500;
 
 void writeText(const Report &R, llvm::raw_ostream &OS);
 void writeHTML(const Report &R, llvm::raw_ostream &OS);
-/// Each list of calls and of functions holds at most so many.
+/// \p MaxCalls and \p MaxFunctions limit the length of each list.
 void writeJSON(const Report &R, llvm::raw_ostream &OS,
                size_t MaxCalls = SIZE_MAX, size_t MaxFunctions = SIZE_MAX);
 

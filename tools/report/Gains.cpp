@@ -9,12 +9,12 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::report;
 
-/// One run of a source line, on average over real programs.
+/// The cost of one execution of a source line, averaged over real programs.
 static constexpr double CyclesPerSample = 1.25;
 /// A call of the allocator, where the profile has no time for it.
 static constexpr double AllocatorCycles = 40;
-/// What all remaining calls cost together, where there are no samples to weigh
-/// them against.
+/// The share of the run that all remaining calls are assumed to cost, if there
+/// are no samples from which to estimate the run's length.
 static constexpr double UsualShareOfCalls = 0.1;
 
 double report::timeUnder(const Report &R, StringRef Callee) {
@@ -31,7 +31,8 @@ static double cyclesOf(const Call &C) {
     return AllocatorCycles;
   if (C.CyclesSaved)
     return C.CyclesSaved;
-  // Whatever the callee, a library's prologue stays.
+  // A library function cannot be inlined, so its register saves are not
+  // counted.
   double Saved = callsRuntime(C) ? 0 : MaxSavedRegisters / 2;
   return CallCost{/*Bytes=*/0, Saved, /*Arguments=*/2}.cyclesSaved();
 }
@@ -40,7 +41,8 @@ static double cyclesOf(const Call &C) {
 static double partWon(const Call &C) {
   if (mayChangeAllocator(C))
     return C.UsesFreeLists ? 0.25 : 0.5;
-  // The user can only make such a call less often, which a fast path has done.
+  // The user can only make such a call less often. A fast path has already
+  // removed some of the calls.
   if (callsRuntime(C))
     return C.HasFastPath ? 0.25 : 0.5;
   if (C.Reason == nameOf(Obstacle::Recursive))
@@ -88,7 +90,8 @@ void report::estimateGains(Report &R) {
     AllCosts += Cost;
     C.Gain = Cost * partWon(C);
   }
-  // In a static program, the time under a call is also the program's own.
+  // In a static program, the time under a call also counts as the program's
+  // own, so the costs may add up to more than the whole run.
   for (Call &C : R.Remaining)
     C.Gain /= std::max(AllCosts, 1.0);
 }

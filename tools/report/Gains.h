@@ -1,9 +1,17 @@
 //===- Gains.h - What could be won at each call -----------------*- C++ -*-===//
 //
-// A count alone is a poor guide: nothing removes the work that strlen does,
-// while another allocator removes much of what malloc does. So each call is
-// priced by the cycles that its remedy would save, as a share of the cycles
-// that the profile stands for. docs/internals/report-figures.md gives the figures.
+// Estimates the share of the run time that each remaining call's remedy could
+// save. A count alone ranks calls poorly: nothing removes the work that strlen
+// does, while another allocator removes much of what malloc does. So
+//
+//   gain = count * cycles per call * part won / cycles of the whole run
+//
+// For example, a million calls of 11 cycles each, in a run of 136 million
+// cycles, could win 8.1% if they were inlined. For the allocator and for
+// formatted output, the recorded time under the callee is used if it is known.
+//
+// The cost is linear in the number of calls. The constants are explained in
+// docs/internals/report-figures.md.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,7 +1,8 @@
 //===- HTML.cpp - A report as one page ------------------------------------===//
 //
-// The page is fixed text around the report's JSON, and its script draws all
-// that is seen. What comes from the user reaches it only as data.
+// The page is a fixed template into which the report's JSON is inserted, and
+// its script draws everything. Names and source text from the user's program
+// therefore reach the page only as data, never as markup.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,4 +1,9 @@
 //===- JSONWriter.h - Text and names in JSON --------------------*- C++ -*-===//
+//
+// Wraps LLVM's JSON stream with helpers for text that may not be UTF-8, and for
+// function names.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_REPORT_JSONWRITER_H
 #define LINKTUNE_TOOLS_REPORT_JSONWRITER_H

@@ -1,4 +1,8 @@
 //===- Keys.h - The keys of a saved remark ----------------------*- C++ -*-===//
+//
+// Typed access to the keys of a parsed remark, for the report's readers.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_REPORT_KEYS_H
 #define LINKTUNE_TOOLS_REPORT_KEYS_H
@@ -11,14 +15,16 @@
 
 namespace linktune::report {
 
-/// Clang reaches system headers by long detours.
+/// Removes "." and ".." from \p Path. Clang's paths to system headers often
+/// contain them.
 inline llvm::SmallString<128> directPath(llvm::StringRef Path) {
   llvm::SmallString<128> Direct(Path);
   llvm::sys::path::remove_dots(Direct, /*remove_dot_dot=*/true);
   return Direct;
 }
 
-/// The keys of one remark. It notes whether one that is needed is missing.
+/// The keys of one remark. Intact becomes false if a required number is
+/// missing, or if a number is malformed.
 class Keys {
 public:
   explicit Keys(const llvm::remarks::Remark &R) : R(R) {}
@@ -42,7 +48,7 @@ public:
   template <typename T = uint64_t> T optional(llvm::StringRef Key) {
     return find(Key) ? parse<T>(text(Key)) : 0;
   }
-  /// The same for a fraction, which is from 0 to \p Most.
+  /// The same for a non-negative real number, which is capped at \p Most.
   double figure(llvm::StringRef Key, double Most) {
     double Value = 0;
     if (find(Key) && (text(Key).getAsDouble(Value) || !(Value >= 0)))

@@ -44,8 +44,8 @@ bool report::callsRuntime(const Call &C) {
     return false;
   if (!C.DefinedBy.empty())
     return C.DefinedBy == ByRuntime;
-  // A back end that ran alone does not know. A shared library is most often the
-  // system's, and of an object only the name can tell.
+  // A distributed back end does not know who defines the callee. Assume that a
+  // shared library is the system's. For an object file, go by the name.
   if (C.Reason == nameOf(Obstacle::External))
     return true;
   static const TargetLibraryInfoImpl Standard(Triple("x86_64-linux-gnu"));

@@ -1,4 +1,9 @@
 //===- Library.h - Calls of the C and C++ libraries -------------*- C++ -*-===//
+//
+// Classifies the calls of library functions, and tracks which of them Linktune
+// has already made faster. Gains.h and Advice.h use both.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_REPORT_LIBRARY_H
 #define LINKTUNE_TOOLS_REPORT_LIBRARY_H
@@ -10,18 +15,19 @@ namespace linktune::report {
 
 /// Whether \p C seems to call the system's C or C++ library.
 bool callsRuntime(const Call &C);
-/// Whether it calls malloc, operator new or one of their kin, whoever's it is.
+/// Whether it calls malloc, operator new or a related function, whichever
+/// library defines it.
 bool callsAllocator(const Call &C);
 /// Whether it converts through a format string or a stream, which costs far
 /// more than the conversion itself.
 bool callsFormatter(const Call &C);
 
-/// What the passes of docs/internals/runtime.md did, which they say in remarks of their
-/// own.
+/// The library calls that the passes of docs/internals/runtime.md sped up,
+/// collected from those passes' remarks.
 class Shortcuts {
 public:
   void add(llvm::StringRef RemarkName, const Call &At);
-  /// Notes in one copy of a call what was done for it.
+  /// Records in \p C, which is one copy of a call, what was done for it.
   void apply(Call &C) const;
 
 private:

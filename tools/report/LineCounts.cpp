@@ -1,4 +1,4 @@
-//===- LineCounts.cpp - One account of a function's lines -----------------===//
+//===- LineCounts.cpp - Reconciles a function's counts --------------------===//
 
 #include "tools/report/LineCounts.h"
 
@@ -6,7 +6,7 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::report;
 
-/// Odds that come from fewer runs than this are doubtful.
+/// The probability of a branch that ran fewer times than this is doubtful.
 static constexpr uint64_t FewRuns = 20;
 
 uint64_t LineCounts::Ways::total() const {
@@ -54,8 +54,8 @@ static void raise(Line &L, uint64_t Least) {
 
 /// A guard comes before its lines, so going backwards reaches the whole chain.
 void LineCounts::raiseGuards() {
-  // What is left of a branch that was jumped over lies on a cold path, whose
-  // lines must not be raised with it. So arms come last.
+  // Arms come last. After jump threading, what remains of a branch lies on a
+  // cold path, and the guards of that path must not be raised along with it.
   for (const auto *Relation : {&Guards, &Arms}) {
     for (auto [Number, Above] : reverse(*Relation)) {
       auto Guarded = Lines.find(Number), Guard = Lines.find(Above);
@@ -70,8 +70,10 @@ void LineCounts::raiseGuards() {
     raise(Lines.begin()->second, scaleCount(Returns, scale()));
 }
 
-/// No arm of a branch guards another, so a way to a line that another way
-/// guards is that same arm, in a copy that lacks its first line.
+/// Joins the destinations that belong to one arm of the branch on line
+/// \p Number. One arm never guards another. So if one destination guards a
+/// second, they are the same arm, and the second comes from a copy that lacks
+/// the arm's first line.
 void LineCounts::joinWays(unsigned Number, Ways &W) const {
   std::map<unsigned, uint64_t> Joined;
   for (auto [To, Count] : W.To) {
@@ -86,7 +88,8 @@ void LineCounts::joinWays(unsigned Number, Ways &W) const {
   W.To = std::move(Joined);
 }
 
-/// The heaviest way that has a line to name, if there is a choice at all.
+/// Returns the most frequent destination that is a known line, or nothing if
+/// the branch has fewer than two destinations.
 std::optional<Branch> LineCounts::choose(const Ways &W, double Scale) const {
   std::optional<Branch> Best;
   uint64_t Total = W.total();

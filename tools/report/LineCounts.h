@@ -1,16 +1,23 @@
-//===- LineCounts.h - One account of a function's lines ---------*- C++ -*-===//
+//===- LineCounts.h - Reconciles a function's counts ------------*- C++ -*-===//
 //
-// Each copy of a function was optimised by itself, so the sums over the copies
-// need not agree with each other:
+// Adds up the line and branch counts of all the inlined copies of a function.
+// Each copy was optimised separately, so the sums may contradict each other:
 //
-//  - A line has no code in a copy where it was folded away or jumped over, and
-//    then seems colder than the lines that it guards. It gets their count.
-//  - One arm of a branch starts at different lines in different copies. Those
-//    ways are joined.
-//  - In ThinLTO, the same samples may serve the function's own body in one
-//  module
-//    and an inlined copy in another. Lines and branches are scaled alike, back
-//    to the samples that the profile has.
+//   7  if (Verbose)   // 400, as the test was folded away in some copies
+//   8    trace(X);    // 600
+//
+// reconcile() makes three corrections:
+//
+//  - In ThinLTO, the same samples may be applied to the function's own body in
+//    one module and to an inlined copy in another. Lines and branches are
+//    scaled back to the samples that the profile has.
+//  - A line's guard is an earlier line that runs whenever it does. Each guard
+//    is raised to the count of the lines that it guards, so line 7 gets 600.
+//  - One arm of a branch may start at different lines in different copies.
+//    The counts of those destinations are joined.
+//
+// The first two take one pass over the lines, and the third follows a chain of
+// guards for each destination. See docs/internals/report-figures.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,9 +28,9 @@
 
 namespace linktune::report {
 
-/// What some modules say of one source function, added up.
+/// The sum of the LineCounts remarks of one source function.
 struct LineCounts {
-  /// In place of a line, where a branch leads.
+  /// Special destinations of a branch, used in place of a line number.
   static constexpr unsigned Unknown = 0, Return = ~0U;
 
   /// How often the branches of a line leave it for each other line.
@@ -36,14 +43,14 @@ struct LineCounts {
     void add(const Ways &Other);
   };
 
-  /// The function's samples on lines that have code, and how many the modules
-  /// took between them.
+  /// The profile's samples on those of the function's lines that have code, and
+  /// the total that all modules applied, which may be larger.
   uint64_t SamplesPlaced = 0, SamplesTaken = 0;
   std::map<unsigned, Line> Lines;
   std::map<unsigned, Ways> Branches;
   /// For a line, an earlier one that runs each time that it does.
   std::map<unsigned, unsigned> Guards;
-  /// The same, where only the order of the lines says so.
+  /// The same, where the guard is inferred only from the order of the lines.
   std::map<unsigned, unsigned> Arms;
   /// How many loops are around each line that is in any.
   std::map<unsigned, unsigned> Depths;
@@ -52,7 +59,9 @@ struct LineCounts {
 
   void add(LineCounts Other);
   double scale() const { return double(SamplesPlaced) / SamplesTaken; }
-  /// \p KnowsLoops says that only a loop can have led to an earlier line.
+  /// Returns the corrected lines. \p KnowsLoops says that a branch to an
+  /// earlier line is known to come from a loop. Otherwise such a branch is
+  /// doubtful.
   std::map<unsigned, Line> reconcile(bool KnowsLoops) &&;
 
 private:

@@ -1,4 +1,9 @@
 //===- LineReader.h - Reads the counts of source lines ----------*- C++ -*-===//
+//
+// Parses the LineCounts and PopularDest remarks, and adds them up for each
+// source function.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_REPORT_LINEREADER_H
 #define LINKTUNE_TOOLS_REPORT_LINEREADER_H
@@ -23,8 +28,8 @@ private:
   struct Sums {
     Function Source;
     LineCounts Counts;
-    /// What single branches say. That is all that there is in remarks whose
-    /// LineCounts have no Ways.
+    /// The counts from PopularDest remarks. They are used only if the
+    /// function's LineCounts remarks have no Ways.
     std::map<unsigned, LineCounts::Ways> Popular;
     bool HasWays = false;
   };

@@ -1,4 +1,9 @@
 //===- Link.h - What a link says of its profile -----------------*- C++ -*-===//
+//
+// The part of a report that comes from the link's own remarks: the fit of the
+// profile, its histogram, and the recorded times.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_REPORT_LINK_H
 #define LINKTUNE_TOOLS_REPORT_LINK_H
@@ -24,7 +29,8 @@ struct TimeShare {
 
 struct Link {
   llvm::StringRef Output, Profile, ProfileDigest;
-  /// Otherwise what seems unmatched may be in a module that was not seen.
+  /// Whether every module was seen. If not, a function that seems unmatched may
+  /// be in one of the others.
   bool SawAllModules = true;
   uint64_t CodeBytes = 0, HotCount = 0, ColdCount = 0;
   std::vector<Bucket> Histogram;

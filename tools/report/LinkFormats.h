@@ -1,4 +1,8 @@
 //===- LinkFormats.h - A report's account of the profile --------*- C++ -*-===//
+//
+// Writes a Link as text and as JSON.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_REPORT_LINKFORMATS_H
 #define LINKTUNE_TOOLS_REPORT_LINKFORMATS_H
@@ -10,7 +14,8 @@ namespace linktune::report {
 
 void printProfile(const Link &Whole, llvm::raw_ostream &OS);
 void printHistogram(const Link &Whole, llvm::raw_ostream &OS);
-/// The keys of "profile", with at most \p MaxFunctions that do not match.
+/// Writes the keys of "profile", listing at most \p MaxFunctions functions that
+/// do not match.
 void writeProfile(JSONWriter &W, const Link &Whole, size_t MaxFunctions);
 
 } // namespace linktune::report

@@ -11,8 +11,8 @@ using namespace linktune;
 using namespace linktune::report;
 using namespace linktune::schema;
 
-/// Back ends that ran alone each give a list. One that has a function knows
-/// best.
+/// Distributed back ends each write their own list of functions. Keep the best
+/// fit, which comes from a back end that has the function.
 void LinkReader::addFunctionMatch(Keys &K) {
   std::optional<Fit> How = parseFit(K.text(key::Fit));
   uint64_t Samples = K.number(key::NumSamples);
@@ -75,7 +75,7 @@ void LinkReader::addLink(Keys &K) {
     return;
   }
   Out.Whole->CodeBytes += New.CodeBytes;
-  // Only back ends that ran alone write several for one link.
+  // Only distributed back ends write several Link remarks for one link.
   if (New.SawAllModules ||
       std::tie(New.Output, New.ProfileDigest) !=
           std::tie(Out.Whole->Output, Out.Whole->ProfileDigest))

@@ -1,4 +1,9 @@
 //===- LinkReader.h - Reads the link's own remarks --------------*- C++ -*-===//
+//
+// Parses the remarks that plugin/remarks/LinkRemarks.h writes, and warns if
+// some are missing or if they come from two different links.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_REPORT_LINKREADER_H
 #define LINKTUNE_TOOLS_REPORT_LINKREADER_H
@@ -16,7 +21,8 @@ public:
 
   void addFunctionMatch(Keys &K);
   void addLink(Keys &K);
-  /// The modules' remarks held \p NumDefinitions, and perhaps counts of lines.
+  /// \p NumDefinitions is the number of Definition remarks that were read.
+  /// \p HasSamples says whether any module had counts of lines.
   void finish(size_t NumDefinitions, bool HasSamples);
 
   /// How many definitions the link says that its modules reported.
@@ -27,7 +33,8 @@ private:
 
   Report &Out;
   llvm::StringMap<FunctionMatch> Matches;
-  /// How many were read, less how many the link says that it made.
+  /// The number of FunctionMatch remarks that were read, less the number that
+  /// the link says it wrote. It is not zero if a file is damaged.
   int64_t SpareMatches = 0;
 };
 

@@ -77,7 +77,7 @@ private:
 } // namespace
 
 void Document::unquote(StringRef &Value) {
-  // A string of several lines has gone with the parser.
+  // A multi-line string was stored in the parser, which has been destroyed.
   if (Value.begin() <= Text.begin() || Value.end() >= Text.end()) {
     Value = "";
     return;
@@ -100,8 +100,8 @@ static bool isComplete(StringRef Text) {
   return Text.rtrim().ends_with("\n...");
 }
 
-/// The prose between a remark's keys, and the places of its keys, take half the
-/// parser's time and are of no use to a report.
+/// Removes the message text between a remark's keys, and the keys' locations.
+/// They take half the parser's time, and the report does not use them.
 static std::string withoutProse(StringRef Text) {
   std::string Kept;
   Kept.reserve(Text.size());
@@ -182,7 +182,7 @@ void Document::parse() {
     unquote(Arg.Val);
 }
 
-/// Whether the head of \p Text shows that it can be passed over.
+/// Whether the first lines of \p Text show that the remark can be skipped.
 static bool isUnwanted(StringRef Text, NameFilter Wanted) {
   auto [Pass, Rest] = Text.split('\n').second.split('\n');
   StringRef Name = Rest.split('\n').first;

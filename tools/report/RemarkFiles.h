@@ -1,9 +1,13 @@
 //===- RemarkFiles.h - Finds and reads saved remarks ------------*- C++ -*-===//
 //
-// A thin layer over LLVM's parsers. The one for YAML gives up on a file at its
-// first fault, leaves quoted strings escaped, refuses a hotness past 32 bits,
-// and is slow. So it is handed one wanted remark at a time, on all processors,
-// and its strings are mended.
+// A layer over LLVM's remark parsers. The YAML parser gives up on a file at its
+// first fault, leaves quoted strings escaped, rejects a hotness above 32 bits,
+// and is slow.
+//
+// So a YAML file is split at each "--- !" line. Unwanted remarks are skipped by
+// their first lines, without parsing. The rest are parsed one at a time, in
+// parallel batches, and their strings are unescaped afterwards. A damaged
+// remark loses only itself, and memory use is bounded by the size of a batch.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,10 +28,11 @@ bool looksLikeRemarks(llvm::StringRef Path);
 llvm::Expected<std::vector<std::string>>
 findRemarkFiles(llvm::ArrayRef<std::string> Paths);
 
-/// Visits in order each of Linktune's remarks in a file whose name is \p
-/// Wanted. A remark lives only as long as the visit, and may lack its message
-/// and the places of its keys. \p Visit returns false if it finds one damaged.
-/// After an error, all that could be read has still been visited.
+/// Calls \p Visit, in order, on each of Linktune's remarks in the file whose
+/// remark name \p Wanted accepts. A remark is valid only during the call, and
+/// may lack its message and the locations of its keys. \p Visit returns false
+/// if the remark is damaged. Even if an error is returned, every readable
+/// remark has been visited.
 llvm::Error
 readRemarks(llvm::StringRef Path,
             llvm::function_ref<bool(llvm::StringRef Name)> Wanted,

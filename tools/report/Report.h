@@ -1,7 +1,8 @@
 //===- Report.h - What a link did with the hot code -------------*- C++ -*-===//
 //
-// The remarks of a link, merged into what a user asks about: calls and
-// functions as the source has them, however many copies inlining has made.
+// The data of a report. It describes calls and functions as they are in the
+// source, however many copies inlining has made. Builder.cpp fills it in from
+// the remarks of a link, and Formats.h writes it out.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,8 +25,9 @@ struct Frame {
   unsigned Line = 0, Column = 0;
 };
 
-/// The copies of one call in the source that came to the same end. A call in a
-/// system header is a different call for each of the user's lines.
+/// All the copies of one call in the source that had the same outcome. A call
+/// in a system header has a separate entry for each of the user's lines that it
+/// was inlined into.
 struct Call {
   Outcome End = Outcome::NotInlined;
   unsigned Line = 0, Column = 0;
@@ -45,7 +47,7 @@ struct Call {
 
   uint64_t Count = 0;
   unsigned Copies = 1;
-  /// A recording that was enough has no sample in its function.
+  /// Whether its function has no samples, though the recording was enough.
   bool IsUnseen = false;
   bool Estimated = false;
   int64_t BytesAdded = 0;
@@ -107,8 +109,8 @@ struct Report {
   /// The hottest first.
   std::vector<Call> Remaining, Removed;
   std::vector<Function> Functions;
-  /// What Linktune's inliner spent, and what it won back from callees that
-  /// went.
+  /// The bytes that Linktune's inliner added, and the bytes that it saved where
+  /// inlining made the program smaller.
   uint64_t BytesAdded = 0, BytesSaved = 0;
   /// Nothing if the link was not audited.
   std::optional<WeightAudit> Weights;
@@ -128,7 +130,8 @@ struct Report {
   }
 };
 
-/// A sum that wrapped would make the hottest thing the coldest.
+/// Saturates, because a sum that wrapped would rank the hottest item as the
+/// coldest.
 inline void addTo(uint64_t &Sum, uint64_t Count) {
   Sum = llvm::SaturatingAdd(Sum, Count);
 }
@@ -139,7 +142,7 @@ inline uint64_t scaleCount(uint64_t Count, double Share) {
   return Scaled < double(Count) ? uint64_t(Scaled) : Count;
 }
 
-/// Whether \p Count is more than sampling can explain, beside \p Limit.
+/// Whether \p Count exceeds \p Limit by more than sampling error can explain.
 inline bool isFarAbove(uint64_t Count, uint64_t Limit) {
   return Count > 2.0 * Limit + 20;
 }

@@ -1,4 +1,8 @@
 //===- Sources.cpp - The text of the hottest functions --------------------===//
+//
+// Loads the source text that a report shows beside each function's counts.
+//
+//===----------------------------------------------------------------------===//
 
 #include "plugin/profile/RustNames.h"
 #include "plugin/remarks/Schema.h"
@@ -29,7 +33,7 @@ void report::loadSources(Report &R, size_t Limit) {
     auto [It, IsNew] = Files.try_emplace({F.Path, F.MD5}, F.Path, F.MD5);
     const TokenizedFile &File = It->second;
     F.SourceProblem = R.Strings.save(File.problem());
-    // Few have the source of Rust's standard library.
+    // Do not warn about Rust's standard library, as few users have its source.
     if (IsNew && !File.problem().empty() &&
         !(isRustName(F.Name) && isSystemHeader(F.Path)))
       R.Problems.push_back(File.problem().str());

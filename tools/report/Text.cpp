@@ -1,4 +1,8 @@
 //===- Text.cpp - A report for the terminal -------------------------------===//
+//
+// Prints a report as text, with only the top few entries of each list.
+//
+//===----------------------------------------------------------------------===//
 
 #include "tools/convert/Messages.h"
 #include "tools/report/Advice.h"
@@ -72,8 +76,8 @@ static void printCall(const Call &C, raw_ostream &OS) {
     OS.indent(Indent) << "Try: " << C.Flag << '\n';
 }
 
-/// The instances of a template would print alike, and
-/// have one remedy, so each is added to the hottest.
+/// Merges the calls from different instances of a template into the hottest
+/// one. They would print alike, and have the same remedy.
 static std::vector<Call> joinInstances(ArrayRef<Call> Calls) {
   std::vector<Call> Joined;
   std::map<std::tuple<unsigned, unsigned, unsigned, unsigned, StringRef,
@@ -114,7 +118,8 @@ static void printCalls(ArrayRef<Call> Calls, raw_ostream &OS) {
                   Ranked.size() - MaxCalls);
 }
 
-/// One flag may reach many calls, none of which is worth much by itself.
+/// Prints the total gain of each suggested flag. One flag may help many calls,
+/// none of which is worth much by itself.
 static void printFlags(ArrayRef<Call> Calls, const FlagsToTry &ToTry,
                        raw_ostream &OS) {
   struct Reach {
@@ -137,7 +142,7 @@ static void printFlags(ArrayRef<Call> Calls, const FlagsToTry &ToTry,
   SmallVector<std::pair<Reach, std::string>, 2> Flags;
   if (Allocator.Calls)
     Flags.emplace_back(Allocator, ToTry.allocator());
-  // The least budget that wins most of what any would.
+  // Suggest the smallest budget that wins two thirds of what any budget would.
   Reach Sum;
   for (auto [Percent, More] : Budgets) {
     Sum.add(More);
@@ -183,7 +188,7 @@ static void printHottestLines(const report::Function &F, raw_ostream &OS) {
   }
 }
 
-/// Never rounds to all or nothing.
+/// Formats a percentage, without ever rounding it to 0% or 100%.
 static std::string percent(uint64_t Part, uint64_t Whole) {
   if (!Whole)
     return "-";

@@ -1,4 +1,8 @@
 //===- WeightReader.h - Reads the audit of branch weights -------*- C++ -*-===//
+//
+// Parses the remarks of -linktune-audit-weights into a WeightAudit.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_REPORT_WEIGHTREADER_H
 #define LINKTUNE_TOOLS_REPORT_WEIGHTREADER_H
@@ -19,7 +23,7 @@ public:
   size_t NumRemarks = 0;
 
 private:
-  /// Where one intact remark of the audit is to go.
+  /// Counts one intact remark, and returns the audit to add it to.
   WeightAudit &auditForRemark();
 
   Report &Out;

@@ -34,11 +34,11 @@ struct DamagedPlace {
 struct HottestPlaces {
   static constexpr size_t Limit = 1000;
   std::multiset<DamagedPlace> Kept;
-  /// With those that were not kept.
+  /// The number of places, including those that were not kept.
   uint64_t Total = 0;
 };
 
-/// All that one pass is blamed for.
+/// The totals for the weights that one pass dropped or left wrong.
 struct PassDamage {
   struct Sum {
     uint64_t Places = 0, Count = 0;

@@ -14,14 +14,14 @@ using namespace linktune;
 
 std::string report::fullName(StringRef Symbol) { return demangled(Symbol); }
 
-/// Takes over a string from the demangler.
+/// Copies and frees a string that the demangler allocated.
 static std::string adopt(char *Text) {
   std::string Copy = Text ? Text : "";
   std::free(Text);
   return Copy;
 }
 
-/// Empties the outermost angle brackets, unless an operator unbalances them.
+/// Removes template arguments, unless an operator unbalances the brackets.
 static std::string withoutArguments(StringRef Scope) {
   std::string Short;
   int Depth = 0;

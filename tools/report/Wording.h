@@ -1,4 +1,8 @@
 //===- Wording.h - How a report puts things to its reader -------*- C++ -*-===//
+//
+// Formats names, locations and headings for the reader of a report.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_REPORT_WORDING_H
 #define LINKTUNE_TOOLS_REPORT_WORDING_H
@@ -20,7 +24,8 @@ struct Advice {
   llvm::StringRef Title, Remedy;
 };
 
-/// \p Text without the characters that a terminal would obey.
+/// \p Text with its control characters replaced, so that it is safe to print to
+/// a terminal.
 std::string printable(llvm::StringRef Text);
 /// Starts a section of a report for the terminal.
 void heading(llvm::raw_ostream &OS, const llvm::Twine &Title);

@@ -58,8 +58,9 @@ Error Link::adopt(Plan Made) {
 Error Link::start(LinkerCommand Given) {
   std::lock_guard<std::mutex> Lock(Mutex);
   Command = std::move(Given);
-  // A bad profile must stop even a link that the cache could serve: to LLD, an
-  // empty or missing one has the key of none.
+  // Read the profile now, so that a bad one stops even a link that the cache
+  // could serve. LLD gives an empty or missing profile the same cache key as no
+  // profile.
   if (Error E = readProfile(Command->SampleProfile))
     return E;
   return adopt(planLink(parsedOptions(), samples(), *Command));
@@ -70,7 +71,8 @@ Plan Link::planFor(Stage Running) const {
   if (Running == Stage::Compile)
     return planModule(Opts, samples(), Linkage());
   if (Running == Stage::None) {
-    // Passes that opt runs by name take the module for an ordinary program's.
+    // When opt runs passes by name, assume that the module is part of an
+    // ordinary executable.
     Linkage Assumed = assumeOrdinary();
     Assumed.MayFold = false;
     return planModule(Opts, samples(), std::move(Assumed));

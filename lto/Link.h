@@ -1,8 +1,9 @@
 //===- Link.h - What all the back ends of a link share ----------*- C++ -*-===//
 //
 // LLD registers the plugin once for each module, on that module's thread. The
-// profile, the plan and the findings belong to the process. A compile, or a run
-// of opt, counts as a link of one module.
+// profile, the plan and the findings are needed by all modules, so they live in
+// this one object for the process. A compile, or a run of opt, counts as a link
+// of one module.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,7 +33,8 @@ public:
   /// is bad, the plan goes without it, and takeProfileError() says why.
   void startIfNeeded(Stage Running, llvm::StringRef ProfilePath);
 
-  /// Gives each error once.
+  /// Returns the error from reading the profile to the first caller only, so
+  /// that it is reported once.
   llvm::Error takeProfileError();
 
   /// Null unless the link has Linktune's flags.
@@ -40,7 +42,7 @@ public:
 
   /// The link must have been started.
   const Plan &plan() const { return *ThePlan; }
-  /// Null if there is none.
+  /// Null if the link has no usable profile.
   const SharedProfile *profile() const { return Profile.get(); }
 
   SharedFindings &findings() { return Found; }
@@ -51,7 +53,7 @@ private:
   Plan planFor(Stage Running) const;
   llvm::Error adopt(Plan Made);
 
-  /// Guards the start, and ProfileError.
+  /// Guards start(), startIfNeeded() and ProfileError.
   std::mutex Mutex;
   std::optional<LinkerCommand> Command;
   std::unique_ptr<const SharedProfile> Profile;

@@ -54,7 +54,9 @@ static ThinOrFullLTOPhase phaseOf(const Situation &S) {
 }
 
 static InlineLimits limitsOf(const Situation &S, double Budget) {
-  // A ThinLTO module with no allowance from the plan has only its own share.
+  // The budget is a percentage of the code's size, and smaller code counts as
+  // this many bytes. A ThinLTO module uses this only if the plan gives it no
+  // allowance.
   constexpr double SmallestModule = 16 << 10;
   return {Budget,
           S.Running == Stage::FullLink ? SmallestProgram : SmallestModule};
@@ -103,7 +105,8 @@ ModuleJob::ModuleJob(const Module &M, const HostRequest &Request)
   Context.NotesCallees = Facts.Running == Stage::FullLink && Facts.KnowsLink &&
                          TheLink.command()->Options.contains("icf");
   Context.Limits = limitsOf(Facts, Planned.Opts.InlineBudget);
-  // Only the loader knows which records a remapping gives to which function.
+  // The plan's allowances go by the profile's names. With a remapping file,
+  // only LLVM's loader knows which function each name belongs to.
   if (Facts.Running == Stage::ThinLink && Planned.Inlining && Context.Profile &&
       Request.RemappingFile.empty()) {
     Context.Limits.Plan = &*Planned.Inlining;

@@ -1,7 +1,7 @@
 //===- ModuleJob.h - What Linktune does to one module -----------*- C++ -*-===//
 //
-// Looks at a module before any pass has changed it, and takes from the plan
-// the module's passes and what they need to know.
+// Examines a module before any pass has changed it, chooses its passes, and
+// fills in their PassContext from the plan.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,13 +12,14 @@
 
 namespace linktune {
 
-/// What the host has asked LLVM's pipeline to do.
+/// What the host (Clang, LLD or opt) has asked LLVM's pipeline to do.
 struct HostRequest {
   Stage Running = Stage::None;
   bool Optimises = false;
-  /// The profile, from the host's options or Linktune's. Either may be empty.
+  /// The profile and its symbol remapping file, from the host's options or
+  /// Linktune's. Either may be empty.
   std::string ProfilePath, RemappingFile;
-  /// The pipeline names some pass of Linktune's.
+  /// The pipeline was given as text, and names one of Linktune's passes.
   bool NamesPasses = false;
 };
 
@@ -34,7 +35,8 @@ public:
   PassContext &context() { return Context; }
 
 private:
-  /// A compile sees too little to judge a profile, and says nothing of it.
+  /// A compile sees too little of the program to judge a profile, so its
+  /// findings go here and are never reported.
   SharedFindings Unheard;
   PassContext Context;
 };

@@ -7,7 +7,8 @@ using namespace linktune;
 
 Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
   bool IsLink = S.isLink(), HasSamples = S.Counts == Situation::Samples;
-  // Only a link can rank calls. A compile without LTO leaves them to LLVM.
+  // Only a link can rank calls across the program. So a compile for LTO defers
+  // its profile to the link, and a compile without LTO leaves inlining to LLVM.
   bool Inlines = IsLink && Opts.Inline;
   bool WouldDefer = S.Optimises && S.IsForLTO && Opts.Inline;
   bool Defers = WouldDefer && HasSamples;
@@ -20,7 +21,8 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
                  Opts.Estimate &&
                  Opts.WithoutProfile != Options::Unprofiled::Nothing;
   bool GuessesOdds = Opts.WithoutProfile == Options::Unprofiled::Odds;
-  // Calls have counts, which an instrumented profile alone does not give them.
+  // Whether calls will have counts. An instrumented profile has only branch
+  // weights and entry counts, so it needs the estimate for that.
   bool Counted = Sampled || (Instrumented && Opts.Estimate);
   bool Promotes = Counted && Inlines;
   bool LLVMPromotes = Profiled && IsLink && !Promotes;
@@ -54,7 +56,8 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
   Add(PassID::Samples, Sampled);
   Add(PassID::Unfence, Sampled);
 
-  // Promote, while the targets of calls have the profile's own counts.
+  // Promote indirect calls now, while their targets still have the profile's
+  // own counts.
   Add(PassID::LLVMPromotion, LLVMPromotes);
   Add(PassID::SecureTests, Sampled || LLVMPromotes);
   Add(PassID::Promote, Promotes);
@@ -93,7 +96,7 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
   Add(PassID::UnhideBodies, HasBodies);
   Add(PassID::NamedSections, IsLink && S.KnowsLink);
 
-  // Explain, now that no more can be inlined.
+  // Emit remarks on inlining, now that no more can happen.
   Add(PassID::ExplainLLVM, Counted);
   Add(PassID::ExplainCalls, Counted && IsLink);
 

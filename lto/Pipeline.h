@@ -1,4 +1,9 @@
 //===- Pipeline.h - Which passes a module gets ------------------*- C++ -*-===//
+//
+// Chooses which of Linktune's passes run on a module, and in what order. See
+// docs/internals/pipeline.md.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_LTO_PIPELINE_H
 #define LINKTUNE_LTO_PIPELINE_H
@@ -9,7 +14,8 @@
 namespace linktune {
 
 /// Which of LLVM's pipelines is running. A ThinLTO link at -O0 has no extension
-/// point, and counts as None, as does a pipeline spelled out for opt.
+/// point, and counts as None. So does a pipeline that is given to opt as a list
+/// of passes.
 enum class Stage { None, Compile, ThinLink, FullLink };
 
 /// All that the choice of passes depends on, apart from the options.
@@ -26,7 +32,8 @@ struct Situation {
     Samples,
     /// The module was compiled with an instrumented profile.
     Instrumented,
-    /// It was compiled with another kind, or the profile is bad.
+    /// The module was compiled with another kind of profile, or the link's
+    /// profile could not be read.
     Unusable
   } Counts = NoProfile;
   /// The linker's arguments are known.

@@ -18,7 +18,8 @@ using namespace llvm;
 using namespace linktune;
 
 namespace {
-/// A build may run many links at once, so each message names its own.
+/// Prints messages. A build may run many links at once, so each message names
+/// the output of its link.
 class Messages {
 public:
   explicit Messages(const LinkerCommand *Command) : Command(Command) {}
@@ -43,14 +44,15 @@ std::string Messages::complete(const Twine &Text) const {
   std::string Line = Text.str();
   if (Command || Link.Options.contains("o"))
     Line += " (in the link of '" + Link.Output + "')";
-  // A file's name may hold what a terminal would obey.
+  // A file's name may contain a terminal's control codes.
   std::replace_if(
       Line.begin(), Line.end(),
       [](char C) { return isASCII(C) && !isPrint(C); }, '?');
   return Line + '\n';
 }
 
-/// A link warns when this share of the samples that are meant for it is lost.
+/// A link warns if it cannot apply this share of the samples that belong to its
+/// program.
 static constexpr double PoorMatch = 0.2;
 
 static std::string quoted(StringRef Symbol) {
@@ -65,11 +67,12 @@ static std::string someHave(StringRef First, size_t Number) {
                  Number == 2 ? "" : "s");
 }
 
-/// Whether \p Matched holds, or did for an earlier link of this program.
+/// Whether the profile matched this program, either now (\p Matched) or in an
+/// earlier link.
 ///
 /// Modules that come from the ThinLTO cache are never seen here, and those may
 /// be all the hot ones. So a link that matches leaves an empty file in the
-/// cache, named as LLD's entries are so that it is pruned with them.
+/// cache. It is named like LLD's entries, so that it is pruned with them.
 static bool matchedSomething(bool Matched, const SampleProfile &Profile,
                              const LinkerCommand *Command) {
   if (!Command || Command->CacheDir.empty())
@@ -82,7 +85,8 @@ static bool matchedSomething(bool Matched, const SampleProfile &Profile,
                               utohexstr(xxh3_64bits(Output.str())));
   if (!Matched && !sys::fs::exists(Mark))
     return false;
-  // Writing it again keeps it young. Without it, the worst is a false warning.
+  // Rewriting the file delays its pruning. If that fails, the worst result is a
+  // false warning.
   std::error_code Ignored;
   raw_fd_ostream Touch(Mark, Ignored);
   return true;
@@ -95,8 +99,8 @@ static bool isProbe(const LinkerCommand &Command) {
   return Name == "conftest" || Name == "libconftest";
 }
 
-/// Whether a link with -r, or distributed back ends, have already done the
-/// work.
+/// Whether some input already had a profile applied, by a link with -r or by a
+/// distributed back end.
 static bool hasStampedObject(const LinkerCommand &Command) {
   return any_of(Command.Inputs, [](const std::string &Path) {
     if (!sys::fs::is_regular_file(Path))
@@ -125,7 +129,8 @@ static void warnOfRemoteCompiler(const LinkerCommand &Command, StringRef Name,
                "after --thinlto-remote-compiler-arg=-mllvm=");
 }
 
-/// The functions that \p IsWanted has, by the samples that they lose.
+/// The functions that lost samples and satisfy \p IsWanted, the largest loss
+/// first.
 static std::vector<const FunctionMatch *>
 losers(const Match &Matched,
        function_ref<bool(const FunctionMatch &)> IsWanted) {
@@ -162,14 +167,15 @@ static bool explainStale(const Match &Matched, StringRef Name,
   return true;
 }
 
-/// Gives the verdict on a profile that is about this program, unless it is
-/// good.
+/// Reports how well a profile of this program fits it. Prints nothing if it
+/// fits well.
 static void explainFit(const Match &Matched, StringRef Name,
                        const Messages &Say) {
   if (Matched.verdict() == Verdict::Stale && explainStale(Matched, Name, Say))
     return;
-  // Each crate has its own copy of a small generic, and after a new version
-  // number not all those on one line can be told apart.
+  // Ignore small losses in Rust. Each crate has its own copy of a small generic
+  // function, and once a crate's version has changed, the copies that come from
+  // one line cannot all be told apart.
   auto Renamed = losers(Matched, [&](const FunctionMatch &F) {
     return F.How == Fit::Renamed && F.lost() > F.Recovered &&
            (!isRustName(F.Name) || F.lost() >= 0.01 * Matched.samples());
@@ -180,8 +186,9 @@ static void explainFit(const Match &Matched, StringRef Name,
              " was recorded, and re-matching found no place for the samples; "
              "record it again");
 
-  // Otherwise the samples of functions that the link lacks prove nothing. They
-  // may be those of a library, of another program, or of a module in the cache.
+  // Warn of unmatched functions only if all the samples belong to this program.
+  // Otherwise they may be from a library, from another program, or from a
+  // module in the cache.
   if (Matched.IsAllOurs && Matched.share(Fit::Unmatched) >= PoorMatch) {
     auto Absent =
         losers(Matched, [](auto &F) { return F.How == Fit::Unmatched; });
@@ -194,8 +201,9 @@ static void explainFit(const Match &Matched, StringRef Name,
   }
 }
 
-/// The recorder has said that a profile is thin, and a build may have many
-/// links. So they repeat it only if four times as much would be thin too.
+/// The recorder has already said if a profile is thin, and a build may have
+/// many links. So a link repeats that only if a recording four times as long
+/// would still be thin.
 static void explainThin(const SampleProfile &Profile, StringRef Name,
                         const Messages &Say) {
   ArrayRef<RunEvidence> Runs = Profile.runs().Runs;
@@ -227,7 +235,8 @@ static Match matchOutput(ProgramShape &Shape, const SampleProfile &Profile,
 static Error saveRemarks(const SavedRemarks &Saved, bool SawAll,
                          const SampleProfile *Profile, const Match *Matched,
                          const LinkerCommand *Command) {
-  // The files of modules that came from the cache are the best there is.
+  // A module that came from the cache wrote no new remarks, so earlier files
+  // are removed only if every module was optimised again.
   if (SawAll)
     if (Error E = removeEarlierRemarks(Saved))
       return E;

@@ -1,4 +1,9 @@
 //===- Warnings.h - What a link says about its profile ----------*- C++ -*-===//
+//
+// At the end of a link, warns if the profile was not applied or fits poorly,
+// and saves the remarks about the link as a whole.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_LTO_WARNINGS_H
 #define LINKTUNE_LTO_WARNINGS_H
@@ -11,8 +16,7 @@ namespace linktune {
 
 class SampleProfile;
 
-/// Says, once for the whole link, why \p Profile did less than the user hoped.
-/// Either pointer may be null.
+/// Prints the warnings, once for the whole link. Either pointer may be null.
 void printWarnings(const Plan &Planned, Findings Found,
                    const SampleProfile *Profile, const LinkerCommand *Command);
 

@@ -15,8 +15,8 @@ foreach(step compile link)
   configure_file(${CMAKE_CURRENT_LIST_DIR}/${step}.cfg.in ${base}-${step}.cfg
     @ONLY)
 endforeach()
-# Clang obeys the last -g, and reads a configuration file before its command
-# line. So 'linktune config' names this file in place of the flag, which then
-# gives way to the user's -g wherever that stands.
+# Clang obeys the last -g option, and reads a configuration file before its
+# command line. So 'linktune config' prints the name of this file in place of
+# the flag, and the user's own -g wins wherever it is on the command line.
 file(WRITE ${base}-lines.cfg "-gline-tables-only\n")
 file(WRITE ${base}.cfg "@${stem}-compile.cfg\n@${stem}-link.cfg\n")

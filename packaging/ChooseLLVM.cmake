@@ -1,5 +1,5 @@
-# Finds the LLVM to serve. Sets LINKTUNE_LLVM_VERSIONS to the supported major
-# versions, newest first.
+# Finds the LLVM to build Linktune for. Sets LINKTUNE_LLVM_VERSIONS to the
+# supported major versions, newest first.
 
 set(list ${PROJECT_SOURCE_DIR}/llvm-versions.txt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})
@@ -8,7 +8,7 @@ list(TRANSFORM LINKTUNE_LLVM_VERSIONS REPLACE " .*" "")
 list(GET LINKTUNE_LLVM_VERSIONS 0 newest)
 list(GET LINKTUNE_LLVM_VERSIONS -1 oldest)
 
-# Unless told otherwise, serve the Clang that this build uses.
+# By default, use the LLVM of the Clang that compiles this build.
 set(llvm_hints "")
 foreach(language C CXX)
   separate_arguments(arguments UNIX_COMMAND

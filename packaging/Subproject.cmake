@@ -1,7 +1,7 @@
-# Keeps the settings of an enclosing project away from Linktune's targets. They
-# are meant for its own program: a plugin that had its sanitizers or its C++
-# library would not load into Clang, and the command would not find one that had
-# its postfix or output folder. Only the flags of the build type stay.
+# Stops the settings of an enclosing project from applying to Linktune's
+# targets. A plugin that was built with that project's sanitizers or C++ library
+# would not load into Clang. With its postfix or output folder, the command
+# would not find the plugin. Only the flags of the build type are kept.
 
 foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES
     LINK_DIRECTORIES LINK_LIBRARIES LINK_OPTIONS)

@@ -1,5 +1,5 @@
-# One library a top folder. Includes point one way:
-# flow <- profile <- remarks <- analysis <- passes.
+# Each top-level folder is one library. It may include only the folders to its
+# left: flow <- profile <- remarks <- analysis <- passes.
 
 add_library(LinktuneFlow STATIC
   flow/Alignment.cpp
@@ -90,7 +90,7 @@ add_library(LinktuneAnalysis STATIC
   analysis/weights/Snapshot.cpp
   analysis/weights/Worlds.cpp)
 target_link_libraries(LinktuneAnalysis PUBLIC LinktuneRemarks)
-# Parsing these is most of the time that it takes to compile a file on IR.
+# Parsing these headers is most of the compile time of a file that works on IR.
 target_precompile_headers(LinktuneAnalysis PRIVATE
   <llvm/IR/DiagnosticInfo.h>
   <llvm/IR/IntrinsicInst.h>

@@ -1,8 +1,8 @@
 //===- Compat.h - Interfaces that differ between versions -------*- C++ -*-===//
 //
-// No other file tests LLVM's version. llvm-versions.txt lists those supported.
-// What is here for LLVM 23 follows the symbols of its library, and has never
-// been compiled.
+// No other file tests LLVM's version. llvm-versions.txt lists the supported
+// versions. The code for LLVM 23 was written from the symbols of its library,
+// and has never been compiled.
 //
 //===----------------------------------------------------------------------===//
 
@@ -45,7 +45,7 @@ Serializer makeSerializer(Stream &OS) {
 #endif
 }
 
-/// A DILabel, from the fields that it has in every version.
+/// Makes a DILabel from the fields that it has in every version.
 template <typename Label, typename... Fields>
 Label *getLabel(Fields &&...Each) {
 #if LLVM_VERSION_MAJOR >= 21
@@ -56,7 +56,8 @@ Label *getLabel(Fields &&...Each) {
 #endif
 }
 
-/// Before LLVM 21, debug information can still be kept in intrinsics.
+/// Whether \p BB keeps debug information in records. Before LLVM 21, it may use
+/// intrinsics instead.
 template <typename Block>
 bool holdsDebugRecords([[maybe_unused]] const Block &BB) {
 #if LLVM_VERSION_MAJOR >= 21
@@ -95,11 +96,13 @@ void setEntryCount(Function &F, uint64_t Count, const GUIDs &Imports) {
 #endif
 }
 
-/// The flag of a profile that has counts of vtables, which came in LLVM 22.
+/// The flag that marks a binary profile as having counts of vtables. Only LLVM
+/// 22 and later can read those.
 constexpr unsigned VTablesFlag = 1 << 5;
 constexpr bool ReadsVTables = LLVM_VERSION_MAJOR >= 22;
 
-/// Whether ext-TSP block placement can be kept from large functions.
+/// Whether LLVM has the option that turns ext-TSP block placement off for large
+/// functions.
 constexpr bool LimitsExtTSP = LLVM_VERSION_MAJOR >= 20;
 
 } // namespace linktune::compat

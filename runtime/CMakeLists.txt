@@ -3,7 +3,7 @@
 
 set(flags -std=c++17 -O2 -fPIC -fsized-deallocation -Wall -Wextra
   $<$<BOOL:${LINKTUNE_WERROR}>:-Werror>
-  # The program's view of the same memory has other types.
+  # The program accesses the same memory through other types.
   -fno-strict-aliasing
   # The link decides these, for the processor that the program is built for.
   -fno-unroll-loops -fno-vectorize -fno-slp-vectorize)

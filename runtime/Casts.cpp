@@ -9,9 +9,10 @@ struct VTablePrefix {
   const void *Type;
 };
 
-/// Most casts that succeed name the object's own type. \p Offset is not
-/// negative if \p From is a unique public base of \p To, and lies that far in.
-/// The object may hold another, private \p From, so its place must agree.
+/// Most casts that succeed are to the object's most derived type. If \p From is
+/// a unique public base of \p To, \p Offset is its offset in \p To, and
+/// otherwise it is negative. The object may also have a private \p From, so
+/// check that \p Object is at that offset.
 FAST_PATH("__dynamic_cast", void *, cast, char *Object, const void *From,
           const void *To, ptrdiff_t Offset) {
   if (Offset < 0)

@@ -8,8 +8,9 @@ struct TreeNode {
   TreeNode *Parent, *Left, *Right;
 };
 
-/// The tree's header stands for its end. It is the root's parent, the root is
-/// its parent, and the last node is on its right.
+/// The next node in order. The tree's header node serves as end(). The header
+/// and the root are each other's parent, and the header's Right is the last
+/// node.
 [[gnu::always_inline]] static inline TreeNode *successor(TreeNode *Node) {
   if (TreeNode *Next = Node->Right) {
     while (Next->Left)
@@ -19,7 +20,7 @@ struct TreeNode {
   TreeNode *Above = Node->Parent;
   for (; Above->Right == Node; Above = Above->Parent)
     Node = Above;
-  // If the root is the last node, that went through the header.
+  // If the root is the last node, the loop went one step past the header.
   return Node->Right == Above ? Node : Above;
 }
 

@@ -1,26 +1,29 @@
 //===- FreeLists.h - Free lists in front of malloc --------------*- C++ -*-===//
 //
 // glibc's per-thread cache holds seven blocks of each size. A program that
-// frees a tree and builds another soon passes that, and pays for merging and
-// splitting chunks. These lists are longer, and take a dozen instructions to
-// reach.
+// frees a tree and builds another soon overflows that, and pays for merging and
+// splitting chunks. This file gives each thread a longer list for each size.
+// Freeing pushes a block and allocating pops one, in about a dozen
+// instructions. docs/internals/runtime.md has the limits that a user sees.
 //
-// Every block comes from malloc and can go to free, so code that does not use
-// the lists need not know of them. A block's size is read from glibc's header.
+// Every block comes from malloc and can be passed to free, so code that does
+// not use the lists need not know of them. A block's size is read from glibc's
+// chunk header.
 //
-// A listed block keeps its free neighbours from merging, and a few thousand can
-// hold a whole heap apart. So the lists are emptied whenever the thread's use
+// A block on a list stops its free neighbours from merging, and a few thousand
+// can fragment a whole heap. So the lists are emptied whenever the thread's use
 // of memory has grown or shrunk by a megabyte. If it has shrunk, they stay
 // empty until the thread next allocates. What other code frees is estimated
-// from the holes beside a few listed blocks.
+// from the free chunks beside a few blocks on the lists.
 //
-// A listed block holds a link and a seal, both masked with a secret. To free a
-// sealed block is a double free. A block whose seal is broken when its turn
-// comes was written to, or was freed again by code that has no lists.
+// A block on a list holds a link to the next and a check word, its "seal". Both
+// are masked with a secret. Freeing a block that has a valid seal is a double
+// free. If the seal is invalid when the block is popped, the block was
+// overwritten, or was freed again by code that does not use the lists.
 //
-// None of this is sound unless the allocator is glibc's. So the process checks
-// that as it starts. If another was preloaded or it runs under Valgrind, the
-// lists stay closed, and every call is passed on.
+// All this is sound only with glibc's allocator, so the process checks that at
+// start-up. If another was preloaded, or it runs under Valgrind, the lists stay
+// closed and every call is passed on.
 //
 // A program gets this code once: through Malloc.cpp, or through Operators.cpp.
 //
@@ -51,15 +54,20 @@ static constexpr size_t LargestBlock =
 /// before is in use, and that the arena is not the first.
 static constexpr size_t PreviousInUse = 1, HarmlessFlags = PreviousInUse | 4;
 
-/// Later threads get no lists. This also bounds what is lost to threads that
-/// open theirs in their last round of destructors, too late to close them.
+/// The most threads that may have lists at a time. This also bounds the leak
+/// from threads that open their lists in their last round of destructors, which
+/// is too late to close them.
 static constexpr unsigned MaxThreads = 64;
 
+/// The lists are emptied when ThreadLists::Drift passes this in either
+/// direction.
 static constexpr size_t MaxDrift = 1 << 20;
-/// Each time that a list has grown by a stretch, its last blocks are examined.
+/// Each time that a list has grown by Stretch blocks, its newest NumExamined
+/// blocks are checked for free neighbours.
 static constexpr unsigned Stretch = 16, NumExamined = 4;
 
-/// The nodes of trees and lists are small, and come and go in thousands.
+/// The capacity of a list. The small sizes get more, because the nodes of trees
+/// and lists are allocated and freed in thousands.
 static constexpr size_t bytesInList(size_t List) {
   return (List < 8 ? 32 : 4) << 10;
 }
@@ -101,7 +109,8 @@ static size_t headerOf(const void *Block) {
                          __ATOMIC_RELAXED);
 }
 
-/// A header with any other flag or an odd size gives a number that is no list.
+/// The list for \p Block. If its header has any other flag or a misaligned
+/// size, the rotation makes the result at least NumLists.
 static size_t listOf(const void *Block) {
   return __builtin_rotateright64((headerOf(Block) & ~HarmlessFlags) -
                                      SmallestChunk,
@@ -114,7 +123,8 @@ static size_t listOf(const void *Block) {
   abort();
 }
 
-/// No pointer has the seal 0, which is what a live block holds most often.
+/// The seal of a real link is never 0, which is the value that a live block
+/// most often holds there.
 static uintptr_t sealOf(const FreeBlock *Block, uintptr_t MaskedNext) {
   uintptr_t Next = MaskedNext ^ Own.Secret;
   return (Next ^ ~reinterpret_cast<uintptr_t>(Block)) * Own.Secret;
@@ -130,19 +140,22 @@ static FreeBlock *pop(size_t List) {
   FreeBlock *Block = Own.Heads[List];
   Own.Heads[List] = nextOf(Block);
   ++Own.Room[List];
-  // A program may copy words that it never set, so they must hold no secret. An
-  // ordinary store before a call of free would be dropped.
+  // Clear the link and the seal, because a program may copy uninitialised
+  // memory and so reveal the secret. The stores are volatile, or they would be
+  // dropped before a call of free.
   const_cast<volatile uintptr_t &>(Block->MaskedNext) = 0;
   const_cast<volatile uintptr_t &>(Block->Seal) = 0;
   return Block;
 }
 
-/// Gives every block back, and leaves the lists with room or with none.
+/// Returns every block to glibc. Unless \p WithRoom is set, the lists then take
+/// no more blocks.
 [[gnu::cold, gnu::noinline]] static void emptyLists(bool WithRoom) {
   for (size_t List = 0; List < NumLists; ++List) {
     while (Own.Heads[List])
       free(pop(List));
-    // No list takes whole stretches, or its first block would go the slow way.
+    // The - 1 keeps the room from being a multiple of Stretch, which would send
+    // a list's first block to pushAfterStretch().
     size_t Chunk = SmallestChunk + List * Granule;
     Own.Room[List] = WithRoom ? (bytesInList(List) - 1) / Chunk : 0;
   }
@@ -150,7 +163,7 @@ static FreeBlock *pop(size_t List) {
   Own.HasNoRoom = !WithRoom;
 }
 
-/// Comes before each allocation that the lists cannot serve.
+/// Call this before each allocation that the lists cannot serve.
 [[gnu::always_inline]] static inline void noteTaken(size_t Bytes) {
   if (!Own.Secret)
     return;
@@ -170,8 +183,9 @@ static void noteGiven(size_t Bytes) {
   free(Block);
 }
 
-/// The free bytes that the last stretch of \p List seems to hold apart. A free
-/// chunk ends with its size.
+/// Estimates the free bytes that the newest Stretch blocks of \p List keep from
+/// merging. It counts the free chunk before each block, whose size glibc stores
+/// in its last word.
 static size_t holesBeside(size_t List) {
   size_t Bytes = 0;
   const FreeBlock *Block = Own.Heads[List];
@@ -194,7 +208,7 @@ static void openLists() {
     return;
   }
   emptyLists(/*WithRoom=*/true);
-  // An odd factor loses no bit of what it seals.
+  // The seal is multiplied by the secret, and an odd multiplier loses no bits.
   Own.Secret = ProcessKey | 1;
 }
 
@@ -206,7 +220,7 @@ static const void *libraryOf(const void *Address) {
 /// Returns the key that glibc writes in a block that it caches, or zero if the
 /// allocator does not behave as expected.
 static uintptr_t findKey() {
-  // The compiler must not know what these do.
+  // These are volatile so that the compiler cannot optimise the calls.
   auto *volatile Allocate = malloc;
   auto *volatile Free = free;
   auto *Block = static_cast<FreeBlock *>(Allocate(sizeof(FreeBlock)));
@@ -227,14 +241,15 @@ static bool hasStandardOperators();
 static void examineProcess() {
   if (!hasStandardOperators())
     return;
-  // glibc's own debugging library can be found only by the symbols' version.
+  // glibc's own malloc debugging library shows only in a versioned lookup.
   const void *C = libraryOf(gnu_get_libc_version());
   for (const char *Symbol : {"malloc", "calloc", "realloc", "free"})
     if (void *Found = dlsym(RTLD_NEXT, Symbol);
         libraryOf(Found) != C ||
         dlvsym(RTLD_NEXT, Symbol, "GLIBC_2.2.5") != Found)
       return;
-  // Programs read key 0 before they have made theirs, and expect nothing there.
+  // Keep off key 0. Some programs read it before they have created their own
+  // key, and expect a null value.
   pthread_key_t First;
   if (uintptr_t Key = findKey(); Key && !pthread_key_create(&First, nullptr) &&
                                  !pthread_key_create(&AtThreadExit, closeLists))
@@ -280,7 +295,8 @@ static void start() {
     return giveBack(Block);
   if (Block->Seal == sealOf(Block, Block->MaskedNext))
     die("free: double free detected in a free list\n");
-  // glibc knows whether its key is there by chance.
+  // The block may be in glibc's cache, or hold the key by chance. glibc can
+  // tell which, and reports a double free.
   if (__builtin_expect(Block->Seal == ProcessKey, false))
     return giveBack(Block);
   if (__builtin_expect(Own.Room[List] % Stretch == 0, false))
@@ -299,8 +315,8 @@ static void start() {
   return __builtin_expect(Own.Secret, true) || tryToOpen();
 }
 
-// The link sends the program's direct calls of the C functions to these. Their
-// addresses stay the library's, because programs compare them.
+// The link redirects the program's calls of the C functions to these. The
+// functions' addresses stay the library's, because programs compare them.
 #define LISTED(RESULT, NAME, ...)                                              \
   RESULT NAME##Listed(__VA_ARGS__) asm(#NAME LINKTUNE_LISTS_SUFFIX);           \
   RESULT NAME##Listed(__VA_ARGS__)

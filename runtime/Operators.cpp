@@ -1,11 +1,12 @@
 //===- Operators.cpp - Free lists for new and delete too ------------------===//
 //
-// These operators serve the executable's code alone. Exported, they would take
-// the place of some of a library's own operators, and not of the others. Where
-// the lists are closed, each passes its calls to the one that it hides.
+// These operators are not exported, so only the executable's own code calls
+// them. Otherwise they would replace some of a library's own operators and not
+// the others. When the lists are closed, each passes its calls to the operator
+// that it hides, which is the next one in the dynamic loader's search order.
 //
-// The size that operator delete is given is not used: programs give it wrong
-// sizes, and get away with it.
+// The size that is passed to operator delete is ignored. Some programs pass a
+// wrong size, which does no harm with the library's operator.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,7 +35,8 @@ enum Operator {
 static Hidden Operators[] = {{"_Znwm"},  {"_Znam"},   {"_ZdlPv"},
                              {"_ZdaPv"}, {"_ZdlPvm"}, {"_ZdaPvm"}};
 
-/// Also finds the operators, which are needed whatever the answer.
+/// Also looks up the operators that ours hide, which are needed whatever the
+/// result.
 static bool hasStandardOperators() {
   // This reference also keeps the C++ runtime in a link with --as-needed.
   const void *Cxx = libraryOf(reinterpret_cast<void *>(std::get_new_handler));
@@ -58,7 +60,7 @@ template <typename Result, typename... Types>
   noteTaken(Bytes);
   if (void *Block = ProcessKey ? malloc(Bytes) : nullptr)
     return Block;
-  // The library's calls the new handler, or throws.
+  // The library's operator calls the new handler, or throws.
   return callHidden<void *>(Which, Bytes);
 }
 

@@ -29,8 +29,8 @@ struct String {
   bool holds(size_t Kept, size_t Count) const {
     return Count <= capacity() - Kept;
   }
-  /// Returns the characters. Filling them last leaves nothing live across the
-  /// call that does it.
+  /// Sets the length, and returns the characters. Filling them in afterwards
+  /// leaves no value live across the call of memmove or memset.
   char *setLength(size_t New) {
     char *Characters = Data;
     Length = New;
@@ -44,8 +44,9 @@ FAST_PATH(MEMBER("9_M_appendEPKcm"), String *, append, String *S,
   size_t Old = S->Length;
   if (!USUALLY(S->holds(Old, Count)))
     return library::append(S, From, Count);
-  // An empty view has a null pointer, which memmove must not get. Programs also
-  // append views of characters that the string has just given up.
+  // An empty view may have a null pointer, which memmove must not get. It is
+  // memmove because programs append views of characters that they have just
+  // removed from this string.
   if (Count)
     __builtin_memmove(S->Data + Old, From, Count);
   S->setLength(Old + Count);
@@ -66,7 +67,7 @@ FAST_PATH(MEMBER("10_M_replaceEmmPKcm"), String *, replace, String *S,
           size_t At, size_t Removed, const char *From, size_t Count) {
   if (!USUALLY(At + Removed == S->Length && S->holds(At, Count)))
     return library::replace(S, At, Removed, From, Count);
-  // The new end may lie among the characters to copy.
+  // Copy first, since the new terminator may overwrite a character of From.
   if (Count)
     __builtin_memmove(S->Data + At, From, Count);
   S->setLength(At + Count);
@@ -88,7 +89,8 @@ FAST_PATH(MEMBER("6resizeEmc"), void, resize, String *S, size_t Length,
   S->setLength(Length);
 }
 
-/// Only a string that grows gets more room than it asks for.
+/// The library rounds the capacity up only for a string that is growing, so a
+/// new one gets exactly what it asks for.
 FAST_PATH(MEMBER("9_M_createERmm"), char *, create, String *S, size_t *Capacity,
           size_t Old) {
   constexpr size_t SurelyAllowed = 1U << 30;
@@ -102,8 +104,8 @@ namespace library {
     asm(CONST_MEMBER("7compareEPKc"));
 } // namespace library
 
-/// S == "text" comes to this. LLVM sees that different strings give a result
-/// other than zero, so such a test is left with no call at all.
+/// S == "text" calls this. The last line shows LLVM that different strings
+/// never give zero, so a test for equality is left with no call at all.
 FAST_PATH(CONST_MEMBER("7compareEPKc"), int, compareText, const String *S,
           const char *Text) {
   size_t Length = __builtin_strlen(Text);

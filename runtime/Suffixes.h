@@ -1,6 +1,7 @@
 //===- Suffixes.h - How a link finds this folder's code ---------*- C++ -*-===//
 //
-// Each follows the symbol of the library function that the code stands in for.
+// A function in this folder is named after the library function that it
+// replaces, with one of these suffixes.
 //
 //===----------------------------------------------------------------------===//
 
@@ -9,8 +10,8 @@
 
 #define LINKTUNE_FAST_SUFFIX ".linktune.fast"
 
-/// Profiles leave out what follows ".part.", so the next recording names the
-/// function that the source calls.
+/// Names in a profile drop everything from ".part." on, so the next recording
+/// counts these as calls of the function that the source names.
 #define LINKTUNE_LISTS_SUFFIX ".part.lists"
 
 #endif // LINKTUNE_RUNTIME_SUFFIXES_H

@@ -12,7 +12,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/LinktuneOptimize.cmake")
 
 if(NOT TARGET Linktune::linktune)
   block(PROPAGATE Linktune_FOUND Linktune_NOT_FOUND_MESSAGE)
-    # Where /lib is a link to /usr/lib, CMake may have come by either.
+    # Where /lib is a link to /usr/lib, CMake may have found this file under
+    # either.
     file(REAL_PATH "${CMAKE_CURRENT_LIST_DIR}" here)
     cmake_path(SET prefix NORMALIZE "${here}/../../../")
     # The plugins that are there, newest first. The folder's own name must not

@@ -1,11 +1,13 @@
-# Writes the Clang configuration files of a project, as each build starts.
+# Writes the Clang configuration files of a project, at the start of each build.
 #
-# A file holds digests of the plugin and the profile, and is written only if it
-# would change. So what depends on it is made again just when their contents
-# change. Times would not do: an upgrade or a 'mv' can put an older file in
-# place, and a rule cannot depend on a profile that does not exist yet.
+# Each file holds digests of the plugin and the profile, and is rewritten only
+# if it would change. So whatever depends on it is rebuilt exactly when their
+# contents change. Timestamps would not work: an upgrade or a 'mv' can put an
+# older file in place, and a rule cannot depend on a profile that does not exist
+# yet.
 #
-# The script that includes this is given `linktune`, the command, and `folder`.
+# The script that includes this must have `linktune`, the path of the command,
+# and `folder`, where the files go.
 
 cmake_policy(VERSION 3.25)
 
@@ -32,12 +34,13 @@ endfunction()
 
 function(write_compile_config name profile)
   set(file "${folder}/${name}")
-  # The build tool learns of the file as it does of a header.
+  # List the file in the depfile, so that the build tool tracks it like a
+  # header.
   quote("-fdepfile-entry=${file}" entry)
   write_config("${file}" "${cflags}\n-Xclang ${entry}" "${profile}")
 endfunction()
 
-# An allocator may follow.
+# An optional third argument names an allocator.
 function(write_link_config target profile)
   if(NOT EXISTS "${profile}")
     message(STATUS "Linktune: ${target} has no profile yet, at ${profile}")
@@ -49,7 +52,8 @@ function(write_link_config target profile)
 endfunction()
 
 ask_linktune(cflags --cflags)
-# Inside a configuration file, Clang takes the path of --config for relative.
+# Inside a configuration file, Clang treats the path after --config as relative,
+# so include the file with @ instead.
 string(REGEX REPLACE "^('?)--config=" "\\1@" cflags "${cflags}")
 ask_linktune(plugin --plugin)
 file(SHA1 "${plugin}" plugin_digest)

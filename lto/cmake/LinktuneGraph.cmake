@@ -29,8 +29,9 @@ function(_linktune_named_targets target out)
   set(${out} "${names}" PARENT_SCOPE)
 endfunction()
 
-# Sets out to the targets that one brings with it to a link. A shared library
-# brings only its interface; that of a static one has its private libraries too.
+# Sets out to the targets that `target` adds to any link that uses it. A shared
+# library adds only its interface libraries. The interface of a static library
+# includes its private libraries too.
 function(_linktune_brought_by target out)
   get_property(known GLOBAL PROPERTY LINKTUNE_BROUGHT_BY_${target} SET)
   if(NOT known)

@@ -1,9 +1,10 @@
-# A step of a build, after a workload has succeeded. It puts the file
-# `recording` in the place of `profile`, in one step.
+# A script that runs as a build step, after a workload has succeeded. It
+# replaces the file `profile` with the file `recording`, atomically.
 
 cmake_policy(VERSION 3.25)
 
-# As 'linktune record' does, write through a link, even one to no file yet.
+# As 'linktune record' does, follow symbolic links, even to a file that does not
+# exist yet.
 foreach(link RANGE 40)
   if(IS_SYMLINK "${profile}")
     cmake_path(GET profile PARENT_PATH folder)

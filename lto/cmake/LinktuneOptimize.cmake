@@ -2,9 +2,9 @@
 #                   [ALLOCATOR mimalloc|jemalloc] [TRAIN <command>...]
 #                   [TEST <command>...])
 #
-# See docs/guide/cmake.md. A call checks its arguments, notes them on the target, and
-# adds the targets that record, report and try. LinktuneProject.cmake sets the
-# flags later, when every library is known.
+# See docs/guide/cmake.md. A call checks its arguments, stores them in
+# properties of the target, and adds the targets that record, report and try.
+# LinktuneProject.cmake sets the flags later, when every library is known.
 
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/LinktuneGraph.cmake")
@@ -76,7 +76,8 @@ function(_linktune_check_arguments)
   elseif(DEFINED arg_PROFILE AND arg_PROFILE MATCHES "\\$<")
     _linktune_refuse("PROFILE cannot hold a generator expression.")
   endif()
-  # The shell would have only the first command recorded, and hide its failure.
+  # With a shell operator, only the first command would be recorded, and its
+  # failure could be hidden.
   foreach(keyword TRAIN TEST)
     foreach(operator "|" "||" "&&")
       if(operator IN_LIST arg_${keyword})
@@ -87,7 +88,7 @@ function(_linktune_check_arguments)
   endforeach()
 endfunction()
 
-# Sets target to the real name of the one that was given.
+# Checks the target, and sets `target` to its name with any alias resolved.
 function(_linktune_check_target)
   if(NOT TARGET "${name}")
     _linktune_refuse("there is no such target; call add_executable() first.")

@@ -1,9 +1,11 @@
 # Gives the optimised targets and their libraries their flags, once the whole
-# project has been read.
+# project has been read. In this file, a "part" is an optimised target or one of
+# its static or object libraries. A part's "users" are the optimised targets
+# that link it.
 #
 # The flags are in Clang configuration files, which LinktuneFlags.cmake keeps up
 # to date, so a new profile needs no new run of CMake. Clang reads such a file
-# before its command line, so the project's own -g or -fno-lto prevails.
+# before its command line, so the project's own -g or -fno-lto wins.
 
 function(_linktune_work_folder config out)
   set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/Linktune")
@@ -162,12 +164,14 @@ function(_linktune_set_link_flags target)
     "${folder}/${target}-link.cfg")
 endfunction()
 
-# Whatever links one of the parts, such as a unit test, must read bitcode too.
+# Makes every target that links one of the parts use LLD. Such a target, for
+# example a unit test, must be able to read bitcode even if it is not optimised.
 #
 # Clang obeys the last --ld-path, or else the last -fuse-ld. A project may give
-# them in LINKER_TYPE, in link options or among libraries. Only what the last
-# library brings with it comes after all of those, so Linktune adds a library.
-# Its flags are one item, which CMake cannot merge with one of the project's.
+# those in LINKER_TYPE, in link options or among its libraries. Only the
+# interface of the last library comes after all of them, so Linktune appends an
+# interface library. Its flags are a single item, so that CMake cannot remove
+# one as a duplicate of the project's.
 function(_linktune_use_lld_where_needed)
   get_property(ld_path GLOBAL PROPERTY LINKTUNE_LD_PATH)
   add_library(Linktune::lld INTERFACE IMPORTED GLOBAL)
@@ -238,8 +242,7 @@ without optimisation, so a profile can do nothing for it. Configure with \
   endif()
 endfunction()
 
-# The functions above read the variables that this one sets. A part is an
-# optimised target or one of its libraries, and its users are those targets.
+# The functions above read the variables that this one sets.
 function(_linktune_set_up_project)
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
   if(multi_config)

@@ -1,10 +1,11 @@
-# The target <target>-try, which runs 'linktune try' on the project.
+# Defines the target <target>-try, which runs 'linktune try' on the project.
 #
-# That configures the project again, in a copy, with this build's settings. It
-# sets LINKTUNE_TRY in the environment. There linktune_optimize() adds no flags,
-# as the trial's compilers have them, and only gives the trial its workloads.
+# That command configures a copy of the project with this build's settings, and
+# with LINKTUNE_TRY set in the environment. In that trial build,
+# linktune_optimize() adds no flags, because the trial's compilers already have
+# them. It only adds targets that run the workloads.
 
-# In the trial's own builds.
+# Adds the targets that run the workloads, in the trial's copy of the project.
 function(_linktune_add_workload_targets target train test)
   foreach(workload train test)
     if(NOT ${workload} STREQUAL "")
@@ -13,8 +14,8 @@ function(_linktune_add_workload_targets target train test)
       add_dependencies(${target}-try-${workload} ${target})
     endif()
   endforeach()
-  # The trial must not time what its test builds, so the build makes all that
-  # the workloads name.
+  # Build every target that the workloads name beforehand, so that the trial
+  # does not time a compile.
   add_custom_target(${target}-try-build)
   add_dependencies(${target}-try-build ${target})
   set_property(TARGET ${target}-try-build PROPERTY LINKTUNE_WORDS
@@ -34,7 +35,7 @@ function(_linktune_build_named_targets builder)
   endforeach()
 endfunction()
 
-# Sets out to a word for the shell.
+# Sets out to `word`, quoted for the shell.
 function(_linktune_quote word out)
   string(REPLACE "'" "'\\''" word "${word}")
   set(${out} "'${word}'" PARENT_SCOPE)
@@ -53,7 +54,8 @@ function(_linktune_write_settings)
     endif()
     string(REPLACE UNINITIALIZED STRING type ${type})
     get_property(value CACHE "${name}" PROPERTY VALUE)
-    # A file is an input. A folder may be where the build writes.
+    # Redirect paths to the trial's copy. An existing file in the build folder
+    # is an input and keeps its path, but any other path there may be an output.
     set(folders SOURCE)
     if(IS_DIRECTORY "${value}" OR NOT EXISTS "${value}")
       list(PREPEND folders BINARY)
@@ -78,7 +80,8 @@ function(_linktune_add_try_target target profile allocator train test)
   endif()
 
   set(settings "${CMAKE_BINARY_DIR}/CMakeFiles/Linktune/Settings.cmake")
-  # In the same place, a workload finds its files by the same relative paths.
+  # Give the trial's build folder the same place relative to the sources, so
+  # that a workload's relative paths still work.
   cmake_path(RELATIVE_PATH CMAKE_BINARY_DIR BASE_DIRECTORY "${CMAKE_SOURCE_DIR}"
     OUTPUT_VARIABLE folder)
   if(folder MATCHES "^\\.\\.(/|$)")
@@ -107,7 +110,8 @@ function(_linktune_add_try_target target profile allocator train test)
 
   _linktune_guard(not_debug fails=$<CONFIG:Debug>
     "Linktune leaves Debug builds alone. Try ${target} in a Release build.")
-  # The trial's Make is not to share this one's jobs.
+  # Unset Make's variables, so that the trial does not use this build's
+  # jobserver.
   add_custom_target(${target}-try VERBATIM USES_TERMINAL
     WORKING_DIRECTORY "${CMAKE_SOURCE_DIR}"
     COMMAND ${not_debug}

@@ -1,4 +1,4 @@
-//===- CacheKey.cpp - Keeps the ThinLTO cache honest ----------------------===//
+//===- CacheKey.cpp - Completes the ThinLTO cache key ---------------------===//
 
 #include "lto/host/CacheKey.h"
 #include "lto/plan/LinkerCommand.h"
@@ -28,7 +28,7 @@ static Error checkBuildID(StringRef Named) {
       "--ldflags' again and use its flags");
 }
 
-/// What the objects of a link depend on, and LLD's key leaves out.
+/// A hash of everything that affects a link's objects but is not in LLD's key.
 static uint64_t digestOf(const LinkerCommand &Command, const Plan &Planned) {
   const Linkage &Link = Planned.Link;
   // A sum does not depend on the order of the names.

@@ -1,8 +1,12 @@
 //===- Hooks.cpp - Puts Linktune into LLVM's pipelines --------------------===//
 //
-// LLVM offers an extension point just after its sample loader in a compile and
-// in a ThinLTO back end, and one before it in full LTO. Linktune skips that
-// loader through pass instrumentation, and does its own work at those points.
+// Linktune must prepare a module before LLVM's sample loader runs. But in a
+// compile and in a ThinLTO back end, the nearest extension point comes just
+// after the loader. Only full LTO has one before it. So Linktune skips LLVM's
+// loader through pass instrumentation, and runs its own passes, the loader
+// among them, at those extension points. See docs/internals/pipeline.md.
+//
+// The "host" is the program that has loaded the plugin: Clang, LLD or opt.
 //
 // This is the only file that includes PassBuilder.h, which is slow to compile.
 //
@@ -61,7 +65,8 @@ static void registerThinLinkEarlyEP(Builder &PB, const Callback &C) {
     PB.registerThinLinkTimeOptimizationEarlyEPCallback(C);
 }
 
-/// A pass name that adds nothing, and that only a builder with Linktune knows.
+/// A pass name that adds no pass. Parsing it shows whether Linktune is already
+/// registered with a PassBuilder.
 static constexpr StringLiteral Registered = "linktune-registered";
 
 namespace {
@@ -71,7 +76,8 @@ class Host {
 public:
   explicit Host(PassBuilder &PB);
 
-  /// Called as a pipeline is built, from each extension point that tells which.
+  /// Called while a pipeline is being built, from each extension point that
+  /// shows what kind of pipeline it is.
   void setStage(Stage Running, OptimizationLevel Level);
 
   /// Starts the job on the first call.
@@ -84,8 +90,8 @@ public:
   const Options Opts = parsedOptions();
   HostRequest Request;
   WeightGuard Guard{{Opts.Weights, Opts.AuditWeights, UnseenLoopsPass::name()}};
-  /// Linktune's last passes have begun. A fat object's machine code is
-  /// optimised after that.
+  /// Linktune's last passes have begun. In a fat LTO object, the passes that
+  /// follow are for the machine code, so none is left to the link.
   bool HasEnded = false;
 
 private:
@@ -96,9 +102,9 @@ private:
 };
 using SharedHost = std::shared_ptr<Host>;
 
-/// Runs passes that are chosen only once the module is at hand: what kind of
-/// object it will become, and what counts it has, are not known before. LLVM's
-/// instrumentation goes by the end of the name, and looks only inside it.
+/// Chooses its passes when it runs, and not when the pipeline is built, because
+/// the choice depends on the module. The name must end in "PassManager": LLVM's
+/// instrumentation then ignores this pass, and reports those inside it.
 struct LinktunePassManager : PassInfoMixin<LinktunePassManager> {
   using Chooser = std::function<PassList(Module &)>;
   LinktunePassManager(SharedHost TheHost, Chooser Choose)
@@ -134,7 +140,8 @@ void Host::setStage(Stage Running, OptimizationLevel Level) {
   if (Running == Stage::Compile)
     return;
 
-  // Other back ends wait in each of these until the first has finished.
+  // Back ends run in parallel. In each step below, the others wait until the
+  // first has finished.
   static std::once_flag CacheChecked, DefaultsSet;
   Link &TheLink = Link::get();
   if (Running == Stage::ThinLink && !TheLink.command())
@@ -160,8 +167,9 @@ ModuleJob &Host::jobFor(const Module &M) {
   return *Job;
 }
 
-/// A ThinLTO back end reads the summary before its first extension point, and
-/// takes the threshold for hot remarks from it once and for all.
+/// Attaches the profile summary before a module's first pass. A ThinLTO back
+/// end reads the summary before its first extension point, and computes the
+/// hotness threshold for remarks only that once.
 void Host::attachSummaryEarly(Module &M, PassInstrumentationCallbacks &PIC) {
   ModuleJob &Started = jobFor(M);
   if (!Started.Facts.isLink() || !Request.Optimises ||
@@ -175,7 +183,8 @@ void Host::beforeModulePass(StringRef Pass, Module &M,
                             PassInstrumentationCallbacks &PIC) {
   if (!HasThinLinkEarlyEP<PassBuilder> || Request.Running != Stage::ThinLink)
     attachSummaryEarly(M, PIC);
-  // A pipeline that was spelled out for opt has no other end.
+  // A list of passes given to opt has no last extension point, so audit just
+  // before the output is written.
   bool IsOutput = Pass == "VerifierPass" || Pass == "PrintModulePass" ||
                   Pass.ends_with("BitcodeWriterPass");
   if (IsOutput && Request.Running == Stage::None && Opts.AuditWeights &&
@@ -183,8 +192,8 @@ void Host::beforeModulePass(StringRef Pass, Module &M,
     AuditWeightsPass(jobFor(M).context().Found).audit(M);
 }
 
-/// Whether Linktune does the work of LLVM's \p Pass, leaves it to the link, or
-/// finds it unsafe.
+/// Whether to skip LLVM's \p Pass: because Linktune does that work itself,
+/// leaves it to the link, or finds it unsafe.
 bool Host::skips(StringRef Pass, const Any &IR) {
   bool HasSamples = Request.Optimises && !Request.ProfilePath.empty();
   if (Pass == SampleProfileLoaderPass::name())
@@ -194,8 +203,8 @@ bool Host::skips(StringRef Pass, const Any &IR) {
     const Situation &S = jobFor(*any_cast<const Module *>(IR)).Facts;
     return S.isLink() || S.IsForLTO || HasSamples;
   }
-  // Cross-DSO CFI rejects any target that lies before __cfi_check, and that is
-  // where LLD would move a hot jump table.
+  // Cross-DSO CFI rejects any target whose address is below __cfi_check. With a
+  // call graph profile, LLD would move a hot jump table there.
   if (Pass == CGProfilePass::name())
     return any_cast<const Module *>(IR)->getModuleFlag("Cross-DSO CFI");
   // At -O3 this joins biased branches into one block, whose shared values then
@@ -230,8 +239,9 @@ static void addPasses(ModulePassManager &MPM, const SharedHost &H,
   }));
 }
 
-/// LLVM holds back inlining and unrolling in a compile that has samples, for a
-/// second loader that Linktune does not need.
+/// Hides the sample profile from a compile's PassBuilder. LLVM would otherwise
+/// postpone some inlining and unrolling until its loader runs again in the
+/// link, which Linktune does not need.
 static void hideSamples(PassBuilder &PB) {
   if (std::optional<PGOOptions> &PGO = pgoOptionsOf(PB);
       PGO && PGO->Action == PGOOptions::SampleUse)
@@ -239,12 +249,13 @@ static void hideSamples(PassBuilder &PB) {
 }
 
 static void registerExtensions(PassBuilder &PB, const SharedHost &H) {
-  // Since LLVM 20, some of these are passed the LTO phase. The order of the
-  // calls tells it on every version: only a compile has a start.
+  // Only LLVM 20 and later pass the LTO phase to some of these callbacks. So
+  // infer it from which are called: only a compile has a pipeline start.
   PB.registerPipelineStartEPCallback(
       [H, &PB](ModulePassManager &MPM, OptimizationLevel Level) {
-        // Clang gives a job with an empty index the pipeline of a compile, but
-        // no link follows that could apply the profile.
+        // Clang runs a compile's pipeline for a distributed job whose index is
+        // empty. Do not treat that as a compile, since no later link could
+        // apply the profile.
         if (H->Opts.OneJob != Options::JobsLink::None)
           return;
         H->setStage(Stage::Compile, Level);

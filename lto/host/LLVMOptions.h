@@ -1,7 +1,7 @@
 //===- LLVMOptions.h - Sets LLVM's global options ---------------*- C++ -*-===//
 //
-// Much of LLVM can be steered only by its command-line options. They are
-// global, so these functions are only for the time before any pass runs. Each
+// Much of LLVM can be controlled only through its command-line options. They
+// are global, so these functions may be called only before any pass runs. Each
 // fails if this LLVM lacks an option that it needs.
 //
 //===----------------------------------------------------------------------===//
@@ -21,13 +21,13 @@ llvm::Error setDefaults(llvm::ArrayRef<LLVMDefault> Defaults);
 /// The rule by which the thin link would choose imports.
 llvm::Expected<PlainImportRule> readImportRule();
 
-/// Has the thin link follow \p Lists.
+/// Makes the thin link import what \p Lists name.
 llvm::Error setImportLists(llvm::ArrayRef<ImportList> Lists);
 
-/// LLD parses its -mllvm \p Arguments one at a time, and then goes on to the
-/// thin link with no word to a plugin. So the plan must be made while some are
-/// still to come. This parses now those that a plan depends on. LLD will parse
-/// them again, to the same effect.
+/// Parses those of the -mllvm \p Arguments that the plan depends on. LLD parses
+/// them one at a time, and then starts the thin link without calling the
+/// plugin, so the plan must be made before it has reached them all. LLD will
+/// parse them again, with the same result.
 llvm::Error parseAhead(llvm::ArrayRef<std::string> Arguments);
 
 } // namespace linktune

@@ -41,8 +41,8 @@ static Error startLink(LinkerCommand Command) {
                              "ThinLTO cache can see");
   if (Error E = parseAhead(Command.LLVMArguments))
     return E;
-  // The symbols of another compiler's bitcode may have to be read from its
-  // assembly, and LLD has not set up its targets while it parses options.
+  // Reading the symbols of another compiler's bitcode may need its module-level
+  // assembly to be parsed, and LLD has not initialised its targets yet.
   InitializeAllTargetInfos();
   InitializeAllTargetMCs();
   InitializeAllAsmParsers();
@@ -50,7 +50,8 @@ static Error startLink(LinkerCommand Command) {
 }
 
 namespace {
-/// A callback would be given only a copy of the value.
+/// Starts the link when LLD parses the option. It is a parser because it must
+/// overwrite LLD's own string, and a cl::callback would get only a copy.
 struct BuildIDParser : cl::parser<std::string> {
   using parser::parser;
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)

@@ -1,10 +1,11 @@
 //===- LinkFlags.h - Starts a link from its flags ---------------*- C++ -*-===//
 //
-// LLD first calls a pass plugin when it builds a pipeline. By then imports have
-// been chosen, and with a warm ThinLTO cache it builds none at all. So the
-// flags of `linktune config --ldflags` load the plugin early, and give it an
-// option. The link starts as LLD parses that option, and learns what it needs
-// from the arguments of the process.
+// LLD first calls a pass plugin when it builds a pipeline. That is too late:
+// imports have already been chosen, and if every module is in the ThinLTO cache
+// it builds no pipeline at all. So the flags of `linktune config --ldflags`
+// load the plugin early, and pass it -linktune-build-id. Linktune starts its
+// work when LLD parses that option, and reads the rest of the link's arguments
+// from the process's argv.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,13 +17,15 @@
 
 namespace linktune {
 
-/// That option. Its value is the build ID of the plugin: see CacheKey.h.
+/// The option that starts a link. Its value is the plugin's build ID: see
+/// CacheKey.h.
 inline constexpr char BuildIDOption[] = "linktune-build-id";
 
 LinkerCommand commandOfThisProcess();
 
-/// Prints \p E and ends the process, for a host gives a plugin no way to fail
-/// outside a pass. No output may be open. Does nothing on success.
+/// Prints \p E and ends the process, or does nothing on success. A plugin has
+/// no other way to fail outside a pass. No output file may be open, as it would
+/// not be removed.
 void stopOnError(llvm::Error E);
 
 } // namespace linktune

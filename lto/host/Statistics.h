@@ -1,8 +1,8 @@
 //===- Statistics.h - Makes -stats work in a stock host ---------*- C++ -*-===//
 //
-// A release build of LLVM counts Linktune's statistics, and writes them for
-// LLD's
-// --plugin-opt=stats-file. But to -stats it only answers that it has none.
+// A release build of LLVM collects Linktune's statistics, and writes them for
+// LLD's --plugin-opt=stats-file. But for -stats it only prints that statistics
+// are disabled, so Linktune prints them itself.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,7 +14,7 @@ namespace linktune {
 /// Makes the statistics outlive any ManagedStatic that is being constructed.
 void keepStatistics();
 
-/// Prints them in place of that answer, if -stats was given.
+/// Prints the statistics if -stats was given, and suppresses LLVM's message.
 void printStatistics();
 
 } // namespace linktune

@@ -5,8 +5,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-// In another version of LLVM the constructors of cl::opt crash, before the host
-// compares versions. This runs ahead of them, and so keeps to the C interface.
+// In another version of LLVM, the plugin's cl::opt constructors crash before
+// the host can compare versions. This runs before them, and uses only LLVM's C
+// interface, which is stable.
 __attribute__((constructor(101))) static void checkHostVersion() {
   unsigned Major = 0;
   LLVMGetVersion(&Major, nullptr, nullptr);

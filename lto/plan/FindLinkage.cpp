@@ -12,7 +12,7 @@ using namespace llvm;
 using namespace llvm::object;
 using namespace linktune;
 
-/// The functions that a lone back end takes on trust.
+/// The functions that assumeOrdinary() takes to be the system's.
 static constexpr StringLiteral CommonFunctions[] = {
     "bcmp",   "memchr", "memcmp", "memcpy", "memmove",
     "memset", "strchr", "strcmp", "strlen", "strncmp"};
@@ -29,8 +29,9 @@ static bool isDelete(StringRef Name) {
   return Name.starts_with("_ZdlPv") || Name.starts_with("_ZdaPv");
 }
 
-/// A program has weak copies of many templates of the C++ library, which do the
-/// same as the library's. Operators new and delete are not among them.
+/// Whether a definition is only an instantiation of one of the C++ library's
+/// templates. Those are weak, and behave as the library's do. A weak operator
+/// new or delete is a real replacement.
 static bool isCopy(StringRef Name, bool IsWeak) {
   return IsWeak && Name.starts_with("_Z") && !Name.starts_with("_Zn") &&
          !Name.starts_with("_Zd");
@@ -41,8 +42,10 @@ void RuntimeSurvey::define(StringRef Symbol, bool IsWeak, Provider By,
   StringRef Name = Symbol.split('@').first;
   if (By != Provider::Program) {
     Runtime.try_emplace(Name, By);
-    // The program's own archive may be called libc.a too, and come first.
-    // GCC's always lie apart from their shared twins.
+    // The program may have its own archive called libc.a, ahead of the
+    // system's. So if an archive and a library in another folder both define a
+    // function, it counts as replaced. libgcc is exempt, as its archives are
+    // never in the folder of its shared library.
     StringRef Folder = sys::path::parent_path(Path);
     if (By == Provider::StaticRuntime &&
         !sys::path::filename(Path).starts_with("libgcc"))

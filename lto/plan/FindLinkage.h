@@ -1,13 +1,15 @@
 //===- FindLinkage.h - Which runtime functions a link replaces --*- C++ -*-===//
 //
-// A program may bring its own strcmp, in an object, an archive or a shared
-// library, as bitcode or not, or through --wrap, --defsym or a script. A back
-// end sees none of that. So the link lists the functions that the system's C
-// and C++ runtimes define, and marks those that any other input defines too.
+// Linktune may give a call of strcmp a fast path only if it reaches the
+// system's strcmp. A program may have its own: in an object, an archive or a
+// shared library, as bitcode or not, or through --wrap, --defsym or a script. A
+// back end sees none of that. So the link lists the functions that the system's
+// C and C++ runtimes define, and marks as replaced those that any other input
+// defines too.
 //
-// It does not repeat the linker's resolution: a definition counts even if its
-// archive member is never used. That can only turn an optimisation off. The
-// cost is one pass over the symbol table of each input.
+// This does not repeat the linker's symbol resolution, so a definition counts
+// even if its archive member is never used. That can only turn an optimisation
+// off. The cost is one pass over the symbol table of each input.
 //
 //===----------------------------------------------------------------------===//
 
@@ -35,15 +37,17 @@ private:
               llvm::StringRef Path);
 
   llvm::StringMap<Provider> Runtime;
-  /// For each function in a static runtime, the folder of the first such.
+  /// For each function in a static runtime, the folder of the first archive
+  /// that defines it.
   llvm::StringMap<std::string> ArchiveOf;
   llvm::StringSet<> Own;
   bool CallsDelete = false;
 };
 
-/// For a process that cannot see its link, but knows that it makes an ordinary
-/// program: nothing is preemptible, and the system's C library is in it. Only
-/// the few functions of that library that are often hot are listed.
+/// The Linkage for a process that cannot see its link, but knows that it makes
+/// an ordinary program: nothing is preemptible, and it uses the system's shared
+/// C library. Only the few functions of that library that are often hot are
+/// listed.
 Linkage assumeOrdinary();
 
 /// Whether all that assumeOrdinary() says is true of \p Actual.

@@ -8,7 +8,7 @@
 using namespace llvm;
 using namespace linktune;
 
-/// A name that more new functions share says nothing.
+/// With more candidates than this, a shared name is no evidence of a match.
 static constexpr unsigned MaxHeirs = 8;
 
 HotCallees::HotCallees(const LinkInputs &Inputs, const SampleProfile &Profile,
@@ -22,7 +22,8 @@ HotCallees::HotCallees(const LinkInputs &Inputs, const SampleProfile &Profile,
   StringMap<Names> Gone;
   for (const SampleProfile::Instance &I : Profile.instances()) {
     StringRef Name = I.Samples->getFunction().stringRef();
-    // What was only ever inlined need not be in any summary.
+    // A function that the profile has only as an inlined callee need not be in
+    // any summary, so its absence does not mean that it is gone.
     if (!I.Caller && !Inputs.Functions.contains(Name) &&
         Heirs.try_emplace(Name).second)
       Gone[familyOf(Name)].push_back(Name);
@@ -56,7 +57,8 @@ void HotCallees::pairSpellings(const LinkInputs &Inputs) {
         Spelling != Name && !Found.empty())
       pair(Found.front()->Samples->getFunction().stringRef(), Name);
   }
-  // A summary does not show the tag of a function that has kept its symbol.
+  // A static function may have a file tag in the profile but have kept its
+  // plain symbol, and a summary shows only the symbol.
   for (const SampleProfile::Instance &I : Profile.instances()) {
     StringRef Name = I.Samples->getFunction().stringRef();
     if (fileTagOf(Name).empty() || Inputs.Functions.contains(Name))
@@ -74,7 +76,8 @@ bool HotCallees::isNew(StringRef Name) const {
   return !Profile.hasSamples(Spelling) && !Profile.neverRan(Spelling);
 }
 
-/// Returns whether one of the functions in \p Hot is gone and has none.
+/// Adds the heirs of the functions in \p Hot to it. Returns whether one of
+/// those functions is gone and has no heir.
 bool HotCallees::addHeirs(InlinePlan::Needs &Hot) const {
   bool Vanished = false;
   auto HeirsOf = [&](StringRef Name) -> ArrayRef<StringRef> {

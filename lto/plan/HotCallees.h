@@ -1,9 +1,24 @@
 //===- HotCallees.h - The hot callees of each function in a link *- C++ -*-===//
 //
-// Imports are chosen from summaries, which show too little to re-match a stale
-// profile. But an import that goes unused costs only time. So where a function
-// of the profile is gone, this names whatever may have taken its place, and the
-// back end decides.
+// The inlining plan names hot callees as the profile does, but the source may
+// have changed since the recording. If f(int) has become f(long), the plan asks
+// for a function that the link does not have. A back end can re-match the two,
+// but only if the new one was imported, and imports are chosen from ThinLTO
+// summaries, which show too little for re-matching.
+//
+// An unused import costs only link time. So this guesses generously, and leaves
+// the decision to the back end:
+//
+//  - A function of the profile that the link lacks gets "heirs": the link's
+//    spelling of its name, or else the new functions of its family (see
+//    familyOf). An heir is hot wherever the old function was, and has its hot
+//    callees.
+//  - If a hot callee has no heir, every new function that its caller calls is
+//    taken to be hot.
+//  - A new function that is nobody's heir may have been renamed. Its callees
+//    are hot if they were hot in some missing function that has no heir.
+//
+// Setting up is one pass over the functions of the profile and of the link.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,8 +35,8 @@ public:
   HotCallees(const LinkInputs &Inputs, const SampleProfile &Profile,
              const InlinePlan &Plan, bool Rematch);
 
-  /// In the link's names. Inlinees are wanted only if \p F or another of them
-  /// calls them.
+  /// The hot callees of \p F, by their names in the link. The result's Inlinees
+  /// are needed only if \p F or another of them calls them.
   InlinePlan::Needs of(const LinkInputs::Function &F, double Share) const;
 
 private:
@@ -34,10 +49,10 @@ private:
 
   const SampleProfile &Profile;
   const InlinePlan &Plan;
-  /// For each name of the profile that the link lacks, the link's spelling of
-  /// it or else the new functions of its family; and the reverse.
+  /// Heirs maps each name in the profile that the link lacks to the functions
+  /// that may have replaced it. Forebears is the reverse map.
   llvm::DenseMap<llvm::StringRef, Names> Heirs, Forebears;
-  /// The hot callees of all that are gone and have no heir.
+  /// The hot callees of all the missing functions that have no heir.
   InlinePlan::Needs Orphaned;
 };
 

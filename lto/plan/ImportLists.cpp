@@ -10,12 +10,13 @@
 using namespace llvm;
 using namespace linktune;
 
-/// LLVM allows this many times its limit for the hottest calls that a compile
-/// has seen.
+/// A hot import may be this many times LLVM's size limit. LLVM allows the same
+/// for calls that a compile marked as critical.
 static constexpr uint64_t CriticalMultiplier = 100;
 
-/// A hot import's own callees have this share of the limit. If one is not hot,
-/// it is inlined only if it is very small.
+/// The size limit for the other callees of a hot import, as a share of LLVM's
+/// limit. They are not hot, so they will be inlined only if they are very
+/// small.
 static constexpr double ShareOfLimitBehindHot = 0.3;
 
 namespace {
@@ -86,7 +87,8 @@ void ImportWalk::importSmallCallees() {
   }
 }
 
-/// Returns whether the body of \p Name is at hand.
+/// Imports \p Name unless it is too large. Returns whether the module will have
+/// its body.
 bool ImportWalk::importHot(StringRef Name) {
   auto F = Inputs.Functions.find(Name);
   if (F == Inputs.Functions.end() ||
@@ -102,11 +104,13 @@ void ImportWalk::follow(StringRef Name, double Share) {
 }
 
 void ImportWalk::visitHot(StringRef Name, const InlinePlan::Needs &Hot) {
-  // No summary shows the targets of indirect calls.
+  // Import these whether or not a summary shows the call, since no summary
+  // shows the targets of indirect calls.
   for (auto [Callee, Share] : Hot.Callees)
     if (importHot(Callee))
       follow(Callee, Share);
-  // Nor those of the calls that the thin link is yet to devirtualise.
+  // Nor does a summary show the targets of virtual calls that the thin link
+  // will devirtualise.
   SetVector<StringRef> Bodies;
   Bodies.insert(Name);
   if (Inputs.MayDevirtualise)
@@ -114,7 +118,8 @@ void ImportWalk::visitHot(StringRef Name, const InlinePlan::Needs &Hot) {
       if (importHot(Callee))
         Bodies.insert(Callee);
 
-  // The rest must be called, perhaps by way of an alias.
+  // Import any other inlinee only if one of these bodies calls it, perhaps
+  // through an alias.
   for (size_t I = 0; I < Bodies.size(); ++I) {
     for (StringRef Callee : Inputs.Functions.at(Bodies[I]).Callees) {
       auto F = Inputs.Functions.find(Callee);
@@ -161,8 +166,9 @@ std::vector<ImportList> linktune::makeImportLists(const LinkInputs &Inputs,
   std::vector<ImportList> Lists;
   for (const LinkInputs::Module &Module : Inputs.Modules) {
     StringRef Landmark = Inputs.landmarkOf(Module);
-    // A module has one version of each symbol that it calls, so an import from
-    // or into one that chooses could change what the code calls.
+    // A module can call only one version of a symbol. So if it chooses versions
+    // with .symver, an import from it or into it could change what the code
+    // calls.
     if (Landmark.empty() || Module.ChoosesVersions)
       continue;
     ImportWalk Walk(Inputs, Module, Rule);

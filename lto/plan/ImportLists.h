@@ -1,10 +1,22 @@
 //===- ImportLists.h - What each ThinLTO module should import ---*- C++ -*-===//
 //
-// ThinLTO picks imports before any back end runs, by hotness from the compile.
-// Objects compiled with no profile have none, so only small callees would be
-// imported, and never the target of an indirect call. LLVM can instead be given
-// a list for a module. That replaces its own choice, so a list has the small
-// callees that LLVM would have chosen as well as the hot ones.
+// ThinLTO chooses imports before any back end runs, using the hotness that each
+// compile recorded. Objects that were compiled with no profile have none. So by
+// default LLVM imports only callees of up to 100 instructions, and never the
+// target of an indirect call. A hot callee of 300 instructions in another
+// module could then not be inlined.
+//
+// LLVM can instead be given a list of imports for a module. The list replaces
+// its own choice, so for each module this does two walks of the call graph:
+//
+//  1. It repeats LLVM's choice of small callees, with a size limit that shrinks
+//     at each level of calls.
+//  2. It adds the hot callees that the inlining plan needs, their own hot
+//     callees, and the very small functions that those call.
+//
+// A module gets a list only if the second walk adds something. Each walk visits
+// only the functions that the module defines or imports, and visits one again
+// only with a larger limit or a larger share of its calls.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,12 +34,13 @@ struct LinkInputs;
 
 struct ImportList {
   std::string Module;
-  /// A symbol by which LLVM can tell the module.
+  /// A symbol that the module defines. LLVM finds a list's module by this.
   std::string Landmark;
   std::vector<std::string> Symbols;
 };
 
-/// Lists for just those modules that need more than LLVM would give them.
+/// Makes lists for only those modules that need more imports than LLVM would
+/// choose.
 std::vector<ImportList> makeImportLists(const LinkInputs &Inputs,
                                         const HotCallees &Plan,
                                         PlainImportRule Rule);

@@ -113,7 +113,7 @@ void InputReader::read(Expected<MemoryBufferRef> File,
 std::vector<std::string> InputReader::run() && {
   for (const std::string &Path : Command.Inputs)
     Files.addFound(Path);
-  // Reading adds to the list.
+  // The list grows in this loop, as objects name the libraries that they need.
   for (size_t I = 0; I < Files.Paths.size(); ++I) {
     std::string Path = Files.Paths[I];
     auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,

@@ -25,17 +25,19 @@ namespace linktune {
 struct LinkerCommand;
 
 struct InputObject {
-  /// The input that is the object, or holds it.
+  /// The path of the object, or of the archive that holds it.
   llvm::StringRef Path;
-  /// The same, or `archive(member)`.
+  /// For messages: the path, or `archive(member)`.
   std::string Name;
-  /// Just one of these is set. A fat object counts as the link will take it.
+  /// Exactly one of these is set. A fat LTO object counts as bitcode if the
+  /// link will use its bitcode.
   const llvm::object::ELFObjectFileBase *ELF = nullptr;
   const llvm::object::IRSymtabFile *Bitcode = nullptr;
 };
 
-/// Returns the inputs that could not be read, or on which \p Visit failed, each
-/// with the reason. An object lives only as long as its visit.
+/// Calls \p Visit on each object, which is valid only during that call. Returns
+/// the inputs that could not be read, or on which \p Visit failed, each with
+/// the reason.
 std::vector<std::string>
 forEachObject(const LinkerCommand &Command,
               llvm::function_ref<llvm::Error(const InputObject &)> Visit);

@@ -1,4 +1,9 @@
 //===- LLVMDefaults.h - Other defaults for LLVM's options -------*- C++ -*-===//
+//
+// Chooses the values that Linktune gives to LLVM's options, unless the user has
+// set them. docs/reference/options.md lists them.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_LTO_PLAN_LLVMDEFAULTS_H
 #define LINKTUNE_LTO_PLAN_LLVMDEFAULTS_H
@@ -17,21 +22,24 @@ struct LLVMDefault {
 };
 using LLVMDefaults = std::vector<LLVMDefault>;
 
-/// These suit LLVM's sample loader to \p Profile.
+/// The defaults for LLVM's sample loader, given the kind of \p Profile.
 LLVMDefaults loaderDefaults(const SampleProfile &Profile);
 
-/// These suit the passes of a link to the counts that Linktune will write.
+/// The defaults for the passes of a link, given the counts that Linktune will
+/// write.
 LLVMDefaults passDefaults(const Options &Opts, bool HasSamples);
 
-/// A module with an import list imports no variable that its own code reads.
-/// LLVM would assume that it does, hide a read-only one, and fail to link. The
-/// cache key misses this setting, so it must not depend on whether there are
-/// lists.
+/// Needed with import lists. A module that has a list does not import the
+/// variables that its own code reads. LLVM's attribute propagation assumes that
+/// it does, and internalises a read-only variable, so the link would fail. The
+/// cache key does not cover this setting, so it must not depend on whether any
+/// module has a list.
 inline constexpr LLVMDefault ListDefault = {"propagate-attrs", "false"};
 
 /// Tells the jobs of a distributed link that they may not assumeOrdinary(). A
-/// job gets nothing from its link but the index, and this is the one flag there
-/// that an option sets. It only lets a memory profile's hints through.
+/// job gets nothing from its link but the index, and this is the only flag in
+/// the index that an option can set. Its own effect is only to enable the
+/// allocation hints of a memory profile.
 inline constexpr LLVMDefault CarefulJobsDefault = {"supports-hot-cold-new",
                                                    "true"};
 

@@ -80,7 +80,8 @@ StringRef LinkInputs::landmarkOf(const Module &M) const {
       continue;
     if (Seen.Definitions == 1)
       return Name;
-    // The other definitions may be in idle members of archives.
+    // As a fallback, take a strong symbol. Its other definitions may be in
+    // archive members that are never extracted.
     if (IsStrong)
       Shared = Name;
   }

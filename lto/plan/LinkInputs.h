@@ -1,8 +1,9 @@
 //===- LinkInputs.h - The functions in a link's ThinLTO objects -*- C++ -*-===//
 //
-// A plugin is never shown the combined index, so this reads the summaries of
-// the link's inputs. It may find more than the link will use, such as idle
-// members of archives. Nothing but the choice of imports rests on it.
+// LLD never shows a plugin the combined index, so this reads the ThinLTO
+// summaries of the link's inputs. It may find more than the link will use, such
+// as archive members that are never extracted. Only the choice of imports
+// depends on it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,7 +20,7 @@ namespace linktune {
 
 struct InputObject;
 
-/// Functions go by their plain names, as in a profile.
+/// Functions are keyed by plainName(), as in a profile.
 struct LinkInputs {
   struct Function {
     unsigned Instructions;
@@ -27,7 +28,7 @@ struct LinkInputs {
     /// The function that an alias stands for, or its own name.
     std::string Base;
     std::vector<std::string> Callees;
-    /// The number of its module.
+    /// The index of its module in Modules.
     unsigned Home;
   };
   struct Module {
@@ -45,7 +46,7 @@ struct LinkInputs {
   std::vector<Module> Modules;
   /// The symbols of the static functions that split LTO units export.
   llvm::StringMap<std::vector<std::string>> Renamed;
-  /// The constants that have a carrier.
+  /// The constants that have a carrier function. See CarriersPass.h.
   llvm::StringSet<> Carried;
   /// Some virtual call is open to whole-program devirtualisation.
   bool MayDevirtualise = false;
@@ -59,9 +60,9 @@ struct LinkInputs {
   };
   llvm::StringMap<Symbol> Symbols;
 
-  /// A symbol of \p M that should have only one summary in the link, or
-  /// nothing. A weak default or an inline definition elsewhere gives a symbol a
-  /// second.
+  /// A symbol that identifies \p M to the thin link, or an empty string. It
+  /// should have only one summary in the whole link. A weak default or an
+  /// inline definition in another module would give it a second.
   llvm::StringRef landmarkOf(const Module &M) const;
 
   /// Adds the ThinLTO modules of \p Input, if it has any.

@@ -11,7 +11,8 @@
 using namespace llvm;
 using namespace linktune;
 
-/// LLD's options whose value may be the next argument, and is then no input.
+/// LLD's options whose value may be the next argument, which must then not be
+/// taken for an input.
 static constexpr StringLiteral TakeValue =
     "F L Map O R T Tbss Tdata Ttext Ttext-segment android-memtag-mode "
     "auxiliary b call-graph-ordering-file chroot compress-debug-sections "
@@ -30,7 +31,8 @@ static constexpr StringLiteral TakeValue =
 
 namespace {
 
-/// The linker has emptied any pipe, and a second reading could wait for ever.
+/// A file system that shows only regular files. The linker has already read any
+/// pipe, and reading it again could block for ever.
 struct WithoutPipes : vfs::ProxyFileSystem {
   using ProxyFileSystem::ProxyFileSystem;
 
@@ -208,7 +210,7 @@ LinkerCommand LinkerCommand::parse(ArrayRef<const char *> Argv,
   SmallVector<const char *> Args(Argv);
   BumpPtrAllocator Memory;
   WithoutPipes RegularFiles(Files);
-  // The linker has had its own word on a response file that is at fault.
+  // The linker has already reported any error in a response file.
   consumeError(cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
                    .setVFS(&RegularFiles)
                    .expandResponseFiles(Args));

@@ -1,7 +1,8 @@
 //===- LinkerCommand.h - What the linker was asked to do --------*- C++ -*-===//
 //
-// When every module hits the ThinLTO cache, LLD builds no pipeline, and a
-// plugin learns nothing from LLVM. The linker's own arguments are all there is.
+// Parses LLD's command line. LLD tells a plugin nothing about the link, and
+// builds no pipeline at all when every module is in the ThinLTO cache. So its
+// arguments are the only source for the facts below.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,7 +33,7 @@ struct LinkerCommand {
   llvm::StringSet<> Redirected;
   /// Whether an option names a script.
   bool HasScript = false;
-  /// What scripts name that begins with ".text.".
+  /// The section names and patterns in scripts that begin with ".text.".
   std::vector<std::string> TextSections;
   /// The output is an object for another link (-r).
   bool Relocatable = false;
@@ -52,12 +53,13 @@ struct LinkerCommand {
   std::vector<std::string> LLVMArguments;
   /// The link takes the bitcode from objects that have machine code too.
   bool UsesFatObjects = false;
-  /// Clang was given -flto, without which it keeps the profile from the linker.
+  /// Clang was given -flto. Without that it does not pass the profile to the
+  /// linker.
   bool DriverKnowsOfLTO = false;
   /// The link only writes indexes, for back ends that run elsewhere.
   bool IndexOnly = false;
-  /// The link has a distributor run its back ends (DTLTO), and whether with
-  /// something other than Clang.
+  /// Whether a distributor runs the link's back ends (DTLTO), and whether the
+  /// remote compiler is something other than Clang.
   bool Distributes = false, RemoteBackend = false;
   /// The remote compiler, its arguments, and the names of the options in those.
   std::string RemoteCompiler;

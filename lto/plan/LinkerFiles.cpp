@@ -65,7 +65,7 @@ void LinkerFiles::add(StringRef Name, bool Static, StringRef Script,
       Status->getType() == sys::fs::file_type::character_file ||
       !Seen.insert(Path).second)
     return;
-  // A pipe can be read only once, and that is for the linker.
+  // A pipe can be read only once, so leave it for the linker.
   if (!Status->isRegularFile())
     return Unread.push_back("'" + Path + "': it is not a regular file");
   if (Depth == MaxDepth)

@@ -1,8 +1,8 @@
 //===- LinkerFiles.h - The files that a link reads --------------*- C++ -*-===//
 //
-// A linker's arguments name its files indirectly: -lc is searched for, turns
-// out to be a script, and that names libc.so.6. This follows those steps by
-// LLD's rules. It reads only scripts, and each of them once.
+// A linker's arguments name its files indirectly. For example, the search for
+// -lc finds libc.so, which is a script that names libc.so.6. This follows those
+// steps by LLD's rules. It parses only scripts, and each of them once.
 //
 //===----------------------------------------------------------------------===//
 
@@ -40,10 +40,11 @@ public:
       : Search(std::move(Search)), Files(Files) {}
 
   /// Adds a path, or a library in the form -lNAME. With \p Static, only
-  /// archives are searched for. What is missing is for the linker to report.
+  /// archives are searched for. A missing file is ignored, since the linker
+  /// will report it.
   void add(llvm::StringRef Name, bool Static) { add(Name, Static, "", 0); }
 
-  /// Adds a file that has been found before, unless it is listed.
+  /// Adds a path that needs no search, unless it is already in the list.
   void addFound(const std::string &Path) {
     if (Seen.insert(Path).second)
       Paths.push_back(Path);

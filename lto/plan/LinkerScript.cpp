@@ -66,7 +66,8 @@ linktune::exportsOf(StringRef VersionScript) {
   bool IsLocal = false, HidesRest = false;
   for (StringRef Last; !VersionScript.empty();) {
     StringRef Word = takeWord(VersionScript, /*InList=*/false);
-    // Such a block has names as the source spells them.
+    // An extern "C++" block has demangled names, which cannot be compared with
+    // symbols.
     if (Word == "extern")
       return std::nullopt;
     if (Word == ":" || Word == "{")

@@ -5,8 +5,8 @@
 //   GROUP ( libc.so.6 AS_NEEDED ( -lextra ) )
 //   strcmp = my_strcmp;
 //
-// This finds those names in one pass over the words, and passes over the rest.
-// A script that is at fault is for the linker to report.
+// This finds those names in one pass over the script's tokens, and ignores the
+// rest. It does not check the syntax, since the linker will.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,8 +34,8 @@ struct LinkerScript {
   static LinkerScript parse(llvm::StringRef Text);
 };
 
-/// The patterns of the symbols that a version script exports, if it is plain
-/// that it hides all others.
+/// The patterns of the symbols that a version script exports. Returns nothing
+/// unless the script clearly hides all other symbols, with `local: *`.
 std::optional<std::vector<std::string>>
 exportsOf(llvm::StringRef VersionScript);
 

@@ -1,7 +1,8 @@
 //===- Options.h - What the user asked for ----------------------*- C++ -*-===//
 //
-// No pass reads a global, and no setting comes from the environment, which the
-// ThinLTO cache cannot see.
+// Linktune's options as one value, which lto/Options.cpp fills in. No pass
+// reads a global option. No setting comes from the environment either, because
+// the ThinLTO cache's key would not cover it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -36,7 +37,8 @@ struct Options {
   bool AuditWeights = false;
   bool PrintPlan = false;
 
-  /// What `linktune backend` says of the link whose one job this process runs.
+  /// If this process is one job of a distributed link, what `linktune backend`
+  /// knows about that link.
   enum class JobsLink { None, Unknown, Ordinary };
   JobsLink OneJob = JobsLink::None;
 
@@ -52,7 +54,8 @@ struct Options {
 
   PropertyOptions Properties;
 
-  /// Whether a link is to be LLVM's own, down to its debug information.
+  /// Whether the output, including its debug information, must be what LLVM
+  /// would make without Linktune.
   bool leavesAlone(bool HasSamples) const {
     return !HasSamples && WithoutProfile == Unprofiled::Nothing;
   }

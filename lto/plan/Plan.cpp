@@ -26,7 +26,7 @@ Plan linktune::planModule(const Options &Opts, const SampleProfile *Profile,
   return P;
 }
 
-/// Chooses imports too if there are \p Summaries, which need a profile.
+/// Also chooses imports, if \p Summaries and \p Profile are both given.
 static Plan planInlining(const Options &Opts, const SampleProfile *Profile,
                          Linkage Link, const LinkInputs *Summaries) {
   Plan P = planModule(Opts, Profile, std::move(Link));

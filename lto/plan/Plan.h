@@ -2,11 +2,14 @@
 //
 // A ThinLTO back end sees one module. Whatever must be decided for the program
 // as a whole is decided here, once, from the linker's inputs, the profile and
-// the options. Making a plan touches no IR and none of LLVM's global state.
+// the options. Making a plan touches no IR and none of LLVM's global state. See
+// docs/internals/pipeline.md.
 //
-// A process that cannot see its link makes as much of a plan as it can. What a
-// back end takes from the plan is the same in the linker and in a distributed
-// job with the same options, except that a job assumes the worst of Linkage.
+// A process that cannot see its link makes only the parts that do not need one.
+// A back end gets the same plan in the linker and in a distributed job with the
+// same options, except that a job has a conservative Linkage.
+//
+// To print the plan:
 //
 //   clang ... $(linktune config --ldflags) -Wl,-mllvm,-linktune-print-plan
 //
@@ -32,14 +35,17 @@ struct Plan {
   /// What is hot and what is cold, in every module.
   std::optional<llvm::ProfileSummary> Summary;
   Linkage Link;
-  /// Stands for the new hashes that the profile's Rust functions were given.
+  /// A digest of the new names that were given to the profile's Rust functions,
+  /// for the cache key.
   uint64_t RenamingDigest = 0;
   /// Where the budget is to be spent.
   std::optional<InlinePlan> Inlining;
-  /// Where larger ones would be, for remarks to say.
+  /// Where larger budgets would be spent, so that a remark can say what budget
+  /// a call needs.
   std::unique_ptr<const BudgetLadder> LargerBudgets;
   std::vector<ImportList> Imports;
-  /// LLVM's options to set at once, and before a link optimises.
+  /// Defaults for LLVM's options. The first are set as soon as the plan is
+  /// made, and the second just before a link builds an optimising pipeline.
   LLVMDefaults EarlyDefaults, PassDefaults;
   /// The inputs that could not be read, each with the reason.
   std::vector<std::string> Unread;

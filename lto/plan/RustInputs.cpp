@@ -26,7 +26,8 @@ static SmallVector<StringRef> rustSymbolsOf(const InputObject &Input) {
   return Names;
 }
 
-/// Whether a Rust function that had a body of its own is not in the link.
+/// Whether the link lacks a Rust function that the profile has at the top
+/// level, and not only inlined.
 static bool missesSymbol(const SampleProfile &Profile,
                          const LinkerCommand &Command) {
   DenseSet<StringRef> Missing;

@@ -8,8 +8,9 @@ namespace linktune {
 struct LinkerCommand;
 class SampleProfile;
 
-/// Gives the Rust functions of \p Profile the hashes that the link's inputs
-/// have. See Rehash.h. It reads their IR only if some symbol has changed.
+/// Renames the Rust functions of \p Profile to have the hashes that they have
+/// in the link's inputs. See Rehash.h. The inputs' IR is read only if some
+/// symbol of the profile is missing from the link.
 void rehashForLink(SampleProfile &Profile, const LinkerCommand &Command);
 
 } // namespace linktune

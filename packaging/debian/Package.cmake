@@ -20,7 +20,8 @@ set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/Stage.cmake)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# No package provides any other LLVM, which must stay where it is now.
+# The package can depend only on Debian's LLVM. Any other must stay in the
+# folder that it was in for this build.
 if(LLVM_TOOLS_BINARY_DIR STREQUAL "/usr/lib/llvm-${major}/bin")
   set(CPACK_LINKTUNE_DEBIAN_LLVM ON)
   # llvm-N has llvm-profgen, and an archiver that reads this Clang's bitcode.

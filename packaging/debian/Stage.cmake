@@ -5,8 +5,8 @@ if(CPACK_GENERATOR STREQUAL "DEB")
   # No two packages may own one file, so update-alternatives makes these links.
   file(REMOVE "${usr}/bin/linktune" "${usr}/bin/cargo-linktune"
     "${usr}/share/man/man1/linktune.1")
-  # By its run path libLLVM is a link of llvm-N-dev's, and dpkg-shlibdeps then
-  # may miss the library's own package.
+  # Through the run path, libLLVM resolves to a symbolic link in llvm-N-dev, and
+  # dpkg-shlibdeps may then miss the library's own package.
   if(CPACK_LINKTUNE_DEBIAN_LLVM)
     file(RPATH_REMOVE FILE "${usr}/bin/${CPACK_PACKAGE_NAME}")
   endif()

@@ -1,8 +1,9 @@
 //===- Findings.h - What the back ends found, for the link ------*- C++ -*-===//
 //
-// A ThinLTO back end sees one module, and a module without samples is normal.
-// Whether a profile fits can only be said of the whole link, so passes add
-// what they find to one of these, and the link says it once.
+// A ThinLTO back end sees one module, and it is normal for a module to have no
+// samples. Whether a profile fits can be judged only for the whole link. So
+// passes record what they find here, and lto/Warnings.cpp reports it once, at
+// the end.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,7 +23,7 @@ struct Findings {
   /// How many modules were offered samples, and how many functions took some.
   unsigned NumModules = 0;
   unsigned NumSampledFunctions = 0;
-  /// Functions that no sample can reach, for want of line tables.
+  /// Functions that cannot get samples because they have no line tables.
   std::set<std::string> WithoutLineTables;
   /// Some code was compiled with a profile that is not the link's.
   bool CompiledWithOtherProfile = false;
@@ -36,7 +37,7 @@ struct Findings {
   bool SummariesDiffer = false;
   /// The link has a profile, but runs no optimisation that could use it.
   bool Unoptimised = false;
-  /// Weights were audited, but nothing listens to the remarks.
+  /// Weights were audited, but remarks are off, so the results were not shown.
   bool AuditUnheard = false;
   /// The code that the profile was applied to, if any module was surveyed.
   std::optional<ProgramShape> Shape;

@@ -1,9 +1,9 @@
 //===- Interlude.h - A change between two passes ----------------*- C++ -*-===//
 //
 // Some changes must be made where LLVM has no extension point, such as right
-// after each of its passes. They are made from pass instrumentation. An
-// Interlude shows such a change to the rest of that instrumentation as a pass
-// of its own, so that -opt-bisect-limit, -print-after and -time-passes see it.
+// after each of its passes. They are made from pass instrumentation callbacks.
+// An Interlude announces such a change to the other callbacks as if it were a
+// pass, so that -opt-bisect-limit, -print-after and -time-passes see it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,7 +16,7 @@
 
 namespace linktune {
 
-/// The change may invalidate no analysis.
+/// The change must not invalidate any analysis.
 template <typename PassT, typename IRUnitT> class Interlude {
 public:
   Interlude(llvm::PassInstrumentationCallbacks &PIC, IRUnitT &IR)
@@ -27,8 +27,8 @@ public:
       Instrumentation.runAfterPass(Name(), IR, llvm::PreservedAnalyses::all());
   }
 
-  /// Call this before changing anything. It returns false if the pass is to be
-  /// skipped. Without a call there is no pass.
+  /// Call this before changing anything. It returns false if the change must be
+  /// skipped. If it is never called, no pass is announced.
   bool begin() {
     if (!Runs)
       Runs = Instrumentation.runBeforePass(Name(), IR);

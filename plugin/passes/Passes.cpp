@@ -100,7 +100,8 @@ void linktune::addPass(ModulePassManager &MPM, PassID ID, PassContext &C) {
   }
 }
 
-/// The entries of one class differ only in a parameter, as in name<odds>.
+/// LLVM gives a class one name, so drop the parameter of a name such as
+/// linktune-estimate<odds>.
 static StringRef withoutParameter(StringRef Name) {
   return Name.starts_with("print<") ? Name : Name.split('<').first;
 }

@@ -34,11 +34,11 @@ struct PassContext {
 
   const Linkage &Link;
   SharedFindings &Found;
-  /// Null leaves the module the summary that it was compiled with.
+  /// If this is null, the module keeps the summary that it was compiled with.
   const llvm::ProfileSummary *Summary = nullptr;
   llvm::ThinOrFullLTOPhase Phase = llvm::ThinOrFullLTOPhase::None;
   bool IsCompile = false, Rematches = true, Inlines = true;
-  /// Calls must name their callees in notes. See NameCalleesPass.h.
+  /// Whether to write notes that name callees. See NameCalleesPass.h.
   bool NotesCallees = false;
   InlineLimits Limits = {};
   PlainImportRule Imports;
@@ -64,7 +64,7 @@ bool suits(PassID ID, llvm::Triple::ArchType Processor);
 /// \p C must outlive \p MPM.
 void addPass(llvm::ModulePassManager &MPM, PassID ID, PassContext &C);
 
-/// Teaches -print-after and its like the names of the passes.
+/// Registers the names of the passes, for options such as -print-after.
 void registerPassNames(llvm::PassInstrumentationCallbacks &PIC);
 
 } // namespace linktune

@@ -13,7 +13,8 @@ using namespace linktune;
 
 /// LLVM adds weights up in 32 bits.
 static constexpr double MaxWeight = 1 << 30;
-/// A branch should share at least this much among its edges, for fine odds.
+/// A branch's weights should add up to at least this, so that rounding them
+/// changes its probabilities little.
 static constexpr double MinBranchWeight = 128;
 
 static void setWeightScale(Function &F, WeightScale Scale) {
@@ -29,8 +30,9 @@ void linktune::clearWeightScale(Function &F) {
   F.setMetadata(FlowKind, nullptr);
 }
 
-/// Whether the flow out of \p Node is written as weights. An invoke that never
-/// unwinds keeps its one weight for the count of the call.
+/// Whether the flow out of \p Node is written as branch weights. An invoke that
+/// practically never unwinds has a single weight instead, which is the count of
+/// the call.
 static bool takesWeights(const ControlFlow &CFG, const Flow &PerCall,
                          unsigned Node) {
   const Graph &G = CFG.graph();
@@ -42,8 +44,9 @@ static bool takesWeights(const ControlFlow &CFG, const Flow &PerCall,
          isa<BranchInst, SwitchInst, IndirectBrInst, CallBrInst>(Terminator);
 }
 
-/// The power of two that is nearest to 1 and gives every branch fine odds, as
-/// far as the heaviest allows.
+/// Chooses the factor from counts to weights. It is the power of two nearest to
+/// 1 that brings the lightest branch up to MinBranchWeight, as far as that is
+/// possible without taking the heaviest over MaxWeight.
 static double chooseUnit(const ControlFlow &CFG, const Flow &PerCall,
                          double Entry) {
   double Lightest = MaxWeight, Heaviest = Entry;
@@ -61,7 +64,8 @@ static void writeBranch(const ControlFlow &CFG, const Flow &PerCall,
                         unsigned Node, double EntryWeight) {
   Instruction &Terminator = *CFG.block(Node).getTerminator();
   SmallVector<uint32_t, 2> Weights;
-  // Zero would say that an edge is impossible, which no estimate can know.
+  // A weight of zero would mean that the edge is impossible, which an estimate
+  // cannot know.
   for (unsigned Edge : CFG.graph().edges(Node))
     Weights.push_back(std::max(1.0, PerCall.Edge[Edge] * EntryWeight + 0.5));
   setBranchWeights(Terminator, Weights, hasBranchWeightOrigin(Terminator));
@@ -119,7 +123,7 @@ void linktune::writeCounts(const ControlFlow &CFG, const Flow &PerCall,
   else if (F.getEntryCount())
     F.setMetadata(LLVMContext::MD_prof, nullptr);
 
-  // A function that never runs still has odds.
+  // A function that never runs still needs branch probabilities.
   double Calls = std::max(Entry.value_or(1), 1.0 / 1024);
   double Unit = chooseUnit(CFG, PerCall, Calls);
   setWeightScale(F, {Calls * Unit, Unit});

@@ -1,6 +1,7 @@
 //===- WriteCounts.h - Puts counts into the IR ------------------*- C++ -*-===//
 //
-// analysis/Counts.h describes the form, and reads it.
+// Writes counts as branch weights, entry counts and call counts.
+// analysis/Counts.h describes how they are stored, and reads them back.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,16 +12,18 @@
 
 namespace linktune {
 
-/// Writes \p PerCall to the branches of a function. With an entry count, also
-/// writes that and the counts of calls; without, removes them.
+/// Writes branch weights from \p PerCall, the flow for one call of the
+/// function. If \p Entry is given, also writes the entry count and the counts
+/// of calls. Otherwise it removes them.
 void writeCounts(const ControlFlow &CFG, const Flow &PerCall,
                  std::optional<double> Entry);
 
-/// Makes the counts of \p F one flow again, from its entry count and the odds
-/// of its branches, after some of those were copied from another function.
+/// Recomputes the counts of \p F from its entry count and its branch
+/// probabilities. Use this after copying in branches from another function,
+/// whose weights are on another scale.
 void spreadCounts(llvm::Function &F);
 
-/// Writes \p Counts as they are, zeros too, as LLVM's sample loader does. A
+/// Writes \p Counts unscaled, including zeros, as LLVM's sample loader does. A
 /// branch that has only zeros is left without weights.
 void writeSamples(const ControlFlow &CFG, const Flow &Counts);
 

@@ -92,7 +92,8 @@ static std::string explain(const CallVerdict &V, const CallBase &Call) {
 
 void ExplainCallsPass::explainCall(CallBase &Call, double Count,
                                    InlineJudge &Judge) {
-  // Later passes drop the verdict from some calls, and make others direct.
+  // The inliner leaves its reason on each call. But later passes drop that from
+  // some calls, and make others direct, so those must be judged again.
   CallVerdict Verdict = verdictOn(Call).value_or(CallVerdict());
   bool WasIndirect = Verdict.Why == Obstacle::NoLeadingTarget ||
                      Verdict.Why == Obstacle::TargetUnavailable;
@@ -158,8 +159,9 @@ static bool isExpandedLater(CallBase &Call, FunctionAnalysisManager &FAM) {
          Length->getValue().ule(Loads.MaxNumLoads * Loads.LoadSizes.front());
 }
 
-/// Unrolling and threading copy a call with its whole count, so of the copies
-/// that came from one, only the first is given.
+/// The hot calls of \p F, with their counts. Unrolling and jump threading copy
+/// a call with its whole count, so only the first copy of each call is
+/// returned.
 static auto findHotCalls(Function &F, const ProfileSummaryInfo &PSI) {
   using Origin = std::tuple<const void *, unsigned, unsigned, const void *>;
   MapVector<Origin, std::pair<CallBase *, uint64_t>> Calls;

@@ -1,7 +1,8 @@
 //===- ExplainCallsPass.h - Why hot calls are still calls -------*- C++ -*-===//
 //
-// Runs once no more inlining can happen, so that it never says of a call that
-// it was not inlined when a later pass then inlines it. It changes nothing.
+// Emits a remark for each hot call that was not inlined or promoted, with the
+// reason. It runs once no more inlining can happen, so it never reports a call
+// that a later pass then inlines. It changes no IR.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,8 +1,10 @@
 //===- ExplainDefinitionsPass.h - What others may inline --------*- C++ -*-===//
 //
 // A ThinLTO back end that has only the declaration of a callee cannot tell why
-// it was not imported. The module that defines it can, and says so here for the
-// report to put the two together. The pass changes nothing.
+// it was not imported. The module that defines the callee can. So this pass
+// emits a remark for each function that other modules can call, with its size
+// and anything that prevents inlining it. The report joins that to the caller's
+// remark. The pass changes no IR.
 //
 //===----------------------------------------------------------------------===//
 

@@ -34,7 +34,8 @@ static void noteInlined(const Function &F, Notes &Kept) {
   });
 }
 
-/// Nothing has moved since, so a callee's first instruction runs once a call.
+/// Reports what the loader inlined. No code has been moved since, so the count
+/// of a callee's first instruction is the count of the call.
 static void explainReplay(Function &F, const ProfileSummaryInfo &PSI,
                           const Notes &Kept) {
   if (!entryCount(F))
@@ -54,8 +55,9 @@ static UsersCall usersCall(const DILocation &Site, const DISubprogram &Callee) {
           User && User != &Site ? sourceCall(*User, Callee) : SourceCall()};
 }
 
-/// What was noted of a call, or null. Its function may only since have been
-/// inlined into the user's code.
+/// The count that was noted for a call, or null. The function that holds the
+/// call may have been inlined into the user's code only after it was noted, so
+/// this also looks for it without a user's call.
 static PlaceCount *findHotCall(const DILocation &Site,
                                const DISubprogram &Callee, Notes &Kept) {
   UsersCall Key = usersCall(Site, Callee);
@@ -89,7 +91,8 @@ static void noteHotCalls(const Function &F, const ProfileSummaryInfo &PSI,
   });
 }
 
-/// Takes the copies that are still calls away from the count of each call.
+/// Subtracts the counts of the copies that are still calls from the noted
+/// counts.
 static void discountSurvivors(const Function &F, Notes &Kept) {
   forEachCall(F, [&](auto &Call, auto &Site, auto &Callee) {
     if (PlaceCount *Sum = findHotCall(Site, Callee, Kept))

@@ -32,7 +32,8 @@ static const DILocation *lineOf(const Instruction &I) {
   return isLocatedCode(I) && Loc->getLine() ? Loc : nullptr;
 }
 
-/// Where \p BB begins in the source. It may only lead on to another block.
+/// Where \p BB begins in the source. If it has no line, this uses its only
+/// successor.
 static const DILocation *firstLine(const BasicBlock &BB) {
   for (const BasicBlock *In : {&BB, BB.getSingleSuccessor()})
     if (In)
@@ -42,7 +43,8 @@ static const DILocation *firstLine(const BasicBlock &BB) {
   return nullptr;
 }
 
-/// The line of the branch's own function that \p Dest belongs to, or zero.
+/// The line of \p Dest in the function that holds \p Branch, or zero. For
+/// inlined code, that is the line of the call.
 static unsigned lineSeenFrom(const DILocation &Branch, const DILocation *Dest) {
   while (Dest && Dest->getInlinedAt() != Branch.getInlinedAt())
     Dest = Dest->getInlinedAt();
@@ -105,8 +107,9 @@ public:
 
 } // namespace
 
-/// A record may serve code in several blocks, such as a loop's test and its
-/// guard. The hottest is its place.
+/// Emits a remark for each record of the profile that applies to \p F. A record
+/// may cover code in several blocks, such as a loop's test and its guard. The
+/// remark has the count of the hottest.
 static void explainRecords(const Function &F, const BlockCounts &Counts,
                            LineSamples &Samples, Sources &Sums) {
   struct Use {
@@ -143,7 +146,8 @@ static void explainRecords(const Function &F, const BlockCounts &Counts,
   }
 }
 
-/// "LINE:COLUMN,TO=COUNT,TO=COUNT" for each line whose branches ran.
+/// "LINE:COLUMN,TO=COUNT,TO=COUNT" for each line whose branches ran. A '~' in
+/// place of the ':' means that the counts are mostly estimated.
 static std::string listWays(const SourceCounts &Counts) {
   std::string List;
   raw_string_ostream OS(List);
@@ -163,7 +167,7 @@ static std::string listWays(const SourceCounts &Counts) {
   return List;
 }
 
-/// The keys that give a number for each line that has one.
+/// Adds the keys Guards, Arms and Depths, each a list of "LINE:NUMBER".
 static void addStructure(const SourceCounts &Counts,
                          SmallVectorImpl<RemarkKey> &Keys) {
   SmallVector<std::string> Guards, Arms, Depths;

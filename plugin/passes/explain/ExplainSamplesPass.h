@@ -1,8 +1,9 @@
 //===- ExplainSamplesPass.h - Where the samples went ------------*- C++ -*-===//
 //
-// LLVM's loader speaks before counts have been propagated, so the hotness of
-// its remarks is missing or wrong. This pass says the same things once the
-// counts are final, and adds the count of each source line. It changes nothing.
+// LLVM's sample loader emits its remarks before counts have been propagated, so
+// their hotness is missing or wrong. This pass emits the same remarks once the
+// counts are final. It adds one for each source function, with the count of
+// each line (see SourceFlow.h). It changes no IR.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,4 +1,4 @@
-//===- SourceFlow.cpp - Counts as the source sees them --------------------===//
+//===- SourceFlow.cpp - Turns block counts into line counts ---------------===//
 
 #include "plugin/passes/explain/SourceFlow.h"
 #include "plugin/analysis/Counts.h"
@@ -38,7 +38,8 @@ frameIn(const DILocation *Loc,
   return Loc && functionOf(*Loc) == C.first ? Loc : nullptr;
 }
 
-/// Zero for no line, and for one of a file that the function includes.
+/// The line of \p Loc. Zero if it has none, or is in a file that is included
+/// inside the function.
 static unsigned lineOf(const DILocation *Loc) {
   return Loc && Loc->getFilename() == functionOf(*Loc)->getFilename()
              ? Loc->getLine()
@@ -50,8 +51,10 @@ unsigned SourceCounts::armOf(unsigned Number) const {
   auto Arm = L.Ways.upper_bound(Number);
   if (!L.Column || L.StartsLoop || Arm == L.Ways.end())
     return 0;
-  // The line between may hold a brace. If it closes a block that ends in
-  // `if (Done) return;`, other lines lead to the next one as well.
+  // The arm may start two lines down, if the line between holds a brace. Allow
+  // that only if the branch's other edge goes on to a later statement: the
+  // brace could also close a block that ends in `if (Done) return;`, and then
+  // other lines lead to the next one too.
   auto Other = std::next(Arm);
   bool GoesOn = Other != L.Ways.end() && Other->first != Return &&
                 Other->first != ReturnLine;
@@ -88,8 +91,9 @@ void SourceFlow::addCode(const Instruction &I, unsigned Node) {
   }
 }
 
-/// Clang notes where a loop starts. One without that note, as a goto makes,
-/// belongs to the innermost copy that has all its code.
+/// Clang puts a loop's source location in its metadata. A loop without that,
+/// such as one made by goto, is assigned to the innermost copy that has all its
+/// code.
 void SourceFlow::findLoopStarts() {
   const Graph &G = CFG.graph();
   std::vector<bool> IsNoted(G.numNodes());
@@ -139,9 +143,9 @@ unsigned SourceFlow::loopIn(unsigned Node, Copy C) const {
   return Loop;
 }
 
-/// How often the flow passes through at least one of \p Nodes. Each trip round
-/// a loop that holds one of them is a new pass, unless \p IsOnePass says that
-/// the whole loop is part of the code.
+/// How often execution passes through at least one of \p Nodes. Each iteration
+/// of a loop that holds one of them counts as a new pass, unless \p IsOnePass
+/// says that the whole loop counts as one.
 PlaceCount SourceFlow::countPasses(ArrayRef<unsigned> Nodes,
                                    function_ref<bool(unsigned)> IsOnePass) {
   SmallDenseSet<unsigned, 8> Members, Restarts;
@@ -169,7 +173,7 @@ PlaceCount SourceFlow::countPasses(ArrayRef<unsigned> Nodes,
   if (Last - First >= MaxSpread)
     return Hottest;
 
-  // What enters each node having passed a member already.
+  // For each node, the flow into it that has already passed through a member.
   std::vector<double> Passed(Last - First + 1);
   const Graph &G = CFG.graph();
   double Sum = 0;
@@ -190,9 +194,9 @@ PlaceCount SourceFlow::countPasses(ArrayRef<unsigned> Nodes,
   return {std::max(Sum, Hottest.Count), Hottest.Estimated};
 }
 
-/// The line at which \p Node goes on from a branch on \p Line, in \p From, or
-/// zero. Code of an earlier line was only moved here, unless a loop leads to
-/// it.
+/// The line with which \p Node continues after a branch on \p Line, or zero.
+/// The branch is in node \p From. Code from an earlier line is assumed to have
+/// been moved here, and is ignored unless a loop leads back to it.
 unsigned SourceFlow::lineAfter(unsigned Line, unsigned From, unsigned Node,
                                Copy C, bool WentBack) const {
   SmallSet<unsigned, 4> Starts;
@@ -214,8 +218,8 @@ unsigned SourceFlow::lineAfter(unsigned Line, unsigned From, unsigned Node,
   return Next == None ? Start : Next;
 }
 
-/// Where \p Edge, of a branch on \p Line, leads. Nothing if that is only to
-/// another branch of the same line.
+/// The line that \p Edge leads to, from a branch on \p Line. Returns nothing if
+/// it leads only to another branch of the same line.
 std::optional<unsigned> SourceFlow::follow(unsigned Edge, Copy C,
                                            unsigned Line) const {
   const Graph &G = CFG.graph();
@@ -301,9 +305,10 @@ void SourceFlow::addReturns(Copy C, const CopyCode &Code, SourceCounts &Sum) {
     Sum.ReturnLine = *Lines.begin();
 }
 
-/// A guard dominates all the code of a line, and is in the same loop. In an
-/// inlined copy, constant arguments may have left one arm of a choice, which
-/// then dominates what follows. So there, only a branch can be a guard.
+/// Finds the guard of each line (see SourceCounts::Guards). It must dominate
+/// all the line's code, and be in the same loop. In an inlined copy, constant
+/// arguments may have removed one arm of a branch, so that the other dominates
+/// what follows. So in such a copy, only a line with a branch can be a guard.
 std::map<unsigned, unsigned> SourceFlow::findGuards(Copy C,
                                                     const CopyCode &Code) {
   DenseMap<unsigned, SmallVector<unsigned, 4>> LinesIn;

@@ -1,19 +1,25 @@
-//===- SourceFlow.h - Counts as the source sees them ------------*- C++ -*-===//
+//===- SourceFlow.h - Turns block counts into line counts -------*- C++ -*-===//
 //
-// The compile has inlined, copied and folded the code before it gets its
-// counts. This reads the flow back in the terms of the source, for each inlined
-// copy:
+// The report shows how often each source line ran, and where its branches went.
+// But the counts are on IR that the compile has already inlined, duplicated and
+// folded:
 //
 //   7  if (Key.size() > 4 && find(Key))
 //   8    ++Hits;
 //
-// Line 7 has the code of size() and find(), though perhaps no instruction of
-// its own. It counts once each time that the flow passes through any of that
-// code, however many blocks hold it, and however often a loop in find() goes
-// round. Its branches are one choice, whose ways are the other lines that they
-// lead to.
+// Line 7 has the inlined code of size() and find(), and perhaps no instruction
+// of its own. It should count once each time that execution passes through any
+// of that code, however many blocks hold it, and however often a loop in find()
+// repeats. Its branches should appear as one choice between other lines.
 //
-// A line costs the blocks between its first and its last, up to a limit.
+// So for each inlined copy of a function, this collects the blocks of each
+// line. It visits them in topological order, and adds each block's count less
+// the flow that has already passed through another of them. A loop that belongs
+// to a callee counts as one block. Each edge of the line's branches is then
+// followed until it reaches another line.
+//
+// The cost for a line is the number of blocks between its first and its last.
+// Beyond a limit, the line just gets the count of its hottest block.
 //
 //===----------------------------------------------------------------------===//
 
@@ -33,7 +39,8 @@ bool isLocatedCode(const llvm::Instruction &I);
 
 /// The counts of a source function, in one copy or added up over several.
 struct SourceCounts {
-  /// In place of a line, where a branch leads.
+  /// Keys of Line::Ways for a branch that leads to no known line, or to a
+  /// return.
   static constexpr unsigned Unknown = 0, Return = ~0U;
 
   struct Line {
@@ -48,17 +55,19 @@ struct SourceCounts {
     bool StartsLoop = false;
   };
   std::map<unsigned, Line> Lines;
-  /// The line on which all returns meet. Only a copy that is not inlined shows.
+  /// The line of the function's returns, if they are all on one. It is known
+  /// only from a copy that is not inlined.
   unsigned ReturnLine = 0;
   double Returns = 0;
 
-  /// For a line, the nearest earlier one that runs each time that it does. This
-  /// is from the copy that shows the most.
+  /// For each line, its "guard": the nearest earlier line that runs whenever it
+  /// does. This comes from the copy in which the most guards were found.
   std::map<unsigned, unsigned> Guards;
 
   /// The first line of the statement that the branch on line \p Number seems to
-  /// guard, or zero. Jump threading leads round a branch to its arms, so then
-  /// only the order of the lines shows this.
+  /// control, or zero. Jump threading lets other paths reach a branch's arms
+  /// directly, so dominance may not show this, and it is guessed from the order
+  /// of the lines.
   unsigned armOf(unsigned Number) const;
 };
 
@@ -103,9 +112,10 @@ private:
   const LoopForest &Loops;
   llvm::DominatorTree Dominators;
   llvm::MapVector<Copy, CopyCode> Copies;
-  /// For each node, its place in the order of the loop forest.
+  /// For each node, its index in the order of the loop forest.
   std::vector<unsigned> Position;
-  /// For each header, what comes by back edges, and where its loop starts.
+  /// For each loop header, the count of its back edges, and the source location
+  /// at which its loop starts.
   std::vector<double> Repeats;
   std::vector<const llvm::DILocation *> LoopStarts;
 };

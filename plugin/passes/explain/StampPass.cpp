@@ -8,7 +8,8 @@ using namespace llvm;
 using namespace linktune;
 
 PreservedAnalyses StampPass::run(Module &M, ModuleAnalysisManager &) {
-  // The half of a split unit that holds the vtables is no code of the program.
+  // Skip a module with no code, such as the half of a split LTO unit that holds
+  // the vtables.
   if (all_of(M, [](const Function &F) { return F.isDeclarationForLinker(); }))
     return PreservedAnalyses::all();
   LLVMContext &Context = M.getContext();

@@ -1,6 +1,7 @@
 //===- StampPass.h - Says that a profile was applied ------------*- C++ -*-===//
 //
-// Leaves the line that remarks/Stamp.h looks for.
+// Adds a line to the output's .comment section, which tells the tools that a
+// profile was applied. See remarks/Stamp.h.
 //
 //===----------------------------------------------------------------------===//
 

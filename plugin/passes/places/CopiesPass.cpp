@@ -21,8 +21,8 @@ ALWAYS_ENABLED_STATISTIC(NumMarked,
                          "Number of functions whose places were marked");
 
 static void markPlaces(Function &F) {
-  // Of a loop that a compile unrolled into several blocks, LLVM's factor is all
-  // that is known.
+  // If a compile unrolled a loop into several blocks, only LLVM's factor says
+  // anything about the copies, so leave those places unmarked.
   MapVector<BasicBlock *, SmallVector<Mark>> Marks;
   for (const auto &[Place, C] : findCopies(F))
     if (C.Factor == 1 || C.Copies.size() == 1)
@@ -71,7 +71,7 @@ private:
   DenseMap<const BasicBlock *, std::pair<size_t, BasicBlock *>> Largest;
 };
 
-/// What has become of one place.
+/// The copies and the instructions of one place, after optimisation.
 struct PlaceCopies {
   /// For each group that has marks of it, how often it runs there.
   SmallMapVector<const BasicBlock *, unsigned, 1> Copies;
@@ -144,10 +144,12 @@ static bool hasFactor(const Instruction *I) {
   return I->getDebugLoc()->getDuplicationFactor() > 1;
 }
 
-/// Whether it was copied with a loop. The conversion adds up other copies by
-/// itself, even after the code generator has merged some of them again.
+/// Whether the place was copied by unrolling, peeling or vectorising a loop.
+/// Other copies need no tags: tools/convert adds them up by itself, even after
+/// the code generator has merged some of them again.
 bool PlaceCopies::needsTags(const Groups &G) const {
-  // A jump with a place to itself has no marks, and a factor that says nothing.
+  // A place whose only code is a jump has no marks, and its duplication factor
+  // is meaningless, so it is tagged as stray.
   if (Copies.empty())
     return none_of(Code, [](const Instruction *I) { return leavesCode(*I); });
   const BasicBlock *First = Copies.front().first;
@@ -160,7 +162,8 @@ bool PlaceCopies::needsTags(const Groups &G) const {
 }
 
 void PlaceCopies::writeTags(const CodePlace &Place, const Groups &G) const {
-  // A copy that there are too few bits for is left as a gap in the numbers.
+  // If a copy's tag does not fit in a discriminator, its number is skipped. The
+  // gap tells a recording that the place is incomplete.
   SmallDenseMap<const BasicBlock *, unsigned> Discriminators;
   for (auto [Index, Copy] : enumerate(Copies)) {
     auto [Group, Times] = Copy;

@@ -1,13 +1,15 @@
 //===- NameCalleesPass.h - Has each call name its callee --------*- C++ -*-===//
 //
-// A linker that folds identical functions leaves them one address, and only the
-// debug information of a call then says which of them it meant. LLVM writes
-// that for a callee that has a description. Clang gives none to some
-// declarations, and ThinLTO drops that of a function that it imported and did
-// not inline. This pass describes them by their names.
+// When the linker folds identical functions f and g, they share one address. A
+// recording can then tell a call of f from a call of g only by the call's debug
+// information. LLVM writes the callee there only if it has a DISubprogram.
+// Clang gives none to some declarations, and ThinLTO drops that of a function
+// that it imported and did not inline. This pass gives each such declaration a
+// DISubprogram that has just its name.
 //
-// In full LTO, LLVM leaves out the name of a callee from another source file.
-// Such a call gets a note, if the link folds.
+// In full LTO, LLVM also leaves out the name of a callee from another source
+// file. If the link folds functions, such a call gets a note (a debug label)
+// that names the callee.
 //
 //===----------------------------------------------------------------------===//
 

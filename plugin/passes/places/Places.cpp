@@ -1,13 +1,15 @@
 //===- Places.cpp - Writes places into debug information ------------------===//
 //
-// A mark is the record of a label. Its location holds the place, with the base
-// for a column, so that the inliner updates it as it does the code's. The
-// label's line is one more than the number of times, as it cannot be zero.
+// A mark is stored as a debug label record. The record's location holds the
+// place, with the base discriminator in the column field, so the inliner
+// updates it as it does the location of an instruction. The label's line is
+// Mark::Times plus one, since a line cannot be zero.
 //
-// When SimplifyCFG hoists what two copies of a block have in common, it brings
-// the marks of both, in step: A A B B. Copies that run in a row give A B A B.
-// So a mark that repeats the one before is not counted, and each block also
-// gets a blank one, in case it has only an A.
+// When SimplifyCFG hoists the common code of two copies of a block, it hoists
+// the marks of both, interleaved: A A B B. That code still runs only once.
+// Copies that really run one after the other give A B A B. So a mark that
+// repeats the one just before it is not counted. Each block also gets a blank
+// mark, so that two copies of a block with only A do not look like A A.
 //
 //===----------------------------------------------------------------------===//
 

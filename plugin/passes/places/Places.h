@@ -1,8 +1,12 @@
 //===- Places.h - Writes places into debug information ----------*- C++ -*-===//
 //
-// A mark says that a place runs so many times whenever the mark's block does.
-// It is a debug record, so LLVM copies it with its block, keeps it when blocks
-// are joined or their code is folded away, and never lets it change the code.
+// Helpers that write discriminators, notes and marks. CodePlaces.h defines a
+// place, and profile/Discriminators.h defines a note.
+//
+// A mark says that a place runs a given number of times whenever the mark's
+// block runs once. It is a debug record. So LLVM copies it with its block,
+// keeps it when blocks are joined or their code is folded away, and never lets
+// it affect the generated code.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,17 +26,19 @@ llvm::DILocalScope *mergedScope(llvm::DILocalScope &Parent, llvm::DIFile *File);
 /// Puts \p I in a scope with that discriminator, inside a mergedScope().
 void setDiscriminator(llvm::Instruction &I, unsigned Discriminator);
 
-/// Leaves a label in the debug information, at the start of \p BB.
+/// Adds a note, which is a label in the debug information, at the start of
+/// \p BB.
 void addNote(llvm::BasicBlock &BB, const CodePlace &Place,
              const llvm::Twine &Name);
 
 struct Mark {
   CodePlace Place;
-  /// Zero if the place runs some number of times that no count will show.
+  /// How often the place runs each time that the block does. Zero means that
+  /// this varies, and cannot be worked out from any count.
   unsigned Times;
 };
 
-/// No two of \p Marks may be of one place.
+/// \p Marks must all be for different places.
 void addMarks(llvm::BasicBlock &BB, llvm::ArrayRef<Mark> Marks);
 llvm::SmallVector<Mark> marksIn(llvm::BasicBlock &BB);
 void removeMarks(llvm::BasicBlock &BB);

@@ -27,7 +27,7 @@ static bool countsFromConstant(const Value *V, const Loop &L,
 }
 
 static bool unrollsToStraightCode(const Loop &L) {
-  // The link could inline a call, branches and all.
+  // The link could inline a call, and so add branches to the loop.
   auto IsCall = [](const Instruction &I) {
     return isa<CallBase>(I) && !isa<IntrinsicInst>(I);
   };
@@ -62,7 +62,8 @@ bool linktune::isLeftToLink(StringRef Pass, const Any &IR) {
     const Loop &L = *any_cast<const Loop *>(IR);
     return hasPlaces(*L.getHeader()->getParent()) && !unrollsToStraightCode(L);
   }
-  // The last would warn of each pragma that the others have yet to obey.
+  // WarnMissedTransformationsPass would warn of each pragma that is left for
+  // the link to obey.
   return (Pass == "LoopVectorizePass" || Pass == "LoopUnrollPass" ||
           Pass == "WarnMissedTransformationsPass") &&
          hasPlaces(*any_cast<const Function *>(IR));

@@ -1,18 +1,23 @@
 //===- RolledLoops.h - Leaves the copying of loops to links -----*- C++ -*-===//
 //
-// A link puts its counts on the code that the compiles left. If a loop is
-// already unrolled there, its copies share their lines, and nothing says how a
-// line's count divides among them, or between the loop and its remainder.
+// A link applies the profile to the IR that the compiles produced. If a loop is
+// already unrolled there, its copies share their lines. Nothing then says how a
+// line's count is divided among the copies, or between the loop and its
+// remainder.
 //
-// So a compile for LTO does not unroll, peel or vectorise. Both kinds of link
-// run those passes too, and by then the loop has its counts. The exception is a
-// loop of one block with constant bounds. Unrolled in full it is straight code
-// with a true duplication factor, and its arrays can become registers before
-// calls are weighed for inlining.
+// So a compile for LTO does not unroll, peel or vectorise. Both kinds of LTO
+// link run those passes too, and by then the loop has its counts. The exception
+// is a loop of one block with constant bounds and no call:
 //
-// Jump threading can hide a loop's trip count, and a pragma to unroll it would
-// then fail. So the compile does not thread a function that has such a loop,
-// and the link unrolls the loop before it does anything else.
+//   for (I = 0; I < 4; ++I) Sum += A[I];
+//
+// Fully unrolled, that is straight-line code with a correct duplication factor.
+// Its arrays can also become registers before inlining estimates its cost.
+//
+// Jump threading can hide a loop's trip count, and a pragma to unroll the loop
+// would then fail. So the compile skips jump threading in a function that has
+// such a pragma. In the link, ObeyPragmasPass unrolls the loop before LLVM's
+// optimiser runs.
 //
 //===----------------------------------------------------------------------===//
 

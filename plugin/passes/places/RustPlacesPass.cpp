@@ -11,8 +11,8 @@
 using namespace llvm;
 using namespace linktune;
 
-// A unit has no way to set this. An explicit instantiation may name a private
-// member.
+// DICompileUnit has no setter for this flag. An explicit instantiation may name
+// a private member.
 namespace linktune {
 bool &isForProfiling(DICompileUnit &Unit);
 template <bool DICompileUnit::*Member> struct ExposeProfiling {
@@ -21,15 +21,16 @@ template <bool DICompileUnit::*Member> struct ExposeProfiling {
 template struct ExposeProfiling<&DICompileUnit::DebugInfoForProfiling>;
 } // namespace linktune
 
-/// With rustc's unstable -Zdebug-info-for-profiling, it has discriminators.
+/// Whether rustc compiled \p Unit without discriminators. It writes them only
+/// with the unstable -Zdebug-info-for-profiling.
 static bool lacksPlaces(const DICompileUnit &Unit) {
   return Unit.getProducer().contains("rustc version") &&
          !Unit.getDebugInfoForProfiling();
 }
 
 namespace {
-/// Numbers the records that a profile would have for one function. Calls of one
-/// callee from one place share a record.
+/// Numbers the inlined instances in one function, as a profile would tell them
+/// apart. Calls of one callee from one place share a number.
 class Records {
 public:
   unsigned of(const DILocation &Loc) {
@@ -83,7 +84,8 @@ static void numberBlocks(Function &F) {
 }
 
 PreservedAnalyses RustPlacesPass::run(Module &M, ModuleAnalysisManager &) {
-  // An imported function's unit is in no list of the module's.
+  // Collect the units from the functions, since the module does not list the
+  // unit of an imported function.
   SmallPtrSet<DICompileUnit *, 8> Units;
   for (Function &F : M) {
     const DISubprogram *Source = F.getSubprogram();

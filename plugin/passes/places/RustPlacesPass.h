@@ -1,18 +1,19 @@
 //===- RustPlacesPass.h - Numbers the blocks of Rust lines ------*- C++ -*-===//
 //
-// Stable rustc loads no plugin, and writes no discriminators. By the time of
-// the link it has inlined, unrolled and threaded, so one line may be spread
-// over many blocks that run at very different rates:
+// Stable rustc loads no plugin, and writes no discriminators. Before the link
+// it has already inlined, unrolled and threaded jumps, so one line may be
+// spread over many blocks that run at very different rates:
 //
 //   let n = text.iter().position(|c| *c == b'\n').ok_or(Eof)?;
 //
-// So a link numbers the blocks of each line itself, as -fdebug-info-for-
-// profiling does in a compile. It does so first, whether or not it has a
-// profile, and so the program that is recorded has the numbers that the next
-// link gives to the same objects.
+// So this pass gives each block of a line its own discriminator, as Clang's
+// -fdebug-info-for-profiling does. It numbers them in the order of the
+// function's instructions, in one pass. It runs at the start of every link,
+// with or without a profile. The program that is recorded therefore has the
+// same numbers as the next link of the same objects.
 //
-// Each inlined call counts from zero, so an edit renumbers only what it
-// touches.
+// The numbering starts from zero in each inlined call, so an edit renumbers
+// only the code that it touches.
 //
 //===----------------------------------------------------------------------===//
 

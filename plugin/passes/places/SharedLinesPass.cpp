@@ -15,7 +15,8 @@ static Line lineOf(const DILocation &Loc) {
   return {Loc.getFile(), Loc.getLine()};
 }
 
-/// With full debug information, each pair of braces is a scope too.
+/// With full debug information, each pair of braces is a scope too, and merged
+/// code may get any of them. So put those on this line inside a mergedScope().
 static void encloseBraces(const DILocation &Loc) {
   DILocalScope *Scope = Loc.getScope()->getNonLexicalBlockFileScope();
   while (auto *Braces = dyn_cast<DILexicalBlock>(Scope)) {
@@ -35,8 +36,8 @@ static void separateBlocks(Function &F) {
       Shared.insert(lineOf(*Loc));
 
   for (BasicBlock &BB : F) {
-    // A block's second call on a line has a discriminator of its own, so the
-    // first that is found is the block's.
+    // Take the first discriminator of each line as the block's own. A second
+    // call on the same line has a different one.
     SmallDenseMap<Line, unsigned> Own;
     for (const Instruction &I : BB)
       if (const DILocation *Loc = I.getDebugLoc();

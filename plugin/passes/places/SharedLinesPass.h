@@ -2,15 +2,17 @@
 //
 // Blocks that share a line, as all those of a macro do, differ only in their
 // discriminators, and the first block's is zero. LLVM leaves two other kinds of
-// code at zero too, and the first block would get their counts:
+// code at zero too, so a recording would give their counts to the first block:
 //
 //   case 0: A += X; Log(A); break;  case 1: B ^= rotl(X); Log(B); break;
 //
 // One is a call of an intrinsic, such as the rotation. This pass gives it the
-// discriminator of its block. The other is code that is later merged from
-// several blocks, such as the two calls of Log. Merged code takes the nearest
-// scope that its sources have in common, so this pass puts the line's blocks in
-// one whose discriminator is MergedBase.
+// discriminator of its block.
+//
+// The other is code that LLVM later merges from several blocks, such as the two
+// calls of Log. Merged code gets the innermost scope that its sources have in
+// common. So this pass puts all the line's blocks inside one scope whose
+// discriminator is MergedBase, and merged code gets that in place of zero.
 //
 //===----------------------------------------------------------------------===//
 

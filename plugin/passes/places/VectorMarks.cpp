@@ -17,9 +17,11 @@ namespace {
 
 /// An innermost loop, as it was before the vectoriser ran.
 struct ScalarLoop {
-  /// The block in front of it, which will be in front of all that replaces it.
+  /// The immediate dominator of its header, which will also dominate all the
+  /// code that replaces it.
   WeakVH Before;
-  /// How often each place runs in an iteration, or in each block that may.
+  /// Always has how often each place runs in every iteration. Sometimes has the
+  /// places of conditional blocks, with a number for each such block.
   MapVector<CodePlace, unsigned> Always;
   MapVector<CodePlace, SmallVector<unsigned, 1>> Sometimes;
   DenseMap<CodePlace, unsigned> Factors;
@@ -102,8 +104,8 @@ static bool accessesVector(const Instruction &I) {
 void ScalarLoop::markVectorCode(ArrayRef<BasicBlock *> Blocks,
                                 const LoopInfo &Loops,
                                 const DominatorTree &Dominators) const {
-  // There may be a second, narrower body for what the first leaves over. A body
-  // that runs only once is no loop.
+  // There may be a second, narrower vector body for the remaining iterations. A
+  // body that runs only once is a plain block, and not a loop.
   SmallMapVector<unsigned, const Loop *, 2> LoopOfWidth;
   SmallMapVector<unsigned, BasicBlock *, 2> BlockOfWidth;
   BasicBlock *AnyVectorCode = nullptr;
@@ -129,7 +131,8 @@ void ScalarLoop::markVectorCode(ArrayRef<BasicBlock *> Blocks,
   for (auto [Lanes, BB] : BlockOfWidth)
     if (!LoopOfWidth.contains(Lanes))
       markBody(*BB, Lanes, {});
-  // The scalar loop's counts must not pass for the whole.
+  // If no vector body was recognised, mark the places as uncountable. Otherwise
+  // the scalar remainder's counts would be taken for the whole loop's.
   if (AnyVectorCode && LoopOfWidth.empty() && BlockOfWidth.empty())
     markBody(*AnyVectorCode, /*Lanes=*/0, {});
 }

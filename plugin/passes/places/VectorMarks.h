@@ -1,15 +1,19 @@
 //===- VectorMarks.h - Marks the places of vector loops ---------*- C++ -*-===//
 //
-// The vectoriser writes its loop anew, so the marks of the scalar loop are not
-// copied. This watches it, and marks the new code. With eight lanes:
+// The vectoriser generates new code for a loop and does not clone its blocks,
+// so the marks of the scalar loop (see Places.h) are not copied. This saves the
+// marks of each innermost loop before the vectoriser runs, and adds marks to
+// the new code afterwards. It finds the number of lanes from how much the
+// vectoriser has raised the duplication factors. With eight lanes:
 //
 //   for (...) {            vector body:   A, eight times
 //     A;
 //     if (C) B;            one block for each lane:   B, once in each
 //   }
 //
-// Where B is done under a mask instead, no count says how often, and its mark
-// says so.
+// If B is done under a mask instead, no block's count shows how often it ran,
+// so it is marked as uncountable. The cost is two dominator trees and loop
+// analyses for each function.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +25,7 @@
 
 namespace linktune {
 
-/// What those changes go by, as an Interlude.
+/// Only a name, under which the marking appears as an Interlude.
 struct MarkVectorsPass : llvm::PassInfoMixin<MarkVectorsPass> {};
 
 void markVectorLoops(llvm::PassInstrumentationCallbacks &PIC);

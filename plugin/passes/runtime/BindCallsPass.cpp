@@ -38,8 +38,9 @@ static StringRef calleeOf(const CallBase &Call) {
              : "";
 }
 
-/// Makes the call that the code generator would make up for \p Memory. It could
-/// bind those only together with all the others that it makes up, such as fmod.
+/// Replaces the intrinsic \p Memory with an ordinary call of \p Name. The code
+/// generator would make that call itself, but could bind it only by binding all
+/// the library calls that it generates, such as fmod.
 static CallBase &spellOut(MemIntrinsic &Memory, StringRef Name) {
   IRBuilder<> Builder(&Memory);
   Value *Source = Memory.getArgOperand(1);

@@ -1,11 +1,15 @@
 //===- BindCallsPass.h - Calls the runtime directly -------------*- C++ -*-===//
 //
-// A call into a shared library goes to a stub, which jumps through the GOT. A
-// hot call can go through the GOT itself, as all do with -fno-plt.
+// A call into a shared library goes to a PLT stub, which jumps through the GOT.
+// A hot call can save that jump by going through the GOT itself, as all calls
+// do with -fno-plt:
 //
-// The function is then looked up when the program is loaded, not when it is
-// first called. That would stop a program whose library comes later or never,
-// so this binds only what a shared C or C++ runtime in the link defines.
+//   call memcpy@PLT  =>  call *memcpy@GOTPCREL(%rip)
+//
+// The pass does this by marking the callee nonlazybind. The function is then
+// looked up when the program is loaded, and not when it is first called. That
+// would break a program whose library is loaded later or never, so the pass
+// binds only functions that a shared C or C++ runtime in the link defines.
 //
 //   opt -passes=linktune-library
 //

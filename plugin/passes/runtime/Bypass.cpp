@@ -1,4 +1,4 @@
-//===- Bypass.cpp - Ways round a call -------------------------------------===//
+//===- Bypass.cpp - Builds fast paths before a call -----------------------===//
 
 #include "plugin/passes/runtime/Bypass.h"
 #include "plugin/passes/WriteCounts.h"
@@ -9,7 +9,8 @@ using namespace linktune;
 
 Bypass::Bypass(CallInst &Call, bool IsGuess)
     : Call(Call), IsGuess(IsGuess), Builder(&Call) {
-  // The debug records that follow the call hold on every way round it.
+  // Keep the debug records that follow the call in the block where the paths
+  // join, since they apply to the fast paths too.
   BasicBlock::iterator Next = std::next(Call.getIterator());
   Next.setHeadBit(true);
   After = Call.getParent()->splitBasicBlock(Next);

@@ -1,4 +1,4 @@
-//===- Bypass.h - Ways round a call -----------------------------*- C++ -*-===//
+//===- Bypass.h - Builds fast paths before a call ---------------*- C++ -*-===//
 
 #ifndef LINKTUNE_PLUGIN_PASSES_RUNTIME_BYPASS_H
 #define LINKTUNE_PLUGIN_PASSES_RUNTIME_BYPASS_H
@@ -7,18 +7,19 @@
 
 namespace linktune {
 
-/// Builds a chain of tests before a call. Each leads to a way round the call.
+/// Builds a chain of tests before a call. Each test leads to a block that does
+/// the call's work inline, and then skips the call.
 class Bypass {
 public:
-  /// \p IsGuess says that the chances were not measured.
+  /// \p IsGuess says that the probabilities were not measured.
   Bypass(llvm::CallInst &Call, bool IsGuess);
 
   /// Where to compute the next test.
   llvm::IRBuilder<> &beforeCall();
-  /// Goes round the call if \p Test holds, which it does with \p Chance.
-  /// Returns where to do the call's work.
+  /// Adds a fast path that is taken if \p Test is true, which has the
+  /// probability \p Chance. Returns a builder for the fast path's code.
   llvm::IRBuilder<> &when(llvm::Value *Test, double Chance);
-  /// Gives the call's result on the way that was added last.
+  /// Sets the call's result on the fast path that was added last.
   void yield(llvm::Value *V) {
     Result->addIncoming(V, Builder.GetInsertBlock());
   }

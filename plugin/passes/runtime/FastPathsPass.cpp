@@ -1,4 +1,4 @@
-//===- FastPathsPass.cpp - Spares short library calls ---------------------===//
+//===- FastPathsPass.cpp - Avoids short library calls ---------------------===//
 
 #include "plugin/passes/runtime/FastPathsPass.h"
 #include "plugin/analysis/SourcePlaces.h"
@@ -28,7 +28,8 @@ static Value *firstByte(IRBuilder<> &Builder, CallInst &Call, unsigned Arg) {
                                         Call.getDataLayout());
   if (!Byte)
     Byte = Builder.CreateLoad(Builder.getInt8Ty(), Pointer);
-  // memcmp may be given padding, and a branch on that would be undefined.
+  // memcmp may be given uninitialised padding, and a branch on that would be
+  // undefined.
   return Builder.CreateFreeze(Builder.CreateZExt(Byte, Call.getType()));
 }
 
@@ -105,13 +106,14 @@ PreservedAnalyses FastPathsPass::run(Function &F, FunctionAnalysisManager &AM) {
 
   NumFastPaths += Calls.size();
   for (auto &[Call, Short] : Calls) {
-    // How often the call is still made is only a guess.
+    // The remaining call's count is only a guess, so keep it marked as hot.
     Call->addFnAttr(Attribute::Hot);
     if (Short.empty())
       compareFirstBytes(*Call);
     else
       Short.addTo(*Call);
-    // The next recording must not take the calls that are left for all of them.
+    // The next recording will see only the calls that miss the fast path, and
+    // must not use that as the count of this place.
     leavePlace(*Call);
   }
   return Calls.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();

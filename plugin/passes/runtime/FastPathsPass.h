@@ -1,15 +1,16 @@
-//===- FastPathsPass.h - Spares short library calls -------------*- C++ -*-===//
+//===- FastPathsPass.h - Avoids short library calls -------------*- C++ -*-===//
 //
 // Most strings that a program compares differ in their first byte, and most
 // that it copies are short. The library's routines are made for long ones, and
-// a call costs more than the work. So a hot call gets the common case in line:
+// the call costs more than the work. So a hot call gets the common case inline:
 //
 //   strcmp(A, B)     =>  *A != *B ? *A - *B : strcmp(A, B)
 //   memcpy(D, S, N)  =>  a few moves if N is short, or else the call
 //
-// A call that misses its fast path pays for the tests. The pass runs last,
-// because LLVM knows more of a call than of what replaces it. It leaves alone
-// every function that the link does not know to be the system's.
+// ShortLengths.h chooses the lengths. A call that misses its fast path pays for
+// the tests. The pass runs after LLVM's optimiser, which understands a library
+// call better than the code that replaces it. It changes only calls of
+// functions that the link knows to be the system's.
 //
 //   opt -passes=linktune-library
 //

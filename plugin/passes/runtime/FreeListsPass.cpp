@@ -48,8 +48,8 @@ static void bringIn(std::unique_ptr<Module> Runtime, Function &Main) {
     F.setVisibility(GlobalValue::HiddenVisibility);
   }
   Linker::linkModules(*Main.getParent(), std::move(Runtime));
-  // The lists put off the first call of these, which may then come on a stack
-  // that is too small for the loader.
+  // Bind these at load time. The lists delay their first call, which may then
+  // come on a stack that is too small for the dynamic loader's lazy binding.
   for (StringRef Name : Called)
     if (Function *F = Main.getParent()->getFunction(Name);
         F && !F->isIntrinsic())
@@ -65,7 +65,8 @@ PreservedAnalyses FreeListsPass::run(Module &M, ModuleAnalysisManager &AM) {
   };
   bool DeletesOften = Link.CallsDelete && IsHot(Profile.Deletes);
   // The lists must see cold calls too, to know when the heap grows or shrinks.
-  // The calls in their own code must stay as they are.
+  // Collect the calls before linking in the lists' own code, whose calls must
+  // still go to the library.
   SmallVector<CallBase *> Calls;
   if ((DeletesOften || IsHot(Profile.Frees)) && Link.isLoadedFirst("free"))
     Calls = exposeMallocCalls(M, Link, AM);

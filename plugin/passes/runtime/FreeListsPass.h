@@ -1,10 +1,12 @@
 //===- FreeListsPass.h - Brings in the free lists ---------------*- C++ -*-===//
 //
-// Adds runtime/FreeLists.h to the module that defines main. An executable has
-// one such module, and the linker binds every other module's calls to it, so no
-// back end waits for another.
+// If the profile shows that free or operator delete is hot, this links the code
+// of runtime/FreeLists.h into the module that defines main. An executable has
+// exactly one such module, and the linker binds the calls of all the others to
+// it, so the back ends need no coordination.
 //
-// Operators new and delete keep their names. See MallocCalls.h for C.
+// Operators new and delete are replaced under their own names. Calls of the C
+// functions are redirected in each module: see MallocCalls.h.
 //
 //   opt -passes=linktune-free-lists
 //

@@ -31,8 +31,9 @@ struct HotCall {
 };
 } // namespace
 
-/// A cast must be libstdc++'s, which that function's helper shows. libc++abi
-/// can be built for relative vtables, which have another layout.
+/// Whether \p F may belong to the C++ library. __dynamic_cast counts only if it
+/// is libstdc++'s, which is recognised by a helper that only libstdc++ has.
+/// libc++abi can be built for relative vtables, which have another layout.
 static bool isOfCxxLibrary(const Function &F, const Linkage &Link) {
   return F.getName().starts_with("_Z") ||
          (F.getName() == "__dynamic_cast" &&
@@ -67,9 +68,10 @@ static std::string fastPathOf(const CallBase &Call) {
   return (Call.getCalledFunction()->getName() + LINKTUNE_FAST_SUFFIX).str();
 }
 
-/// The library's own call of a function that the program replaces may reach
-/// another definition than the program's calls do. A shared library cannot know
-/// whether its program replaces operator new.
+/// Whether the fast path \p Body calls only functions that the program does not
+/// replace. Otherwise its call could reach a different definition from the one
+/// that the library's own call would. A shared library cannot know whether its
+/// program replaces operator new.
 static bool callsOnlyStandard(const Function &Body, const Linkage &Link) {
   return all_of(instructions(Body), [&](const Instruction &I) {
     const auto *Call = dyn_cast<CallBase>(&I);
@@ -82,13 +84,14 @@ static bool callsOnlyStandard(const Function &Body, const Linkage &Link) {
 
 static void inlineBody(CallBase &Call, Function &Body) {
   // The body has no lines of its own, and its blocks do not all run as often as
-  // the call. The next recording must not take them for the call's count.
+  // the call. So the next recording must not use their counts for this place.
   leavePlace(Call);
   Call.setCalledFunction(&Body);
   InlineFunctionInfo Info;
   Info.UpdateProfile = false;
   InlineFunction(Call, Info);
-  // How often the library is still called is only a guess.
+  // The counts of the remaining calls are only a guess, so keep them marked as
+  // hot.
   for (CallBase *Left : Info.InlinedCallSites) {
     Left->addFnAttr(Attribute::Hot);
     setEstimated(*Left, true);
@@ -124,7 +127,7 @@ PreservedAnalyses InlineRuntimePass::run(Module &M, ModuleAnalysisManager &AM) {
   if (Calls.empty())
     return PreservedAnalyses::all();
 
-  // A declaration is how to ask the linker for a body.
+  // LinkOnlyNeeded links in only the functions that the module declares.
   for (const HotCall &Hot : Calls)
     M.getOrInsertFunction(fastPathOf(*Hot.Call), Hot.Call->getFunctionType());
   Linker::linkModules(M, std::move(Runtime), Linker::LinkOnlyNeeded);

@@ -1,13 +1,15 @@
 //===- InlineRuntimePass.h - Inlines the C++ library ------------*- C++ -*-===//
 //
-// No profile reaches into a shared library, and no inliner has its bodies. For
-// the functions of the C++ library that programs call most, runtime/FastPath.h
-// has the common case. This pass inlines it at each hot call:
+// The larger members of the C++ library are in a shared library, so no inliner
+// has their bodies. For those that programs call most, runtime/ has a version
+// that handles the common case (see runtime/FastPath.h). This pass links in the
+// versions that the module needs, and inlines one at each hot call:
 //
-//   S._M_append(P, N)  =>  if S has room, a memcpy; or else the call
+//   S._M_append(P, N)  =>  if S has room, a copy; or else the call
 //
-// Cold calls stay as they are, and no symbol is defined, so the ABI is the
-// same. The pass runs before LLVM's optimiser, which folds constant arguments.
+// Cold calls stay as they are, and no symbol is defined, so the ABI does not
+// change. The pass runs before LLVM's optimiser, which can then fold constant
+// arguments.
 //
 //   opt -passes=linktune-inline-runtime
 //

@@ -20,8 +20,8 @@
 using namespace llvm;
 using namespace linktune;
 
-/// With split stacks, the linker gives more room only to direct callers of the
-/// library.
+/// With split stacks, the linker enlarges the stack only for functions that
+/// call the library directly.
 bool linktune::mayCallLists(const Function &F) {
   return !isSanitized(F) && !F.hasFnAttribute("split-stack");
 }

@@ -1,11 +1,14 @@
 //===- MallocCalls.h - Sends calls of malloc to the lists -------*- C++ -*-===//
 //
-// The address of malloc stays the library's, because programs compare it. So
-// only calls change: malloc(N) becomes malloc.part.lists(N). Many libraries
-// call their allocator through a pointer, and such a call is promoted first.
+// Redirects a module's calls of malloc, calloc, realloc and free to the free
+// lists. Programs compare the addresses of these functions, so the symbols must
+// stay the library's, and only calls change: malloc(N) becomes
+// malloc.part.lists(N). Many libraries call their allocator through a pointer,
+// so such a call is promoted first.
 //
 // Each module also gets a weak malloc.part.lists that only jumps to malloc. So
-// the program links and is right whatever the module with main decides.
+// the program links and works whether or not the module with main adds the
+// lists.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +24,8 @@ namespace linktune {
 bool mayCallLists(const llvm::Function &F);
 
 /// Promotes the indirect calls that mostly reach malloc, calloc, realloc or
-/// free, and returns all calls of those that do what the standard says.
+/// free. Returns all the direct calls of those functions, if they are the
+/// system's.
 llvm::SmallVector<llvm::CallBase *>
 exposeMallocCalls(llvm::Module &M, const Linkage &Link,
                   llvm::ModuleAnalysisManager &AM);

@@ -11,8 +11,8 @@
 
 namespace linktune {
 
-/// A sanitizer checks the whole range of each call that reaches its runtime, so
-/// such a function gets no fast path.
+/// Whether \p F is built with a sanitizer. Such a function gets no fast path,
+/// since that would bypass the checks in the sanitizer's version of the callee.
 inline bool isSanitized(const llvm::Function &F) {
   using llvm::Attribute;
   return F.hasFnAttribute(Attribute::SanitizeAddress) ||
@@ -35,7 +35,8 @@ inline llvm::StringRef libraryNameOf(llvm::Intrinsic::ID ID) {
   }
 }
 
-/// Keeps \p Call on its line, but out of what a recording finds for its place.
+/// Keeps \p Call on its source line, but changes its discriminator so that a
+/// recording does not count it for its original place.
 inline void leavePlace(llvm::CallBase &Call) {
   if (const llvm::DILocation *Loc = Call.getDebugLoc())
     Call.setDebugLoc(Loc->cloneWithBaseDiscriminator(MergedBase).value_or(Loc));

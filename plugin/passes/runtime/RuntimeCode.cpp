@@ -23,10 +23,11 @@ std::unique_ptr<Module> linktune::readRuntime(StringRef Bitcode, Module &M) {
                 Triple(M.getTargetTriple())))
     return nullptr;
 
-  // The program's flags say how all its code is generated.
+  // Drop the runtime's module flags, so that the program's own apply.
   while (!Runtime->named_metadata_empty())
     Runtime->eraseNamedMetadata(&*Runtime->named_metadata_begin());
-  // The linker has chosen among the program's copies of such helpers already.
+  // The linker has already resolved the program's linkonce symbols, so make the
+  // runtime's copies internal.
   for (Function &F : *Runtime)
     if (F.hasLinkOnceLinkage()) {
       F.setComdat(nullptr);

@@ -11,8 +11,9 @@
 using namespace llvm;
 using namespace linktune;
 
-/// The first and the last class of each range, the cheaper ranges first. In
-/// bytes they are 4-7, 8-16, 17-32, 1-3, 4-16, 8-32 and 17-64.
+/// The candidate ranges, each as its first and last length class, with the
+/// cheaper ones first. In bytes they are 4-7, 8-16, 17-32, 1-3, 4-16, 8-32 and
+/// 17-64.
 static constexpr std::pair<unsigned, unsigned> Choices[] = {
     {2, 2}, {3, 3}, {4, 4}, {1, 1}, {2, 3}, {3, 4}, {4, 5}};
 /// The lengths of a copy that no recording saw: mostly from 1 to 16.
@@ -20,7 +21,7 @@ static constexpr double GuessedLengths[] = {0, 1, 1, 1, 0, 0, 1};
 static_assert(std::size(GuessedLengths) == std::size(LengthClassEnds) + 1);
 
 /// The pieces are unaligned, which AArch64 may forbid. With FEAT_MOPS it has
-/// instructions that copy and fill, and so there is no call to spare.
+/// instructions that copy and fill, so there is no call to avoid.
 static bool suitsProcessor(const CallInst &Call) {
   StringRef Features =
       Call.getCaller()->getFnAttribute("target-features").getValueAsString();
@@ -46,8 +47,9 @@ ShortLengths::ShortLengths(const CallInst &Call, ArrayRef<double> Seen,
       !Call.getCaller()->hasFnAttribute(Attribute::NoImplicitFloat) &&
       TTI.isTypeLegal(
           FixedVectorType::get(Type::getInt8Ty(Call.getContext()), 16));
-  // A wider range must take this much more than a cheaper one. A test pays if
-  // it takes a fair share both of all calls and of those that reach it.
+  // A wider range is preferred only if it takes WorthMore times the calls of a
+  // cheaper one. A test is added only if it takes LeastOfAll of all the calls,
+  // and LeastOfRest of those that reach it.
   constexpr double WorthMore = 1.05, LeastOfAll = 0.05, LeastOfRest = 0.3;
   for (;;) {
     auto Best = Choices[0];
@@ -100,7 +102,8 @@ static Value *workInPieces(IRBuilder<> &Builder, CallInst &Call, uint64_t Bytes,
     SmallVector<Value *> Lefts = Load(0), Rights = Load(1), Differences;
     for (auto [Left, Right] : zip(Lefts, Rights))
       Differences.push_back(Builder.CreateXor(Left, Right));
-    // It may be given padding, and a branch on that would be undefined.
+    // bcmp may be given uninitialised padding, and a branch on that would be
+    // undefined.
     Value *Any = Builder.CreateFreeze(Builder.CreateOr(Differences));
     return Builder.CreateZExt(
         Builder.CreateIsNotNull(Builder.CreateBitCast(Any, Number)),

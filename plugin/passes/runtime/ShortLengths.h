@@ -1,14 +1,18 @@
 //===- ShortLengths.h - Short copies without a call -------------*- C++ -*-===//
 //
-// Lengths are hard to predict, so one test covers a wide range of them, with
-// pieces that may overlap. Two pieces of 8 bytes, at the start and at the end,
-// cover 8 to 16 bytes. Two more between them cover up to 32:
+// Chooses the lengths for which a memcpy, memmove, memset or bcmp is done
+// inline, and generates that code. A branch on the exact length would be hard
+// to predict. So one test covers a wide range of lengths, and the work is done
+// in fixed-size pieces that may overlap. Two pieces of 8 bytes, at the start
+// and at the end, cover 8 to 16 bytes. Two more between them cover up to 32:
 //
 //   length 11:  [0,8) [3,11)
 //   length 21:  [0,8) [8,16) [5,13) [13,21)
 //
-// The ranges are chosen one by one, each to take the most of the calls that are
-// left.
+// A recording counts a call's lengths in a few classes (see ValueNote.h). The
+// ranges are chosen greedily from seven candidates: each is the one that covers
+// the most of the remaining calls. The choice stops when the best range would
+// take too few of them, so its cost is constant for each call.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,7 +29,7 @@ class TargetTransformInfo;
 
 namespace linktune {
 
-/// The lengths for which a copy, a fill or a bcmp is worth doing in line.
+/// The lengths for which a copy, a fill or a bcmp is worth doing inline.
 class ShortLengths {
 public:
   ShortLengths() = default;
@@ -41,7 +45,7 @@ public:
 private:
   struct Range {
     uint64_t Least, Most;
-    /// Among the calls that no earlier range took.
+    /// The probability of this range, among the calls that no earlier one took.
     double Chance;
   };
   llvm::SmallVector<Range, 3> Ranges;

@@ -23,7 +23,7 @@ PreservedAnalyses AlignPass::run(Function &F, FunctionAnalysisManager &AM) {
   auto IsHot = [&](BasicBlock &BB) {
     return Heat->isInTop(FunctionPercent, BB);
   };
-  // The program may walk a section of its own, and know what lies where.
+  // A program may rely on the layout of a section that it names itself.
   if (!Heat || F.hasSection() || none_of(F, IsHot))
     return PreservedAnalyses::all();
 

@@ -1,8 +1,10 @@
 //===- AlignPass.h - Starts hot code on a cache line ------------*- C++ -*-===//
 //
-// The processor fetches code, and caches it once decoded, by lines of 64 bytes.
-// A hot function or inner loop that starts on a line spans the fewest. Its
-// speed also stops depending on the size of whatever happens to precede it.
+// The processor fetches code, and caches decoded instructions, in lines of 64
+// bytes. A loop of 40 bytes fits in one line if it is aligned, but may
+// otherwise straddle two. So this pass aligns hot functions and hot innermost
+// loops to 64 bytes. Their speed then also stops depending on the size of
+// whatever code precedes them.
 //
 //   opt -passes=linktune-align
 //

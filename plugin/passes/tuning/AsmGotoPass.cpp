@@ -1,4 +1,4 @@
-//===- AsmGotoPass.cpp - Keeps the outputs of asm goto whole --------------===//
+//===- AsmGotoPass.cpp - Protects the outputs of asm goto -----------------===//
 
 #include "plugin/passes/tuning/AsmGotoPass.h"
 #include "llvm/ADT/Statistic.h"
@@ -56,7 +56,7 @@ static std::string withNumber(StringRef Pattern, StringRef Number) {
   return (Before + Number + After).str();
 }
 
-/// Of several classes of registers, LLVM takes the first.
+/// The first register class in \p Codes, which is the one that LLVM uses.
 static char firstClass(StringRef Codes) {
   size_t At = Codes.find_first_of("rqlRQxvkyw");
   return At == StringRef::npos ? '\0' : Codes[At];
@@ -83,7 +83,8 @@ static std::optional<std::string> findRegister(const CallBrInst &Goto,
 
   const Function &F = *Goto.getFunction();
   Triple::ArchType Arch = Triple(F.getParent()->getTargetTriple()).getArch();
-  // An x86 instruction that uses %ah can have no operand that needs a prefix.
+  // An x86 instruction that uses %ah can have no operand that needs a REX
+  // prefix.
   bool UsesHighByte =
       Arch == Triple::x86_64 &&
       Regex(":h[}]|%[a-d]h")

@@ -1,4 +1,4 @@
-//===- AsmGotoPass.h - Keeps the outputs of asm goto whole ------*- C++ -*-===//
+//===- AsmGotoPass.h - Protects the outputs of asm goto ---------*- C++ -*-===//
 //
 // When LLVM's greedy allocator spills an output of asm goto, it puts the store
 // after the assembly, where only the fall-through edge runs it:

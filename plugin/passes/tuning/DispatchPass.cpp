@@ -58,7 +58,8 @@ static std::optional<Dispatch> planDispatch(SwitchInst &Switch) {
     Plan.Span = (Most - Plan.Least).getZExtValue() + 1;
   }
 
-  // A test for a dominant destination, which LLVM makes, beats any table.
+  // LLVM tests for a dominant destination first, which is faster than any
+  // table.
   uint64_t Total = 0, Heaviest = 0;
   for (auto [Successor, Weight] : zip(successors(&Switch), Weights)) {
     Total += Weight;
@@ -136,9 +137,9 @@ static void threadDispatch(const Dispatch &Plan, bool Relative) {
   Switch.eraseFromParent();
 }
 
-/// Hardened code shuns indirect jumps, or signs or checks their targets.
-/// Code in a section of its own may be copied or placed far from any table, as
-/// may all code in the large model.
+/// Hardened code avoids indirect jumps, or signs or checks their targets. Code
+/// in an explicit section may be copied, or placed far from any table. So may
+/// all code in the large code model.
 static bool forbidsTables(const Function &F) {
   StringRef Features = F.getFnAttribute("target-features").getValueAsString();
   return F.getFnAttribute("no-jump-tables").getValueAsBool() ||
@@ -170,8 +171,9 @@ PreservedAnalyses DispatchPass::run(Function &F, FunctionAnalysisManager &AM) {
               << RemarkKey(key::NumCases, Switch->getNumCases()) << " cases",
           Heat->of(BB));
   }
-  // Addresses save an addition, but need relocating. The system's loader does
-  // that before any code runs. Without it, this may be the code that does.
+  // A table of addresses saves an addition, but needs relocating. The system's
+  // dynamic loader does that before any code runs. Without that loader, this
+  // function may itself be the code that applies relocations.
   bool Relative = !Link.isLoadedFirst("memcpy") ||
                   !AM.getResult<TargetLibraryAnalysis>(F).has(LibFunc_memcpy);
   NumThreaded += Plans.size();

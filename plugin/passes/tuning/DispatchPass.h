@@ -1,13 +1,15 @@
 //===- DispatchPass.h - Threads an interpreter's switch ---------*- C++ -*-===//
 //
-// Each round of a loop on a switch jumps back to the top, tests the range, and
-// jumps through a table. Authors of interpreters avoid that with computed goto,
-// which the code generator copies to the end of each hot case. This pass does
-// it for them: a hot switch with no dominant case becomes
+// For each opcode, an interpreter's loop jumps back to the top, checks the
+// range of the switch, and jumps through a table. Authors of interpreters avoid
+// the first two steps with a computed goto, which the code generator copies to
+// the end of each hot case. This pass does that for them. A hot switch that is
+// in a loop and has no dominant case becomes
 //
 //   goto *Table[min(Value - Least, Span)]    // Table[Span] is the default
 //
-// It runs last, because a function with such a jump cannot be inlined.
+// The pass runs after all inlining, because a function with such a jump cannot
+// be inlined. docs/internals/tuning.md has the exact conditions.
 //
 //   opt -passes=linktune-dispatch
 //

@@ -25,7 +25,7 @@ static std::string plainSectionOf(const Function &F) {
 PreservedAnalyses NamedSectionsPass::run(Module &M, ModuleAnalysisManager &) {
   std::vector<GlobPattern> Patterns;
   for (const std::string &Text : Link.NamedSections)
-    // A pattern such as .text.* names no function, and takes in all of them.
+    // Skip a pattern such as .text.*, which matches the renamed sections too.
     if (auto Pattern = expectedToOptional(GlobPattern::create(Text));
         Pattern && !Pattern->match(".text.hot.?"))
       Patterns.push_back(std::move(*Pattern));

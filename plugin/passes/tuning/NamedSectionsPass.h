@@ -4,8 +4,10 @@
 //
 //   .fast : { *(.text.decode) }
 //
-// But a profile makes that .text.hot.decode, and the tag of a static function
-// changes it too. This gives such a function the section that the script means.
+// But a profile renames that section to .text.hot.decode, and the tag that
+// Linktune adds to a static function's name changes it too. If a script's
+// pattern matches a function's original section, this pass puts the function
+// back in that section.
 //
 //===----------------------------------------------------------------------===//
 

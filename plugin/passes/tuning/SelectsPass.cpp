@@ -16,7 +16,7 @@ using namespace linktune;
 
 ALWAYS_ENABLED_STATISTIC(NumWeighed, "Number of one-sided selects weighed");
 
-/// The code generator asks as much of a select before it makes a branch.
+/// The code generator turns a select into a branch only above this probability.
 static constexpr double OneSided = 0.99;
 
 /// How often the condition of \p Select held, if that is known.
@@ -31,7 +31,8 @@ static std::optional<double> chanceOf(const SelectInst &Select,
   CmpInst::Predicate How = Test ? Test->getPredicate() : CmpInst::ICMP_NE;
   bool IsOrdered = ICmpInst::isRelational(How);
   if (IsOrdered) {
-    // A comparison of several words may have its operands swapped too.
+    // The code generator may also swap the operands of a comparison that is
+    // wider than a register.
     const auto *Bound = dyn_cast<ConstantInt>(Test->getOperand(1));
     if (!Bound || Bound->getBitWidth() > 64)
       return std::nullopt;
@@ -68,7 +69,7 @@ PreservedAnalyses SelectsPass::run(Function &F, FunctionAnalysisManager &AM) {
     setBranchWeights(I, {True + 1, Scale - True + 1}, /*IsExpected=*/false);
     setEstimated(I, false);
     ++NumWeighed;
-    // An imported function is explained by its own module.
+    // An imported function gets its remark in the module that defines it.
     if (std::optional<Hotness> Heat = Hotness::get(F, AM))
       explain(*Select, Heat->of(*I.getParent()));
   }

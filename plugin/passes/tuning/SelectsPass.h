@@ -2,15 +2,17 @@
 //
 // A conditional move waits for its condition and for both its values. A branch
 // that nearly always goes one way waits for neither, and the code generator
-// makes one of a select whose weights say so. Counts of lines cannot give those
-// weights, but the recorder also counts the way that each conditional move
-// went.
+// turns a select into a branch if its weights are that biased. Line counts
+// cannot give those weights, but the recorder also counts which way each
+// conditional move went. This pass copies those counts to the selects that went
+// one way over 99% of the time.
 //
-// It knows only the processor's flags. So a select gets weights only if it is
-// clear which way stands for true: `A == B` and `A < 10` are clear, but the
-// code generator may have written `A < B` as `B > A`. Inlining can change a
-// condition's form, so the pass runs when only the recorded program's inlining
-// has been repeated.
+// The recorder sees only the processor's flags, so it must be clear which
+// outcome means true. It is for `A == B` and `A < 10`, but the code generator
+// may have turned `A < B` into `B > A`, so such a select gets no weights.
+// Inlining can change the form of a condition. So the pass runs after the
+// sample loader has repeated the recorded program's inlining, and before any
+// other inlining.
 //
 //   opt -passes=linktune-selects -linktune-profile=app.prof
 //

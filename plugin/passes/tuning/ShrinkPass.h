@@ -1,8 +1,9 @@
 //===- ShrinkPass.h - Generates cold functions for size ---------*- C++ -*-===//
 //
-// Cold code may only have been missed in training, so LLVM's optimiser treats
-// it as usual. But the code generator's choices for size cost little where
-// nothing repeats. This asks for them in cold functions that have no loop.
+// Code may be cold only because training missed it, so Linktune lets LLVM's
+// optimiser treat it as usual. But when the code generator favours size, it
+// costs little speed in code that has no loop. So this pass runs after the
+// optimiser, and marks cold functions that have no loop as optsize.
 //
 //   opt -passes=linktune-shrink
 //

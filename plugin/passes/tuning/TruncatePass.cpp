@@ -18,8 +18,9 @@ ALWAYS_ENABLED_STATISTIC(NumConversions, "Number of conversions rewritten");
 
 static constexpr unsigned HotPercent = 99;
 
-/// The top 17 bits of a long double's magnitude are its exponent, and the
-/// leading bit that every normal number has.
+/// Tests whether \p X is zero, or normal and under 2^30 in magnitude. Below its
+/// sign, a long double has 15 bits of exponent and then an explicit leading
+/// bit, which is set in every normal number.
 static Value *isSmallAndNormal(IRBuilder<> &Builder, Value *X) {
   constexpr unsigned Bias = 16383, MaxExponent = Bias + 29;
   Value *Bits = Builder.CreateBitCast(X, Builder.getIntNTy(80));

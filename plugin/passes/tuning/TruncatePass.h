@@ -1,9 +1,10 @@
 //===- TruncatePass.h - Makes integers of long doubles ----------*- C++ -*-===//
 //
-// Without SSE3, making an int of a long double changes the x87's rounding mode
-// and changes it back. The processor guesses each new mode by the address of
-// the instruction, and when two addresses collide, every conversion empties the
-// pipeline. So a hot one is made in whatever mode is set, and then corrected:
+// Without SSE3, converting a long double to an int changes the x87's rounding
+// mode and then changes it back. The processor predicts each new mode from the
+// address of the instruction, and if the two addresses collide in its
+// predictor, every conversion flushes the pipeline. So a hot conversion is
+// instead done in the current mode, and then corrected:
 //
 //   if X is zero, or normal and under 2^30:
 //     N = lrint(X);  if (|N| > |X|) N -= sign(N);
@@ -11,8 +12,8 @@
 //     N = (int)X;
 //
 // The result and the exception flags are the same. In that range, rounding in
-// any mode raises only "inexact", and just when X is not whole. The comparison
-// raises nothing, and the range is tested on the bits.
+// any mode raises only "inexact", and does so exactly when X is not an integer.
+// The comparison raises nothing, and the range is tested on the bits of X.
 //
 //   opt -passes=linktune-truncate
 //

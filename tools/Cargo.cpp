@@ -1,6 +1,9 @@
 //===- Cargo.cpp - cargo linktune -----------------------------------------===//
 //
-// Records, builds, explains and measures a Rust project. See docs/guide/rust.md.
+// The `cargo linktune` command, which records a Rust project, builds it with
+// the profile, reports on the link and measures the gain. This file has the
+// verbs. cargo/Wrappers.h explains how the flags get into Cargo's build, and
+// docs/guide/rust.md how to use the command.
 //
 //===----------------------------------------------------------------------===//
 
@@ -49,6 +52,7 @@ private:
 };
 } // namespace
 
+/// Appends to \p Command those of the options \p Names that the user gave.
 void Job::passOn(ArrayRef<StringRef> Names, Words &Command) const {
   for (StringRef Name : Names)
     if (Args.Own.contains(Name))
@@ -59,8 +63,9 @@ static std::string profileIn(StringRef Folder) {
   return (Folder + "/" + trial::ProfileName).str();
 }
 
-/// As with Cargo.lock, it does not matter where in a workspace the user is. But
-/// a member may have a profile of its own.
+/// The profile is the one that --sample-profile names, or else the package's
+/// own, or else the workspace's. So, as with Cargo.lock, it is found from any
+/// folder of a workspace.
 std::string Job::profile() const {
   SmallString<128> Given(option("--sample-profile"));
   if (!Given.empty() && !sys::fs::make_absolute(Given))
@@ -92,6 +97,7 @@ Expected<Build> Job::optimised() const {
   return Build::optimised(P, Args, Profile, Chosen, OwnProfiles);
 }
 
+/// Replaces this process with Cargo's \p Command, in the environment of \p B.
 Error Job::become(const Build &B, Words Command) const {
   Expected<Words> Settings = B.settings();
   if (!Settings)
@@ -148,7 +154,7 @@ Expected<int> Job::runOrTest() const {
   if (!B)
     return B.takeError();
   Words Command = B->command(Args.Verb);
-  // rustdoc links the examples in comments by itself, and cannot read bitcode.
+  // Leave out doctests: rustdoc links them itself, and cannot read bitcode.
   if (Args.Verb == "test" && none_of(Args.ForCargo, [](StringRef Word) {
         return is_contained({"--lib", "--bin", "--bins", "--test", "--tests",
                              "--example", "--examples", "--bench", "--benches",
@@ -219,8 +225,9 @@ Expected<int> Job::measure() const {
   });
 }
 
-/// LLVM's bitcode and its optimiser must be of one version, so the job may be
-/// for another Linktune: one beside this, or on PATH.
+/// Runs the same command under the linktune-N for rustc's version of LLVM,
+/// because bitcode and its optimiser must be of one version. That Linktune may
+/// be beside this one, or on PATH.
 static Error handOver(const Project &P) {
   std::string Name = "linktune-" + utostr(P.LLVMMajor),
               Self = Installation::command();

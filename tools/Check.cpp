@@ -19,7 +19,8 @@
 using namespace llvm;
 using namespace linktune;
 
-/// Apart from 1, so that a script can tell a poor profile from a mistake.
+/// The exit status for a match below --min-match. It is not 1, so that a script
+/// can tell a poor profile from an error.
 static constexpr int BelowLimit = 2;
 
 static Expected<int> runCheck();
@@ -36,7 +37,8 @@ static cl::opt<double>
              cl::desc("Exit with status 2 if less than this percentage of the "
                       "samples match"));
 
-/// A profile may fit perfectly, and yet be ignored by the program's build.
+/// Warns if the program was linked by a linker other than LLD. The profile may
+/// then fit perfectly, and yet have no effect on the build.
 static void warnOfLinker(StringRef Path) {
   auto File = expectedToOptional(object::ObjectFile::createObjectFile(Path));
   if (File && originOf(*File->getBinary()) == Origin::OtherLinker)
@@ -60,7 +62,8 @@ static Expected<int> runCheck() {
                               join(Programs, "', '") + "'")
          << '\n';
   report::printMatch(Matched, outs());
-  // As shares, so that 29 samples of 100 reach 29%: 100 * 0.29 is less.
+  // Compare fractions and not percentages, so that 29 samples of 100 reach 29%.
+  // In floating point, 100 * 0.29 is less than 29.
   double Share = Matched.share(Fit::Matched);
   if (Share >= MinMatch / 100)
     return 0;

@@ -1,7 +1,7 @@
 //===- Command.h - A subcommand of linktune ---------------------*- C++ -*-===//
 //
-// Each subcommand lives in a file of its own, which defines one Command and
-// hangs its options on it with cl::sub().
+// Each subcommand has a file of its own, which defines one static Command and
+// attaches its options to it with cl::sub().
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,18 +18,20 @@ public:
   /// Does the job, and returns the exit status of the process.
   using Handler = llvm::Expected<int> (*)();
 
-  /// A command may read all its arguments itself, as trailing ones, and may
-  /// answer --help itself too.
+  /// How the arguments are parsed. With TakesAnyArguments, LLVM's parser is
+  /// skipped, and the command gets them all from trailingArguments().
+  /// HasOwnHelp is the same, but the command also handles --help itself.
   enum Parsing { TakesOptions, TakesAnyArguments, HasOwnHelp };
 
-  /// With no \p Description it is for Linktune's own use, and is not listed.
+  /// A command with no \p Description is not listed by --help.
   Command(llvm::StringRef Name, llvm::StringRef Description, Handler Run,
           Parsing How = TakesOptions);
 
   /// The subcommand that the command line names, or null.
   static const Command *selected();
 
-  /// The words after `--`, exactly as they were given.
+  /// The arguments after `--`, exactly as they were given. For a command that
+  /// parses its own arguments, these are all of them.
   static llvm::ArrayRef<const char *> trailingArguments();
 
   const Handler Run;

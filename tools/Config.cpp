@@ -52,7 +52,8 @@ static Expected<Installation::Flags> rustFlags(const Installation &Files) {
 }
 
 static Expected<int> runConfig() {
-  // It is harmless beside --cflags, so that one variable can serve both.
+  // --remarks is accepted and ignored with --cflags, so that a build script can
+  // pass the same options for compiles and for links.
   if (Remarks.getNumOccurrences() &&
       (Remarks.empty() || !(CFlags || LDFlags || RustFlags)))
     return createStringError(

@@ -1,9 +1,11 @@
 //===- Doctor.cpp - linktune doctor ---------------------------------------===//
 //
-// Says whether this machine and toolchain are ready, and the fix if not. It
-// finds out by doing: it compiles, links and runs a small program as a user
-// would, with a profile that only the plugin could have applied. Given
-// programs, it says instead whether their own builds applied one.
+// Checks that this machine and its toolchain are ready, and says how to fix
+// what is not. It compiles, links and runs a small program as a user would,
+// with a profile that only the plugin could have applied.
+//
+// If it is given programs, it checks instead whether Linktune applied a profile
+// to each of them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -39,7 +41,7 @@ static const std::string Major = std::to_string(LLVM_VERSION_MAJOR);
 
 namespace {
 
-/// The checks of the toolchain. Each stands on those before it.
+/// The checks of the toolchain. Each needs those before it to have passed.
 class Examination {
 public:
   Expected<std::string> checkPlugin();
@@ -60,7 +62,8 @@ private:
 
 } // namespace
 
-/// Runs a command and returns what it printed, as the error if it failed.
+/// Runs a command and returns what it printed. If the command fails, that text
+/// is in the error.
 Expected<std::string> Examination::run(ArrayRef<StringRef> Words,
                                        ArrayRef<std::string> More) const {
   std::vector<std::string> Args(Words.begin(), Words.end());

@@ -29,7 +29,8 @@ Error linktune::addRemarksFlags(StringRef Folder, Installation::Flags &Link) {
     return createFileError(Folder, EC);
   // With this name and an explicit format, opt-viewer finds every file.
   sys::path::append(File, "remarks.opt.yaml");
-  // A module that comes from the ThinLTO cache makes no remarks.
+  // The last flag turns off the ThinLTO cache, because a module that comes from
+  // the cache emits no remarks.
   for (const std::string &Flag :
        {("-plugin-opt=opt-remarks-filename=" + File).str(),
         std::string("-plugin-opt=opt-remarks-format=yaml"),
@@ -39,8 +40,8 @@ Error linktune::addRemarksFlags(StringRef Folder, Installation::Flags &Link) {
   return Error::success();
 }
 
-/// An allocator replaces malloc even in a program that calls it only through
-/// libraries, so the linker must not drop it as unneeded.
+/// The allocator must replace malloc even in a program that calls it only
+/// through libraries. So the flag keeps --as-needed from dropping it.
 std::string linktune::allocatorFlag(StringRef Name) {
   return ("-Wl,--push-state,--no-as-needed,-l" + Name + ",--pop-state").str();
 }
@@ -54,13 +55,14 @@ Installation::Flags linktune::asRustLinkFlags(ArrayRef<std::string> Flags) {
 
 Expected<Installation::Flags>
 linktune::rustLinkerFlags(const Installation &Files, StringRef Clang) {
-  // rustc may steer Clang to an LLD of its own, which cannot load a plugin.
+  // rustc may point Clang at its own LLD, which cannot load a plugin. So ask
+  // Clang for the path of its usual LLD, and name that explicitly.
   Expected<Capture> LLD =
       captureProgram({Clang.str(), "-print-prog-name=ld.lld"}, Errors::Shown);
   if (!LLD)
     return LLD.takeError();
-  // Some crates collect items in a section, which GNU ld keeps and LLD would
-  // not.
+  // Some crates collect items in a section that only __start_ and __stop_
+  // symbols refer to. GNU ld keeps such a section, but LLD by default does not.
   Installation::Flags Flags = asRustLinkFlags(
       {"--config=" + Files.linkConfig(), "-flto=thin", "-Wl,-z,nostart-stop-gc",
        ("--ld-path=" + StringRef(LLD->Text).trim()).str()});

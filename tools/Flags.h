@@ -11,29 +11,31 @@ namespace linktune {
 inline constexpr llvm::StringLiteral Allocators[] = {"mimalloc", "jemalloc"};
 std::string allocatorFlag(llvm::StringRef Name);
 
-/// Has a link save its remarks in \p Folder. Makes the folder, which the linker
-/// would not.
+/// Adds to \p Link the flags that save its remarks in \p Folder. It also
+/// creates the folder, because the linker would not.
 llvm::Error addRemarksFlags(llvm::StringRef Folder, Installation::Flags &Link);
 
-/// For each of rustc's compiles. The link makes the machine code, so rustc
-/// cannot split its debug information.
+/// The flags for each of rustc's compiles. The linker generates the machine
+/// code, so rustc cannot split the debug information.
 inline constexpr llvm::StringLiteral RustCompileFlags[] = {
     "-Clinker-plugin-lto", "-Csplit-debuginfo=off"};
-/// The least that has the symbols of inlined functions.
+/// The lowest debug level that has the symbol names of inlined functions.
 inline constexpr llvm::StringLiteral RustDebugInfo = "-Cdebuginfo=1";
-/// rustc hides what a linker prints. With -W, a crate that denies warnings
-/// would fail on a note.
+/// Makes rustc show what the linker prints, which it otherwise hides. With -W
+/// in place of --force-warn, a mere note would fail a crate that denies
+/// warnings.
 inline constexpr llvm::StringLiteral RustLinkMessages =
     "--force-warn=linker-messages";
 
-/// Has rustc link with \p Clang, its LLD and the plugin.
+/// The flags that make rustc link with \p Clang, its LLD and the plugin.
 llvm::Expected<Installation::Flags> rustLinkerFlags(const Installation &Files,
                                                     llvm::StringRef Clang);
-/// Has rustc pass \p Flags on to that Clang.
+/// Wraps \p Flags so that rustc passes them on to that Clang.
 Installation::Flags asRustLinkFlags(llvm::ArrayRef<std::string> Flags);
 
-/// Quotes \p Word for a POSIX shell, if it needs it. $(...) does not remove
-/// quotes, so a word that can go without must.
+/// Quotes \p Word for a POSIX shell, but only if it needs it. The shell does
+/// not remove quotes from the result of $(...), so needless ones would break
+/// it.
 std::string shellWord(llvm::StringRef Word);
 
 } // namespace linktune

@@ -1,7 +1,8 @@
 //===- Help.cpp - What --help prints --------------------------------------===//
 //
-// LLVM's own help has no place for examples, does not wrap its lines, and lists
-// options that concern only LLVM. A test keeps linktune.1 in step with this.
+// Linktune prints its own help, because LLVM's has no place for examples, does
+// not wrap its lines, and lists options that concern only LLVM. A test checks
+// that the manual page, linktune.1.in, agrees with it.
 //
 //===----------------------------------------------------------------------===//
 

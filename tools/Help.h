@@ -7,7 +7,7 @@
 
 namespace linktune {
 
-/// Lists the subcommands, and shows the usual way through them.
+/// Lists the subcommands, and shows the usual order in which to use them.
 void printOverview(llvm::ArrayRef<const Command *> Commands);
 
 /// Prints the usage of one subcommand, its options and examples.

@@ -47,7 +47,8 @@ static Error checkNotOverwritten(StringRef Input) {
   return Error::success();
 }
 
-/// Returns whether the input has branch records.
+/// Adds the samples of one input to \p Seen, and warns about those that it
+/// skips. Returns whether the input has branch records.
 static Expected<bool> addInput(StringRef Path, Samples &Seen) {
   Expected<PerfScript> Script = readPerfInput(Path);
   if (!Script)
@@ -106,9 +107,11 @@ static unsigned busiestBinary(const Samples &Seen, ArrayRef<Edge> Edges) {
   return Busiest.second;
 }
 
-/// Returns how many functions the profile has. With none, it is not written.
+/// Writes a profile from counts that were fitted to timer samples. Returns the
+/// number of functions in it. If that is zero, nothing is written.
 static Expected<size_t> writeFitted(const Samples &Seen, ArrayRef<Edge> Edges) {
-  // A function that no sample hit may yet run often.
+  // A function that no timer sample hit may still run often, so it is not
+  // marked as cold.
   Profile Result(Seen.Binaries, Edges, /*Values=*/{}, /*UnseenIsCold=*/false);
   if (Result.functionCount())
     if (Error E = Result.write(Output.Path, Output.Format, Seen.notes()))

@@ -40,7 +40,8 @@ static Expected<Installation::Flags> readFlags(const std::string &Path) {
 
 Expected<Installation::Flags> Installation::compileFlags() const {
   Expected<Flags> All = readFlags(Base + "-compile.cfg");
-  // On a command line, this flag would override an earlier -g.
+  // On a command line, -gline-tables-only would override an earlier -g. Clang
+  // reads a configuration file first, so from there it does not.
   if (All)
     std::replace(All->begin(), All->end(), std::string("-gline-tables-only"),
                  "--config=" + Base + "-lines.cfg");

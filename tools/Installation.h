@@ -32,9 +32,10 @@ private:
   std::string Base;
 };
 
-/// The path of the compiler \p Name, which must be the version of Clang that
-/// this Linktune serves. If \p Name is empty, the first that is: clang-N or
-/// clang on PATH, or the Clang of the LLVM that Linktune was built with.
+/// Returns the path of the compiler \p Name, which must be the version of Clang
+/// that this Linktune was built for. If \p Name is empty, it takes the first of
+/// these that has the right version: clang-N on PATH, clang on PATH, and the
+/// Clang of the LLVM that Linktune was built with.
 llvm::Expected<std::string> findClang(llvm::StringRef Name);
 
 } // namespace linktune

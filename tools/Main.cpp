@@ -49,8 +49,8 @@ static bool asksForHelp(ArrayRef<const char *> Words) {
   });
 }
 
-// There is no InitLLVM here: it installs signal handlers, and `record` must
-// hand its own signal dispositions to the program untouched.
+// InitLLVM is not used, because it installs signal handlers. `record` must pass
+// the signal dispositions that it inherited on to the program unchanged.
 int main(int Argc, char **Argv) {
   // libLLVM registers thousands of options that mean nothing to this command.
   cl::HideUnrelatedOptions(ArrayRef<const cl::OptionCategory *>());
@@ -65,7 +65,8 @@ int main(int Argc, char **Argv) {
     All.insert(All.begin() + 1, "cargo");
   }
   ArrayRef<const char *> Words = All;
-  // The parser would expand a word such as @file even after `--`.
+  // Keep the arguments after `--` from LLVM's parser, which would expand one
+  // such as @file even there.
   size_t Ours = find(Words, StringRef("--")) - Words.begin();
   Trailing = Words.drop_front(std::min(Ours + 1, Words.size()));
 

@@ -14,19 +14,20 @@ namespace linktune {
 /// This process's environment, with \p Settings of the form NAME=VALUE.
 std::vector<std::string> environmentWith(llvm::ArrayRef<std::string> Settings);
 
-/// The setting of PATH that has \p Folders before the present ones.
+/// Returns "PATH=...", with \p Folders in front of the current PATH.
 std::string pathWith(llvm::ArrayRef<std::string> Folders);
 
-/// A list for execve, which lasts as long as \p Strings does.
+/// Returns a null-terminated array for execve, which points into \p Strings.
 std::vector<char *> pointersTo(llvm::ArrayRef<std::string> Strings);
 
-/// Writes a shell script that can be run, unless it is there already.
+/// Writes an executable shell script, unless an identical one is already there.
 llvm::Error writeScript(llvm::StringRef Path, const llvm::Twine &Body);
 
-// For all that follow, the first of \p Words is looked for on PATH.
+// The functions below look for the program, the first of \p Words, on PATH.
 
-/// Gives the exit status. It fails if the program cannot start, or is killed.
-/// \p Redirects and \p SecondsToWait are as for llvm::sys::ExecuteAndWait.
+/// Runs a program and returns its exit status. It fails if the program cannot
+/// start, or is killed. \p Redirects and \p SecondsToWait are as for
+/// llvm::sys::ExecuteAndWait.
 llvm::Expected<int>
 runProgram(llvm::ArrayRef<std::string> Words,
            llvm::ArrayRef<std::string> Settings = {},
@@ -39,13 +40,14 @@ struct Capture {
 };
 enum class Errors { Shown, Hidden };
 
-/// The same, with what the program writes on its standard output.
+/// Runs a program, and returns its exit status and its standard output.
 llvm::Expected<Capture>
 captureProgram(llvm::ArrayRef<std::string> Words, Errors Stream,
                llvm::ArrayRef<std::string> Settings = {});
 
-/// What a program that must succeed writes there, which may be a great deal. If
-/// it fails, the error has its messages; otherwise they are passed on.
+/// Runs a program that must succeed, and returns its standard output, which may
+/// be large. If the program fails, its standard error goes into the error.
+/// Otherwise that is copied to this process's standard error.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 outputOf(llvm::ArrayRef<std::string> Words);
 

@@ -23,8 +23,8 @@ struct ProfileOutput {
                    clEnumValN(ProfileFormat::Text, "text",
                               "LLVM's text format"))) {}
 
-  /// Refuses to replace a file that is not an earlier output of the same kind.
-  /// \p CountsPath is that of --save-counts, or empty.
+  /// Fails if an output would overwrite a file that is not an earlier output of
+  /// the same kind. \p CountsPath is the value of --save-counts, or empty.
   llvm::Error checkReplaceable(llvm::StringRef CountsPath) const;
 
   llvm::cl::opt<std::string> Path;

@@ -117,7 +117,7 @@ static Expected<RecordOptions> readOptions() {
   return Options;
 }
 
-/// It would be cruel to find this out at the end of a long recording.
+/// Checks an output's path in advance, so that a long recording is not lost.
 static Error checkWritable(StringRef Path) {
   if (Path.empty() || Path == "-" ||
       (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path)))
@@ -139,8 +139,9 @@ static Error checkOutputs() {
   return Output.checkReplaceable(SaveCounts);
 }
 
-/// The command may have been a wrapper, such as a script. Then the binary with
-/// the most in the profile is taken to be the one that was meant.
+/// Returns the executable that the user meant to record. If the command was a
+/// wrapper, such as a script, that is taken to be the binary with the largest
+/// share of the profile.
 static StringRef mainExecutable(const Recording &R, const Profile &Result) {
   ArrayRef<BinaryCoverage> Coverage = Result.coverage();
   auto Rank = [&](const BinaryCoverage &B) {
@@ -152,8 +153,9 @@ static StringRef mainExecutable(const Recording &R, const Profile &Result) {
       ->Path;
 }
 
-/// The command may itself have made a file of an output's name, as a build
-/// does. Then neither that file nor the recording must be lost.
+/// The recorded command may itself have created a file with the name of an
+/// output, as a build can. Then ".new" is added to the output's name, so that
+/// neither that file nor the recording is lost.
 static void avoidNewFiles() {
   Error Clash = checkOutputs();
   if (!Clash)
@@ -164,8 +166,10 @@ static void avoidNewFiles() {
       *Path = *Path + ".new";
 }
 
-/// Each thread's timer starts with a whole period, which the thread may not
-/// outlast. The kernel's account of user time is itself only sampled.
+/// Adds a warning if much of the run has no timer samples. Each thread's timer
+/// starts with a full period, so a thread that ends sooner is never sampled.
+/// The check needs a long enough run, because the kernel's own figure for user
+/// time is also sampled.
 static void noteShortThreads(Recording &R) {
   constexpr double LeastSeconds = 0.5, HarmfulShare = 0.3;
   double Missed = R.Ticks.missedShareOf(R.Used.User);
@@ -222,7 +226,8 @@ static void printError(Error E) {
   WithColor::error(errs(), "linktune") << toString(std::move(E)) << '\n';
 }
 
-/// Says why the chosen method cannot be used here, and if the other can.
+/// Fails if the chosen method cannot be used here. The error says why, and
+/// whether the other method would work.
 static Error checkMethod() {
   bool IsTimed = How == Method::Timer;
   Error Problem = IsTimed ? checkTimer() : checkLookAhead();
@@ -251,7 +256,8 @@ static Expected<int> run() {
           : record(Command::trailingArguments(), *Options, Tick);
   Progress.erase();
   if (!R) {
-    // The statuses that a shell gives.
+    // If the command could not start, exit as a shell would: with 127 if it was
+    // not found, and otherwise with 126.
     int Status = 0;
     if (Error E = handleErrors(R.takeError(), [&](const LaunchError &Launch) {
           Status = Launch.convertToErrorCode() ==
@@ -264,7 +270,8 @@ static Expected<int> run() {
     return Status;
   }
 
-  // That nobody reads standard error must not cost the profile or the status.
+  // If standard error is a closed pipe, the profile must still be written, and
+  // the command's exit status returned.
   std::signal(SIGPIPE, SIG_IGN);
   int Status = R->ExitCode;
   if (Error E = writeResults(*R)) {

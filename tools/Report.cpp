@@ -47,7 +47,7 @@ static Format chooseFormat() {
 }
 
 static Expected<int> runReport() {
-  // As in `linktune report -o remarks/*`.
+  // Do not overwrite remarks, as `linktune report -o remarks/*` would.
   if (report::looksLikeRemarks(Output) || any_of(Inputs, [](StringRef Input) {
         return sys::fs::equivalent(Input, Output);
       }))

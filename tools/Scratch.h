@@ -8,7 +8,7 @@
 
 namespace linktune {
 
-/// An empty file, which goes when this does or at a fatal signal.
+/// An empty temporary file, removed by the destructor or on a fatal signal.
 class ScratchFile {
 public:
   static llvm::Expected<ScratchFile> create();
@@ -24,7 +24,8 @@ private:
   std::string Path;
 };
 
-/// A folder which, once created, goes with all that is in it when this does.
+/// A temporary folder, which create() makes. The destructor removes it with all
+/// its contents.
 class ScratchFolder {
 public:
   ScratchFolder() = default;

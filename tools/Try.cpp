@@ -1,6 +1,8 @@
 //===- Try.cpp - linktune try ---------------------------------------------===//
 //
-// Takes an unedited project to a measured gain. See docs/guide/try.md.
+// The options of `linktune try`, which measures what Linktune gains on an
+// unedited project. try/Trial.h describes the steps, and docs/guide/try.md how
+// to use the command.
 //
 //===----------------------------------------------------------------------===//
 
@@ -54,7 +56,8 @@ static cl::opt<std::string>
                    cl::desc("For the CMake package: where the project's own "
                             "builds look for their profile"));
 
-/// Clang's two drivers are side by side, and differ by "++".
+/// Finds the C and C++ drivers. They are in one folder, and their names differ
+/// only by "++".
 static Expected<Compilers> findCompilers() {
   Expected<std::string> Found = findClang(Compiler);
   if (!Found)
@@ -63,7 +66,8 @@ static Expected<Compilers> findCompilers() {
   std::ignore = sys::fs::make_absolute(Path);
   auto [Before, After] = StringRef(Path).rsplit("clang");
   After.consume_front("++");
-  // LLVM's own folder has a clang-N, but only a plain clang++.
+  // LLVM's own bin folder has a clang-N but no clang++-N, so also try the names
+  // without their suffix.
   for (StringRef Suffix : {After, StringRef()}) {
     Compilers Both = {(Before + "clang" + Suffix).str(),
                       (Before + "clang++" + Suffix).str()};

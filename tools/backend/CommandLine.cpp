@@ -8,7 +8,8 @@
 using namespace llvm;
 using linktune::backend::CommandLine;
 
-// LLVM's tokenizers would lose an empty word, and not stop at the line's end.
+// LLVM's tokenizers are not used, because they would drop an empty argument,
+// and would not stop at the end of the line.
 CommandLine CommandLine::consume(StringRef &Text) {
   CommandLine Command;
   while (Text.consume_front(" \"")) {

@@ -1,8 +1,9 @@
 //===- CommandLine.h - A command that a job runs ----------------*- C++ -*-===//
 //
-// Clang's driver gives each flag of `clang -cc1` one spelling: the output is
-// always `-o FILE`, and the index always `-fthinlto-index=FILE`. So the few
-// flags that a job looks at can be found without a table of all the others.
+// A job has to read and change a few flags of a `clang -cc1` command. Clang's
+// driver always spells each of those in one way: the output is `-o FILE`, and
+// the index is `-fthinlto-index=FILE`. So they can be found by their text,
+// without a table of all Clang's options.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,7 +28,7 @@ struct CommandLine {
 
   bool isCC1() const { return Words.size() > 1 && Words[1] == "-cc1"; }
 
-  /// The rest of the last word that starts with \p Prefix, or nothing.
+  /// Returns the rest of the last word that starts with \p Prefix, if any.
   std::string joinedValue(llvm::StringRef Prefix) const;
   /// The word after the last \p Flag, or null.
   std::string *valueAfter(llvm::StringRef Flag);

@@ -5,8 +5,8 @@
 // which makes it check them and print its commands. For example, `-gz` comes
 // back as `clang -cc1 --compress-debug-sections=zlib ...`.
 //
-// Linktune's defaults go into a configuration file. The driver reads it before
-// the job's own flags and configuration files, which therefore win.
+// Linktune's defaults go into a configuration file. The driver reads that
+// before the job's own flags and configuration files, so those override it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,9 +29,9 @@ static constexpr StringLiteral Defaults = R"(
 -ffunction-sections -fdata-sections
 )";
 
-/// These follow the job's flags. With -flto Clang would write bitcode again,
-/// and without it Clang refuses the other features, which are all in the
-/// bitcode already.
+/// These go after the job's flags, to override them. With -flto, Clang would
+/// write bitcode again. Without -flto, it refuses the other three features,
+/// whose effects are already in the bitcode.
 static constexpr StringLiteral Overrides[] = {
     "-fno-virtual-function-elimination", "-fno-whole-program-vtables",
     "-fno-sanitize=cfi", "-fno-lto"};
@@ -53,6 +53,7 @@ static bool isBitcodeFile(StringRef Path) {
          Kind == file_magic::bitcode;
 }
 
+/// Whether the first argument, \p Word, names a compiler and should be skipped.
 /// Chromium puts the path of its compiler before the arguments. Buck2 drops the
 /// first word of what print() wrote, which leaves "backend".
 static bool namesCompiler(StringRef Word) {
@@ -63,7 +64,8 @@ static bool namesCompiler(StringRef Word) {
          is_contained({"clang", "clang++"}, sys::path::filename(Word));
 }
 
-/// The target of the object among \p Arguments, or nothing. An index has none.
+/// Returns the target triple of the object among \p Arguments, or an empty
+/// string. An index is a bitcode file too, but has no triple.
 static std::string targetOf(ArrayRef<const char *> Arguments) {
   for (StringRef Path : Arguments) {
     if (!isBitcodeFile(Path))
@@ -104,13 +106,15 @@ askDriver(const std::string &Clang, ArrayRef<const char *> Arguments,
       }))
     return E;
 
-  // The flags of a compile or a link are expected here, and so are GCC's.
+  // Build systems pass a job the flags of compiles and links, and GCC's flags
+  // too, so do not warn about unused ones.
   CommandLine Driver{{Clang, "-###", "--config=" + Config, "-Qunused-arguments",
                       "-Wno-ignored-optimization-argument"}};
   append_range(Driver.Words, Arguments);
   Driver.Words.insert(find(Driver.Words, "--"), std::begin(Overrides),
                       std::end(Overrides));
-  // Files that pass between the commands then go with the folder.
+  // Set TMPDIR, so that the commands' intermediate files are removed with the
+  // scratch folder.
   Expected<bool> Accepted = Driver.execute({"TMPDIR=" + Folder.file("")}, Log);
   if (!Accepted)
     return Accepted.takeError();
@@ -120,7 +124,8 @@ askDriver(const std::string &Clang, ArrayRef<const char *> Arguments,
   std::vector<CommandLine> Commands = readCommands((*Printed)->getBuffer());
   if (!*Accepted)
     return createStringError("Clang refused the job's arguments");
-  // A flag that lacks its value has taken the word after it.
+  // If the job's last flag lacked its value, it has taken the first override as
+  // that value.
   for (const CommandLine &Command : Commands)
     if (is_contained(Command.Words, Overrides[0]))
       return createStringError(Twine(Arguments.back()) + " needs a value");

@@ -1,13 +1,16 @@
 //===- Hook.cpp - Adds pass plugins to Clang's ThinLTO back end -----------===//
 //
 // Given -fthinlto-index, Clang fills in an lto::Config from its flags and calls
-// lto::thinBackend in libLLVM. It leaves Config::PassPlugins empty, so that
+// lto::thinBackend in libLLVM. It leaves Config::PassPlugins empty, so
 // -fpass-plugin does nothing, and it offers no callback in between.
 //
 // A job preloads this library into Clang. The dynamic linker then binds that
-// call to the function below, which lists the plugins and calls LLVM's own.
-// It also leaves a receipt, because Clang exits with 0 when the back end fails,
-// and because a Clang that links LLVM statically would never come here.
+// call to the function below, which adds the plugins to the Config and calls
+// LLVM's own function.
+//
+// The hook also writes a file, the receipt, to tell the job what happened.
+// Clang's exit status is not enough: it is 0 when the back end fails, and a
+// Clang that links LLVM statically never calls the hook at all.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +24,7 @@
 using namespace llvm;
 using namespace linktune::backend;
 
-/// The definition that \p Ours hides from the rest of the process.
+/// Returns the definition that \p Ours interposes, which is libLLVM's.
 template <typename Function> static Function *hiddenBy(Function *Ours) {
   Dl_info Symbol;
   void *Next = nullptr;
@@ -44,7 +47,8 @@ __attribute__((visibility("default"))) Error lto::thinBackend(
     const GVSummaryMapTy &DefinedGlobals,
     MapVector<StringRef, BitcodeModule> *ModuleMap,
     LINKTUNE_THIN_BACKEND_PARAMETERS const std::vector<uint8_t> &CmdArgs) {
-  // A Config cannot be copied, and Clang's is not itself constant.
+  // A Config cannot be copied. Casting away const is safe, because Clang's
+  // object is not itself const.
   auto &Conf = const_cast<Config &>(C);
   std::string Plugins = variable(PluginsVariable);
   auto &Paths = linktune::compat::passPluginPaths(Conf);

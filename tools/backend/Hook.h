@@ -8,8 +8,9 @@ namespace linktune::backend {
 /// The environment variable that lists the pass plugins to run, one a line.
 constexpr const char *PluginsVariable = "LINKTUNE_BACKEND_PLUGINS";
 
-/// The environment variable that names the receipt. The hook writes that file
-/// when the back end has run: empty on success, or else with the error.
+/// The environment variable that names the receipt: a file that the hook writes
+/// after the back end has run. It is empty on success, and otherwise holds the
+/// error message.
 constexpr const char *ReceiptVariable = "LINKTUNE_BACKEND_RECEIPT";
 
 } // namespace linktune::backend

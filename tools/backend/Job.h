@@ -1,8 +1,10 @@
 //===- Job.h - One job of a distributed ThinLTO link ------------*- C++ -*-===//
 //
-// A job has the command line of a Clang compile, and any of Clang's thousands
-// of flags may change its object. So Clang itself runs the job, and Linktune
-// only sees to it that the plugin runs too. For example,
+// In distributed ThinLTO, a separate Clang process (a "job") runs the back end
+// for each object, and Clang ignores pass plugins there. A job has the command
+// line of a Clang compile, and any of Clang's thousands of flags may change its
+// output. So Linktune does not run the back end itself. It has Clang run the
+// job, and makes sure that the plugin runs too. For example,
 //
 //   linktune backend -gz -c -x ir a.o -fthinlto-index=a.bc -o out.o
 //
@@ -12,6 +14,9 @@
 //     one `clang -cc1`, unless the job has a separate assembler.
 //  2. Run.cpp checks the object against its index, and runs those commands.
 //  3. Inside Clang, Hook.cpp adds the plugin to the ThinLTO back end.
+//
+// Compared with a plain job, that costs one more process and one more read of
+// the index. See docs/reference/distributed.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,9 +31,9 @@ namespace linktune::backend {
 struct Job {
   /// The `clang -cc1` that compiles the bitcode.
   CommandLine Compile;
-  /// What follows it, such as the assembler under -fno-integrated-as.
+  /// Later commands, such as the assembler with -fno-integrated-as.
   std::vector<CommandLine> Later;
-  /// The arguments had -###.
+  /// Whether the arguments had -###, so the commands are only to be printed.
   bool OnlyPrint = false;
 };
 
@@ -40,7 +45,7 @@ llvm::Expected<Job> planJob(llvm::ArrayRef<const char *> Arguments,
 /// compiler, so that running them runs the plugin.
 void print(const Job &J, llvm::raw_ostream &OS);
 
-/// Writes the job's output, whole or not at all.
+/// Runs the job. The output file is replaced only if every command succeeds.
 llvm::Error run(Job J, llvm::StringRef Plugin, const ScratchFolder &Folder);
 
 } // namespace linktune::backend

@@ -1,15 +1,16 @@
 //===- Run.cpp - Runs Clang's commands for a job, with the plugin ---------===//
 //
-// Clang does one of three things with an object, by what its index says:
+// Clang does one of three things with an object, depending on its index:
 //
 //  - Usually it runs the ThinLTO back end. Hook.cpp adds the plugin to that.
 //  - With an empty index it compiles the object alone, in the pipeline of an
 //    ordinary compile, where -fpass-plugin works. See also Standalone.cpp.
-//  - It writes an empty object if the link took nothing from this one, or if
-//    this one is for full LTO, which the link has compiled itself.
+//  - It writes an empty object if the link uses nothing from this object, or if
+//    the object is for full LTO, which the link has compiled itself.
 //
 // Clang reports some failures, such as a missing import, and still exits with
-// 0. So it writes to a temporary file, which is kept only if all went well.
+// 0. So the job has it write to a temporary file, and copies that to the real
+// output only if every step succeeded.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,15 +38,18 @@ static std::string &inputOf(CommandLine &Compile) {
   return Follows ? Language[1] : Compile.Words.back();
 }
 
-/// An index does not name a profile. But with one, Linktune has the thin link
-/// leave out a step that it otherwise takes at any level above -O0.
+/// Whether the thin link had a sample profile. An index does not record that
+/// directly. But with a profile, Linktune turns off attribute propagation (see
+/// ListDefault in lto/plan/LLVMDefaults.h). Otherwise that step runs whenever
+/// dead stripping does, which is at any level above -O0.
 static bool linkHadProfile(const ModuleSummaryIndex &Index) {
   return Index.withGlobalValueDeadStripping() &&
          !Index.withAttributePropagation();
 }
 
-/// Checks the job's object against \p Index, which is null if \p IndexPath is
-/// empty. Returns whether Clang will run its ThinLTO back end.
+/// Checks the job's object against \p Index, which is null if the file at
+/// \p IndexPath is empty. With an empty index, it may replace the input with a
+/// rewritten copy. Returns whether Clang will run its ThinLTO back end.
 static Expected<bool> prepareInput(CommandLine &Compile,
                                    const ModuleSummaryIndex *Index,
                                    StringRef IndexPath,
@@ -67,7 +71,8 @@ static Expected<bool> prepareInput(CommandLine &Compile,
     return false;
 
   if (!Index) {
-    // The summary of a module lists the symbols of its assembly.
+    // Building a module's summary parses its inline assembly for symbols, which
+    // needs the targets.
     InitializeAllTargetInfos();
     InitializeAllTargetMCs();
     InitializeAllAsmParsers();
@@ -80,7 +85,8 @@ static Expected<bool> prepareInput(CommandLine &Compile,
     return false;
   }
 
-  // Otherwise the module would import from itself, and keep nothing.
+  // Under a path that the index does not have, the module would import from
+  // itself, and keep none of its own definitions.
   if (!Index->modulePaths().empty() && !Index->modulePaths().contains(Input))
     return createStringError("'" + IndexPath + "' is not for '" + Input +
                              "'; name the object just as the link did");
@@ -98,10 +104,10 @@ static bool isLinktune(StringRef Plugin) {
   return sys::path::filename(Plugin).starts_with("Linktune-");
 }
 
-/// Removes what is meant for another process. Build systems repeat the flags
-/// that put Linktune into a compile or a link, but a job uses the plugin beside
-/// its own command. They also name checkers of source code that only their own
-/// Clang has, and a job has no source code.
+/// Removes plugins that were meant for a compile or a link. Build systems
+/// repeat the flags that load Linktune there, but a job uses the plugin
+/// installed with its own command. They also name source checkers that only
+/// their own Clang has, and a job has no source code to check.
 static void removeForeignPlugins(CommandLine &Compile) {
   Compile.removeWithValue("-load", isLinktune);
   Compile.removeWithValue("-mllvm", [](StringRef Option) {
@@ -122,14 +128,14 @@ static std::vector<std::string> addPlugin(CommandLine &Compile,
   for (StringRef Word : Compile.Words)
     if (Word.consume_front("-fpass-plugin="))
       Plugins.emplace_back(Word);
-  // This makes their options known before Clang parses -mllvm.
+  // -load registers the plugins' options before Clang parses -mllvm.
   for (const std::string &Path : Plugins)
     Compile.Words.insert(Compile.Words.end(), {"-load", Path});
   return Plugins;
 }
 
-/// Tells the plugin of the link, ahead of the job's own options. \p Index is
-/// null if it is empty.
+/// Adds -linktune-one-job, ahead of the job's own options, to tell the plugin
+/// what it may assume about the link. \p Index is null for an empty index.
 static void describeLink(CommandLine &Compile,
                          const ModuleSummaryIndex *Index) {
   // See CarefulJobsDefault in lto/plan/LLVMDefaults.h.
@@ -140,13 +146,14 @@ static void describeLink(CommandLine &Compile,
                                              : "-linktune-one-job"});
 }
 
-/// Runs a compile that goes through the ThinLTO back end, with \p Plugins
-/// there. Linktune's is the last. Returns whether Clang succeeded.
+/// Runs a compile that uses the ThinLTO back end, with the hook preloaded to
+/// add \p Plugins. The last of them must be Linktune's. Returns whether Clang
+/// succeeded.
 static Expected<bool> executeHooked(const CommandLine &Compile,
                                     ArrayRef<std::string> Plugins,
                                     const ScratchFolder &Folder) {
-  // LD_PRELOAD cannot hold a path with a space or a colon, so Clang inherits
-  // the open file.
+  // LD_PRELOAD cannot hold a path with a space or a colon. So Clang inherits a
+  // descriptor for the hook, and loads it through /proc/self/fd.
   std::string Hook =
       (StringRef(Plugins.back()).rsplit('.').first + "-backend.so").str();
   int Descriptor = open(Hook.c_str(), O_RDONLY);
@@ -173,17 +180,19 @@ static Expected<bool> executeHooked(const CommandLine &Compile,
   return true;
 }
 
-/// Makes the job write to \p Staged, and returns the output that it had.
+/// Makes the job write to \p Staged, and returns the path of its real output.
 static Expected<std::string> redirectOutput(Job &J, const std::string &Staged) {
   std::string *Last = J.Compile.valueAfter("-o");
   for (CommandLine &Command : J.Later)
     if (std::string *Output = Command.valueAfter("-o"))
       Last = Output;
-  // By default Clang names the output for a.o a.o.
+  // Without -o, Clang's output for the input a.o is also a.o, and would
+  // overwrite it.
   if (!Last || sys::fs::equivalent(*Last, inputOf(J.Compile)))
     return createStringError("give -o FILE, for the object to write");
   std::string Output = std::exchange(*Last, Staged);
-  // With a separate assembler, objcopy splits the DWARF from its object.
+  // With a separate assembler, objcopy commands split the DWARF out of the
+  // object. They name the object without -o.
   for (CommandLine &Command : J.Later)
     if (!Command.valueAfter("-o"))
       std::replace(Command.Words.begin(), Command.Words.end(), Output, Staged);

@@ -49,7 +49,8 @@ static Error join(Module &M, BitcodeModule &Second) {
   Expected<std::unique_ptr<Module>> Part = Second.parseModule(M.getContext());
   if (!Part)
     return Part.takeError();
-  // If a link did see the object, its --lto-obj-path has these too.
+  // Make the definitions weak. If a link did see the object, the file from its
+  // --lto-obj-path defines them too.
   for (GlobalValue &Value : (*Part)->global_values())
     if (Value.hasExternalLinkage() && !Value.isDeclaration())
       Value.setLinkage(GlobalValue::WeakODRLinkage);

@@ -1,7 +1,8 @@
 //===- Arguments.h - The command line of cargo linktune ---------*- C++ -*-===//
 //
-// Whatever is not Linktune's goes to Cargo as it was given, which LLVM's option
-// parser could not do.
+// Separates Linktune's options from Cargo's. Any option that is not Linktune's
+// must go to Cargo exactly as it was given. LLVM's option parser cannot do
+// that, so it is not used.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,8 +17,9 @@ namespace linktune::cargo {
 
 using Words = std::vector<std::string>;
 
-/// The values of the option \p Name, whether each follows an '=' or is the next
-/// word. With a name such as -C, it may also follow at once.
+/// Returns the values of the option \p Name in \p All, whether they are written
+/// as `--name=value` or `--name value`. For a short name such as -C, `-Cvalue`
+/// is accepted too.
 std::vector<llvm::StringRef> valuesOf(llvm::ArrayRef<std::string> All,
                                       llvm::StringRef Name);
 
@@ -25,11 +27,11 @@ struct Arguments {
   static llvm::Expected<Arguments> parse(llvm::ArrayRef<const char *> Given);
   static void printHelp();
 
-  /// Such as "build".
+  /// The subcommand, such as "build".
   std::string Verb;
-  /// Linktune's options, by name with the dashes.
+  /// The values of Linktune's own options. The keys include the dashes.
   llvm::StringMap<std::string> Own;
-  /// Cargo's options. They always choose one of Cargo's profiles.
+  /// Cargo's options. --release is added if they select no Cargo profile.
   Words ForCargo;
   /// The words after `--`.
   Words ForProgram;
@@ -37,7 +39,7 @@ struct Arguments {
   std::string TargetFolder;
   bool WantsHelp = false;
 
-  /// Those of ForCargo that say where the project and its settings are.
+  /// The options in ForCargo that say where the project and its settings are.
   Words locating() const;
 };
 

@@ -27,10 +27,11 @@ Build::Build(const Project &P, const Arguments &Args, std::string Folder)
     : P(P), Args(Args), Folder(std::move(Folder)) {
   Given.Target = P.Target;
   Given.Wrapper = sys::Process::GetEnv("RUSTC_WRAPPER").value_or("");
-  // A test that runs `cargo linktune` has this command's own.
+  // If this command was started by another `cargo linktune`, as from a test,
+  // the wrapper is Linktune's and not the user's.
   if (sys::path::filename(Given.Wrapper).starts_with("linktune-"))
     Given.Wrapper.clear();
-  // A trial knows a program by it.
+  // `cargo linktune try` recognises the built programs by their build IDs.
   Given.LinkFlags = asRustLinkFlags({"-Wl,--build-id"});
 }
 
@@ -54,7 +55,7 @@ Expected<Build> Build::withLinktune(const Project &P, const Arguments &Args) {
   O.UsesLinktune = true;
   append_range(O.CompileFlags, RustCompileFlags);
   append_range(O.LinkFlags, *Linker);
-  // Older versions do not know the flag.
+  // rustc before 1.86 does not know this lint.
   if (VersionTuple Release;
       Release.tryParse(StringRef(P.Release).split('-').first) ||
       Release >= VersionTuple(1, 86))
@@ -62,8 +63,8 @@ Expected<Build> Build::withLinktune(const Project &P, const Arguments &Args) {
   if (P.Target != P.Host) {
     append_range(O.LinkFlags, asRustLinkFlags({"--target=" + P.Target}));
   } else {
-    // The link warns unless the target is spelled as rustc spells it. Build
-    // scripts also link small programs, to find out what works.
+    // Spell the target as rustc does, or the link warns about the mismatch.
+    // Give the link flags too, because build scripts link small test programs.
     O.C = {*Clang,
            "--target=" + P.Target,
            "--start-no-unused-arguments",
@@ -73,7 +74,8 @@ Expected<Build> Build::withLinktune(const Project &P, const Arguments &Args) {
     O.CXX = O.C;
     O.CXX.emplace_back("--driver-mode=g++");
   }
-  // It has the plugin's build ID.
+  // The link flags hold the plugin's build ID, so this digest changes whenever
+  // the plugin does.
   if (Error E = digestOfFile(Files->linkConfig()).moveInto(B.ToolDigest))
     return E;
   return B;
@@ -97,7 +99,8 @@ Expected<Build> Build::optimised(const Project &P, const Arguments &Args,
   B->Given.OwnProfiles = OwnProfiles;
   for (const std::string &Path :
        concat<const std::string>(ArrayRef(B->Given.Profile), OwnProfiles)) {
-    // Otherwise a bad one is found only after all is compiled.
+    // Check the profile here, or a bad one would be found only after everything
+    // has been compiled.
     if (Error E = SampleProfile::read(Path).takeError())
       return E;
     Expected<std::string> Digest = digestOfFile(Path);
@@ -106,8 +109,9 @@ Expected<Build> Build::optimised(const Project &P, const Arguments &Args,
     B->LinkDigest += Path + *Digest;
   }
   Words Flags = trial::Choices{Chosen.Budget, ""}.linkFlags();
-  // rustc puts its flags after the C library, whose malloc would then prevail.
-  // Those of a configuration file come first.
+  // The allocator must come before the C library, or that library's malloc is
+  // used. rustc puts link arguments after it, but Clang puts the flags of a
+  // configuration file first.
   if (!Chosen.Allocator.empty()) {
     std::string Path = P.ownFolder() + "/tools/" + Chosen.Allocator + ".cfg";
     if (Error E = writeScript(Path, allocatorFlag(Chosen.Allocator)))
@@ -120,7 +124,8 @@ Expected<Build> Build::optimised(const Project &P, const Arguments &Args,
 
 Words Build::command(StringRef Verb) const {
   Words Command = {P.Cargo, Verb.str(), "--target-dir", Folder};
-  // With a target named, Cargo builds apart all that runs during the build.
+  // When a target is named, Cargo compiles build scripts and macros separately,
+  // without --target. The wrapper relies on that to leave them alone.
   if (valuesOf(Args.ForCargo, "--target").empty())
     Command.push_back("--target=" + P.Target);
   append_range(Command, Args.ForCargo);
@@ -130,7 +135,8 @@ Words Build::command(StringRef Verb) const {
 Expected<Words> Build::settings() const {
   Expected<Words> Settings =
       Given.publish(P.ownFolder() + "/tools", ToolDigest, LinkDigest);
-  // In a folder that it shares with other builds, Cargo would reuse their work.
+  // Override the user's build-dir. In a folder shared with ordinary builds,
+  // Cargo would reuse their results.
   if (Settings)
     Settings->push_back("CARGO_BUILD_BUILD_DIR=" + Folder);
   return Settings;
@@ -140,7 +146,8 @@ Error Build::saveRemarks(StringRef Remarks) {
   Given.Remarks = Remarks;
   if (std::error_code EC = sys::fs::create_directories(Remarks))
     return createFileError(Remarks, EC);
-  // If the folder was removed, the links must fill it again.
+  // Add the folder's creation time to the digest. If the folder was removed,
+  // the programs are then linked again, which writes the remarks again.
   LinkDigest += itostr(trial::birthTime(Remarks).time_since_epoch().count());
   return Error::success();
 }
@@ -168,7 +175,8 @@ std::vector<Artifact> Build::readListing(StringRef Text) const {
                     Message->getString("manifest_path").value_or("")));
     if (std::optional<StringRef> Path = Message->getString("executable"))
       Made.push_back({Name, Path->str(), /*IsProgram=*/true, Profile});
-    // Those of dependencies stay in Cargo's own folder.
+    // Take the project's shared libraries, but not those of its dependencies,
+    // which stay in deps/.
     for (const json::Value &File : *Files)
       if (StringRef Path = File.getAsString().value_or("");
           is_contained(*Kinds, json::Value("cdylib")) &&

@@ -1,4 +1,9 @@
 //===- Build.h - One run of Cargo -------------------------------*- C++ -*-===//
+//
+// A Build holds the command line and the environment for one run of Cargo, and
+// reads from Cargo's JSON messages which files that run linked.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_CARGO_BUILD_H
 #define LINKTUNE_TOOLS_CARGO_BUILD_H
@@ -13,35 +18,36 @@ namespace linktune::cargo {
 struct Artifact {
   std::string Name, Path;
   bool IsProgram;
-  /// Empty if it was linked without one.
+  /// The path of the profile that it was linked with, or empty.
   std::string Profile;
 };
 
 class Build {
 public:
-  /// As Cargo would build by itself, in a folder of its own.
+  /// A build without Linktune, in a separate target folder.
   static Build baseline(const Project &P, const Arguments &Args);
-  /// With Linktune's flags, no profile, and all the debug information.
+  /// A build with Linktune's flags and no profile, which is not stripped.
   static llvm::Expected<Build> forRecording(const Project &P,
                                             const Arguments &Args);
-  /// The profiles are as in Orders.
+  /// A build with a profile. See Orders for \p Profile and \p OwnProfiles.
   static llvm::Expected<Build>
   optimised(const Project &P, const Arguments &Args, llvm::StringRef Profile,
             const trial::Choices &Chosen, const Words &OwnProfiles = {});
 
-  /// Has `cargo run` put these words before the program.
+  /// Makes `cargo run` start the program under the command \p Recorder.
   void runUnder(Words Recorder) { Given.Recorder = std::move(Recorder); }
   llvm::Error saveRemarks(llvm::StringRef Remarks);
 
-  /// The command line of one of Cargo's commands, and the variables for it.
+  /// The command line for a Cargo subcommand, and the environment variables
+  /// that it must be run with.
   Words command(llvm::StringRef Verb) const;
   llvm::Expected<Words> settings() const;
 
-  /// The command line of a build that lists what it made on its output, and the
-  /// reader of that list.
+  /// The command line of a build that prints what it made as JSON, and the
+  /// function that parses that output.
   Words listingCommand() const;
   std::vector<Artifact> readListing(llvm::StringRef Text) const;
-  /// Runs that, with Cargo's messages shown.
+  /// Runs listingCommand(), and lets the user see Cargo's messages.
   llvm::Expected<std::vector<Artifact>> run() const;
 
 private:
@@ -55,10 +61,11 @@ private:
   Orders Given;
 };
 
-/// Fails with a message that lists the choices, unless there is just one.
+/// Returns the only program in \p Made, or else its only artifact. Otherwise it
+/// fails, with a message that lists the choices.
 llvm::Expected<Artifact> onlyOne(llvm::ArrayRef<Artifact> Made);
 
-/// \p Path from the current folder, if it is below that.
+/// Returns \p Path relative to the current folder, if it is inside that folder.
 std::string displayPath(llvm::StringRef Path);
 
 } // namespace linktune::cargo

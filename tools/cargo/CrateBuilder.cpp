@@ -26,7 +26,8 @@ CrateBuilder::CrateBuilder(Workspace &W, Runner &Run, StringRef Clang,
                            std::vector<Artifact> Baseline, StringRef NewProfile)
     : Builder(W, Run, Clang), P(P), Args(Args), Baseline(std::move(Baseline)),
       NewProfile(NewProfile) {
-  // The usual name may be a link to where the user's own programs are.
+  // Do not copy Cargo's output. Leave out ./target too, as it may be a symbolic
+  // link through which the trial would overwrite the user's own programs.
   W.Omitted = {P.TargetFolder, W.Project + "/target"};
   Words Folders;
   for (const Artifact &Made : this->Baseline)

@@ -1,8 +1,9 @@
 //===- CrateBuilder.h - Makes a trial's builds with Cargo -------*- C++ -*-===//
 //
-// Cargo builds in the project itself, where it can keep what it has compiled.
-// Only the programs go into the trial's copy, at the paths that `cargo build`
-// would give them there.
+// The Builder for `cargo linktune try`. Cargo builds in the real project, so
+// that it can reuse what it has compiled before. Only the programs are put in
+// the trial's copy of the project, at the paths where `cargo build` would put
+// them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,13 +16,14 @@ namespace linktune::cargo {
 
 class CrateBuilder : public trial::Builder {
 public:
-  /// \p Baseline is built already. \p NewProfile is where the project should
-  /// keep the trial's profile, and is empty if it is there.
+  /// \p Baseline has been built already. \p NewProfile is the path at which the
+  /// user should install the trial's profile. It is empty if the trial uses the
+  /// project's own profile.
   CrateBuilder(trial::Workspace &W, trial::Runner &Run, llvm::StringRef Clang,
                const Project &P, const Arguments &Args,
                std::vector<Artifact> Baseline, llvm::StringRef NewProfile);
 
-  /// Where a test finds \p Made, from the top of the copy.
+  /// The path at which a test finds \p Made, relative to the top of the copy.
   static std::string placeOf(const Project &P, const Artifact &Made);
 
   llvm::Error buildBaseline() override;

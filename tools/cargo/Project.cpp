@@ -21,7 +21,7 @@ static Words commandLine(const Project &P, const Arguments &Args, Words Own) {
   return Own;
 }
 
-/// The object that Cargo prints.
+/// Runs a Cargo command, and returns the JSON object that it prints.
 static Expected<json::Object> ask(const Words &Command) {
   Expected<Capture> Answer = captureProgram(Command, Errors::Shown);
   if (!Answer)
@@ -92,7 +92,8 @@ static Error findFolders(Project &P, const Arguments &Args) {
   return errorCodeToError(EC);
 }
 
-/// The words of all the calls of rustc that Cargo makes before it builds.
+/// Returns the command lines, joined together, of the rustc queries that Cargo
+/// makes before a build. The first word is the compiler.
 static Expected<Words> overhear(const Project &P, const Arguments &Args) {
   ScratchFolder Folder;
   if (Error E = Folder.create())
@@ -100,7 +101,8 @@ static Expected<Words> overhear(const Project &P, const Arguments &Args) {
   std::string Spy = Folder.file("rustc");
   if (Error E = writeScript(Spy, R"(printf '%s\n' "$@" >>"$0.log"; exec "$@")"))
     return E;
-  // This changes nothing. It asks before it fails for want of a dependency.
+  // `cargo tree --frozen` changes nothing. It may fail if a dependency has not
+  // been downloaded, but by then it has queried rustc.
   Expected<Capture> Ignored = captureProgram(
       commandLine(P, Args, {"tree", "--frozen", "--depth=0"}), Errors::Hidden,
       {"RUSTC_WRAPPER=" + Spy,

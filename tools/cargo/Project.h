@@ -1,9 +1,13 @@
 //===- Project.h - What Cargo says of a project -----------------*- C++ -*-===//
 //
-// Cargo's settings are spread over files and variables, and stable Cargo cannot
-// print them. But before any build it asks the compiler about each target, and
-// those questions go through $RUSTC_WRAPPER. They show which rustc it would
-// run, and for which target.
+// Finds a project's folders, its rustc and its target.
+//
+// The folders come from `cargo metadata`. The compiler and the target are
+// harder, because Cargo's settings are spread over files and environment
+// variables, and stable Cargo cannot print them. But before any build, Cargo
+// queries rustc about each target, and runs those queries through
+// $RUSTC_WRAPPER. So Linktune runs `cargo tree` with a wrapper that logs its
+// arguments, and reads the compiler and the target from the log.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,16 +21,16 @@ namespace linktune::cargo {
 struct Project {
   static llvm::Expected<Project> find(const Arguments &Args);
 
-  /// The program, which is the one that ran this if it was run by Cargo.
+  /// The cargo executable. If Cargo started this command, it is that Cargo.
   std::string Cargo;
   /// The folders of the package's Cargo.toml, and of the workspace's.
   std::string Folder, Workspace;
-  /// Those of all the workspace's packages.
+  /// The folders of all the workspace's packages.
   Words Members;
-  /// Cargo's own folder for what it builds.
+  /// Cargo's target folder.
   std::string TargetFolder;
 
-  /// As `rustc -vV` has them.
+  /// The compiler's version, host and LLVM version, from `rustc -vV`.
   std::string Release, Host;
   unsigned LLVMMajor = 0;
   std::string Target;

@@ -50,7 +50,8 @@ static std::string digestOf(const Words &Flags, StringRef More) {
 
 Expected<Words> Orders::publish(StringRef Folder, StringRef ToolDigest,
                                 StringRef LinkDigest) const {
-  // The cc crate compiles again when its compiler's name changes.
+  // Put a digest in the scripts' names, because the cc crate recompiles when
+  // its compiler's name changes.
   std::string Self = Installation::command(),
               Tag =
                   digestOf({Self, variable("CC"), variable("CXX")}, ToolDigest);
@@ -77,8 +78,8 @@ Expected<Words> Orders::publish(StringRef Folder, StringRef ToolDigest,
                    {"c++", CXX},
                    {"recorder", Recorder},
                    {"wrapper", Wrapper}});
-  // Cargo and the cc crate split a tool's name at spaces, so those are found on
-  // PATH.
+  // Cargo splits the runner's path at spaces, and the cc crate does the same to
+  // a compiler's. So those scripts are given by name, and found on PATH.
   Words Settings = {
       OrdersName + ("=" + Text),
       CompileKey +
@@ -89,7 +90,8 @@ Expected<Words> Orders::publish(StringRef Folder, StringRef ToolDigest,
     Settings.push_back("CARGO_TARGET_" +
                        StringRef(underscored(Target)).upper() +
                        "_RUNNER=" + Name("run"));
-  // A compiler that is named for the target prevails over these.
+  // The cc crate prefers a variable for the target, such as CC_<target>, so the
+  // user's choice there overrides these.
   for (auto [Variable, Role] :
        {std::pair("HOST_CC", "cc"), std::pair("HOST_CXX", "c++")})
     if (StringRef Own = getenv(Variable);
@@ -143,7 +145,7 @@ private:
 } // namespace
 
 RustcCall::RustcCall(ArrayRef<std::string> Given) {
-  // A long command is in a file, a word to a line.
+  // Cargo puts a long command in an @file, with one argument on each line.
   for (StringRef Word : Given) {
     auto File =
         MemoryBuffer::getFile(Word.starts_with("@") ? Word.drop_front() : "");
@@ -186,7 +188,7 @@ bool RustcCall::links() const {
          });
 }
 
-/// Whether rustc would take -Clto.
+/// Whether rustc would accept -Clto for this crate.
 bool RustcCall::canMergeCrates() const {
   return !codegen("prefer-dynamic") &&
          all_of(valuesOf(All, "--crate-type"), [](StringRef Type) {
@@ -201,7 +203,8 @@ std::string RustcCall::dependencyFile() const {
       .str();
 }
 
-/// What it asks of LLVM, most of whose work is now the linker's.
+/// Returns the call's LLVM options as linker flags, because the linker runs
+/// most of LLVM's passes in this build.
 Words RustcCall::optionsForLLVM() const {
   SmallVector<StringRef> Options;
   for (StringRef Value : allCodegen("llvm-args"))
@@ -212,7 +215,7 @@ Words RustcCall::optionsForLLVM() const {
     Options.push_back("-vectorize-slp=false");
   Words Flags;
   for (StringRef Option : Options) {
-    // LLD parses each by itself, so a value must be joined to its option.
+    // LLD parses each -mllvm alone, so a value must be joined to its option.
     if (!Option.starts_with("-") && !Flags.empty())
       Flags.back() += "=" + Option.str();
     else
@@ -223,8 +226,8 @@ Words RustcCall::optionsForLLVM() const {
 
 static Error addFlags(const Orders &O, const RustcCall &Call, Words &Command) {
   append_range(Command, O.CompileFlags);
-  // Lower levels have no symbols' names, and a higher one is the user's to
-  // keep.
+  // Set debuginfo to 1, because lower levels have no symbol names for inlined
+  // functions. Keep a higher level if the user asked for it.
   if (O.UsesLinktune &&
       !is_contained({"2", "full"}, Call.codegen("debuginfo").value_or("")) &&
       !is_contained(Command, "-g"))
@@ -239,7 +242,8 @@ static Error addFlags(const Orders &O, const RustcCall &Call, Words &Command) {
     append_range(Command, asRustLinkFlags(
                               {"-fprofile-sample-use=" +
                                O.profileOf(variable("CARGO_MANIFEST_DIR"))}));
-  // The profile is not of a test's harness, and the link would say so.
+  // Hide the linker's messages for a test. The profile was not recorded from
+  // the test harness, and the link would warn about that.
   if (Call.isTest()) {
     erase(Command, RustLinkMessages);
     return Error::success();
@@ -259,6 +263,8 @@ static Error addFlags(const Orders &O, const RustcCall &Call, Words &Command) {
   return Error::success();
 }
 
+/// Lists the variables that hold the digests in the crate's dependency file, so
+/// that Cargo rebuilds the crate when they change.
 static Error listKeys(const RustcCall &Call) {
   std::string Path = Call.dependencyFile();
   std::error_code EC;
@@ -293,7 +299,8 @@ static Words chosenCompiler(StringRef Variable) {
   std::string Setting = variable(Variable);
   SmallVector<StringRef> Parts;
   SplitString(Setting, Parts);
-  // A build script may pass this wrapper on, as to a configure script.
+  // Ignore this wrapper itself, which a build script may have passed on as $CC,
+  // for example to a configure script.
   if (Parts.empty() || sys::path::filename(Parts[0]).starts_with("linktune-"))
     return {};
   return Words(Parts.begin(), Parts.end());
@@ -308,7 +315,8 @@ static Expected<int> runCompiler(const Orders &O, bool IsCXX,
     ErrorOr<std::string> Path = sys::findProgramByName(Command[0]);
     return Command.size() == 1 && Path && sys::fs::equivalent(*Path, Clang[0]);
   };
-  // Build scripts and macros may have C among their own dependencies.
+  // Use Clang only for code that goes into the target. Build scripts and macros
+  // may have C dependencies too, and those have another OUT_DIR.
   bool Replaces =
       !Clang.empty() &&
       StringRef(variable("OUT_DIR")).contains("/linktune/" + O.Target + "/") &&
@@ -338,8 +346,8 @@ static Expected<int> runTool() {
   ArrayRef<const char *> Given = Command::trailingArguments();
   if (Given.empty())
     return createStringError("cargo-tool is only for 'cargo linktune' to run");
-  // Without orders each tool is left as it is, as for a program that was
-  // recorded and runs Cargo itself.
+  // With no settings, each tool runs unchanged. That happens when a program
+  // that is being recorded runs Cargo itself.
   Orders O = readOrders().value_or(Orders());
   StringRef Role = Given[0];
   Words Rest(Given.begin() + 1, Given.end());

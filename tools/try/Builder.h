@@ -1,4 +1,9 @@
 //===- Builder.h - Makes the builds of a trial ------------------*- C++ -*-===//
+//
+// The interface between a trial and the project's build system. ProjectBuilder
+// implements it for `linktune try`, and CrateBuilder for `cargo linktune try`.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_TRY_BUILDER_H
 #define LINKTUNE_TOOLS_TRY_BUILDER_H
@@ -9,26 +14,27 @@ namespace linktune::trial {
 
 class Results;
 
-/// What --tune may change.
+/// The link settings that --tune may change.
 struct Choices {
+  /// The inlining budget in percent, or nothing for the default.
   std::optional<unsigned> Budget;
-  /// Empty for the C library's.
+  /// Empty for the C library's allocator.
   std::string Allocator;
 
   std::vector<std::string> linkFlags() const;
 };
 
-/// The name of the profile, among a trial's own files and in a project.
+/// The profile's file name, both in a trial's work folder and in a project.
 inline constexpr char ProfileName[] = "linktune.prof";
 
 /// What one build has left in the copy of the project.
 struct Products {
   FileTime Began, Ended;
-  /// Those of all that it linked.
+  /// The build IDs of all the files that it linked.
   llvm::StringSet<> BuildIDs;
-  /// Where the linker wrote each, by build ID.
+  /// The path at which the linker wrote each of those files, by build ID.
   llvm::StringMap<std::string> Outputs;
-  /// Ends the message for a test that runs none of them.
+  /// Advice that is added to the error if the test runs none of those files.
   llvm::StringRef HowToRun;
 };
 
@@ -39,30 +45,29 @@ public:
       : W(W), Run(Run), Clang(Clang) {}
   virtual ~Builder() = default;
 
-  /// Each of these replaces the copy of the project.
+  /// Each of these two starts from a fresh copy of the project.
   virtual llvm::Error buildBaseline() = 0;
   virtual llvm::Error buildForRecording() = 0;
   virtual const Products &latest() const = 0;
 
-  /// Takes the programs that the test runs, once the baseline is built. It may
-  /// warn of what would keep Linktune from much of them.
+  /// Notes which programs the test runs, once the baseline is built. A subclass
+  /// may warn here if Linktune cannot optimise much of their code.
   virtual void choose(const Variant &Baseline, Progress &) {
     for (const Variant::Program &P : Baseline.Programs)
       Tested.push_back(P.Path);
   }
 
-  /// Makes those programs with the profile, and saves the remarks of their
-  /// links.
+  /// Builds those programs with the profile, and saves their links' remarks.
   virtual llvm::Expected<Variant> optimise(const Choices &Chosen,
                                            llvm::StringRef Log) = 0;
-  /// Whether that takes more than their links.
+  /// Whether optimise() must run the whole build, and not only the links.
   virtual bool mustRebuild() const { return false; }
 
   virtual bool makesSharedLibrary() const = 0;
   /// Whether a link would find this shared library.
   llvm::Expected<bool> findsLibrary(llvm::StringRef Name);
 
-  /// Tells the user how to make such a build for good.
+  /// Adds to \p Out the commands that make the optimised build permanent.
   virtual llvm::Error explain(Results &Out, const Choices &Chosen) const = 0;
 
   /// The path of the driver that links.

@@ -84,7 +84,7 @@ std::vector<std::string> CompilerCall::inputs() const {
   return Paths;
 }
 
-/// A note is a list of strings that each end in a zero byte.
+/// Saves the record of \p Call in a new file, as null-terminated strings.
 static Error writeNote(const Workspace &W, const CompilerCall &Call) {
   int FD;
   SmallString<128> Path;
@@ -157,7 +157,8 @@ static Expected<CompilerCall> describeCall(ArrayRef<const char *> Words) {
   return Call;
 }
 
-/// The copy protects only the project's folder, and only from relative paths.
+/// Fails if the compiler would write to one of the user's real folders. Working
+/// in a copy protects only the project's folder, and only from relative paths.
 static Error checkOutput(const Workspace &W, StringRef Output) {
   SmallString<128> Real;
   if (fs::real_path(sys::path::parent_path(Output), Real) ||
@@ -168,7 +169,7 @@ static Error checkOutput(const Workspace &W, StringRef Output) {
         "the build names '" + Output +
         "' by an absolute path, so it would write in the project and not in "
         "the trial's copy; configure the build as part of --build");
-  // Temporary files are no one's to keep, and nor is a folder that is new.
+  // Allow temporary folders, and folders that were created during the trial.
   SmallString<128> Temporary;
   sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Temporary);
   if (is_contained({"/dev", "/tmp", "/var/tmp"}, Real) ||
@@ -212,7 +213,7 @@ static std::vector<std::string> unstripped(ArrayRef<const char *> Words) {
   return Kept;
 }
 
-/// What a link needs beyond the configuration file.
+/// Adds the flags that a link needs beyond those in the configuration file.
 static Error addLinkFlags(const CompilerCall &Call, Purpose For,
                           StringRef Remarks, Installation::Flags &Flags) {
   Flags.emplace_back("-Wl,--build-id");
@@ -221,7 +222,8 @@ static Error addLinkFlags(const CompilerCall &Call, Purpose For,
   if (For == Purpose::Baseline && any_of(Call.arguments(), [](StringRef Word) {
         return Word.contains("-linktune-");
       })) {
-    // The project sets an option of Linktune's, which LLD must know to accept.
+    // The project passes a -linktune- option, which LLD would reject as
+    // unknown. Load the plugin only to register its options.
     Expected<Installation> Files = Installation::find();
     if (!Files)
       return Files.takeError();
@@ -262,8 +264,9 @@ static Expected<int> runCompiler() {
           Links ? addLinkFlags(*Call, For, Remarks, Flags) : Error::success())
     return E;
 
-  // Static functions are named after their sources' paths. With the project's
-  // own, the profile fits the project's own builds.
+  // The unique names of static functions depend on their source files' paths.
+  // Map the copy's paths to the project's, so that the profile also fits builds
+  // in the real project.
   std::vector<std::string> Words = {Clang, "--start-no-unused-arguments",
                                     "-fmacro-prefix-map=" + W.root() + "/=/",
                                     "--end-no-unused-arguments"};

@@ -1,9 +1,15 @@
 //===- Compiler.h - The $CC and $CXX of a trial -----------------*- C++ -*-===//
 //
-// Each is a script that runs `linktune try-cc`. That runs Clang with the
-// trial's configuration file, and keeps a note of the call. From the notes, a
-// trial knows whether the build obeyed $CC, which programs it made, and how to
-// link one of them again.
+// A trial must add flags to a build that it knows nothing about, and learn what
+// that build did. So it sets $CC and $CXX to scripts that run `linktune
+// try-cc`. That command runs Clang with the trial's configuration file, and
+// saves a record of the call in a file. For example, from
+//
+//   $CC main.o util.o -o app
+//
+// it saves the arguments, the current folder, the environment, and the build ID
+// of app. From these records, the trial knows whether the build used $CC, which
+// programs it made, and how to link one of them again.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,15 +27,16 @@ struct Compilers {
 
 enum class Purpose { Baseline, Recording, Optimised };
 
-/// Writes two scripts in \p Folder, which run Clang with a configuration file
-/// there that holds \p Flags. A trial builds with these, and leaves them for
-/// the project to keep. They are scripts because $CC must be one word: some
-/// builds quote it, and CMake garbles quotes within it.
+/// Writes two scripts in \p Folder that run Clang with \p Flags, which go in a
+/// configuration file beside them. A trial builds with these scripts, and also
+/// leaves a pair for the project to keep. They are scripts because $CC must be
+/// one word: some builds quote it, and CMake garbles quotes within it.
 llvm::Error writeCompilers(llvm::StringRef Folder, const Compilers &Clang,
                            llvm::StringRef Flags);
 std::string compilerName(bool IsCXX);
 
-/// Makes $CC and $CXX run such scripts.
+/// Writes the scripts that $CC and $CXX name. They run `linktune try-cc`, which
+/// in turn runs a pair of scripts from writeCompilers().
 llvm::Error setUpCompilers(const Workspace &W, const Compilers &Clang,
                            Purpose For, llvm::StringRef Flags);
 
@@ -38,7 +45,7 @@ struct CompilerCall {
   /// The call as the build made it, with response files expanded.
   Invocation Command;
   std::string Output;
-  /// Those of the output, if the call was a link.
+  /// The output's build ID and the digest of its contents, if this was a link.
   std::string BuildID, Digest;
   FileTime Ended;
 
@@ -48,15 +55,16 @@ struct CompilerCall {
   bool has(llvm::StringRef Flag) const {
     return llvm::is_contained(arguments(), Flag);
   }
-  /// The files that the arguments name, also by -L and -l, other than the
-  /// output.
+  /// The input files that the arguments name, including static libraries that
+  /// are found through -L and -l.
   std::vector<std::string> inputs() const;
 };
 
-/// The calls since this was last asked, the earliest first.
+/// Returns the calls that were recorded since the last takeCalls(), earliest
+/// first, and deletes their records.
 std::vector<CompilerCall> takeCalls(const Workspace &W);
 
-/// Where the remarks of an optimised link are.
+/// The folder with the remarks of the optimised link that made \p BuildID.
 inline std::string remarksOf(const Workspace &W, llvm::StringRef BuildID) {
   return W.work("remarks/" + BuildID);
 }

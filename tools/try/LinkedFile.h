@@ -9,13 +9,15 @@ namespace linktune::trial {
 
 class LinkedFile {
 public:
-  /// Nothing if \p Path is some other file, or has no build ID.
+  /// Returns nothing unless \p Path is an ELF executable or shared library that
+  /// has a build ID.
   static std::optional<LinkedFile> open(llvm::StringRef Path);
 
   std::string buildID() const;
-  /// Of the whole file, so it changes where the build ID would not.
+  /// A hash of the whole file. Unlike the build ID, it changes if the file is
+  /// stripped or edited after its link.
   std::string digest() const;
-  /// Its code and data, without symbols or debug information.
+  /// The size of its code and data, without symbols or debug information.
   uint64_t loadedBytes() const;
   bool hasLineTables() const;
 
@@ -26,7 +28,7 @@ private:
   Binary File;
 };
 
-/// Empty unless \p Path is a linked file.
+/// Returns the build ID of the linked file at \p Path, or an empty string.
 std::string buildIDAt(llvm::StringRef Path);
 
 } // namespace linktune::trial

@@ -81,7 +81,7 @@ void Meter::notice(pid_t Thread, int Status) {
   long Signal = WSTOPSIG(Status);
   int Event = Status >> 16;
   if (Event == PTRACE_EVENT_STOP && Signal != SIGTRAP) {
-    // The process is being stopped by a signal, and must stay so.
+    // This is a group-stop, as from SIGSTOP, so the process must stay stopped.
     ptrace(PTRACE_LISTEN, Thread, nullptr, nullptr);
     return;
   }

@@ -1,13 +1,20 @@
 //===- Meter.h - The cost of the built programs in a test -------*- C++ -*-===//
 //
-// A test may be a script that starts a server and a client, and only the server
-// was built. The kernel adds up CPU time by parent and not by program, and
-// forgets a process as soon as its parent has waited for it. So the meter
-// follows the test with ptrace, which stops a thread where it starts another,
-// runs a new program, takes a signal or exits, and reads its clock there.
+// Measures the CPU time and peak memory of only the programs that the build
+// made. For example, a test script may start a server and drive it with curl.
+// Only the server was built, so only its time should count.
 //
-// A process counts if it has mapped an executable or a shared library of the
-// build. Those are known by their build IDs, which copying and stripping keep.
+// getrusage() cannot measure that. The kernel adds up CPU time by parent and
+// not by program, and forgets a process as soon as its parent has waited for
+// it. So the meter follows the test with ptrace, and reads each process's CPU
+// clock when the process calls exec or one of its threads exits.
+//
+// A process counts if it has mapped an executable or a shared library from the
+// build. Those files are recognised by their build IDs, which survive copying
+// and stripping.
+//
+// A thread is stopped only when it starts a thread or a process, calls exec,
+// receives a signal or exits. Other system calls run at full speed.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,29 +31,30 @@ namespace linktune::trial {
 
 class Meter {
 public:
-  /// With \p FindsAll, it also looks for more libraries in a process that is
-  /// known to count.
+  /// With \p FindsAll, the meter keeps looking for built libraries in a process
+  /// that is already known to count.
   Meter(const llvm::StringSet<> &BuildIDs, bool FindsAll)
       : BuildIDs(BuildIDs), FindsAll(FindsAll) {}
 
-  /// Follows \p Child, and all that it will start.
+  /// Starts to trace \p Child and all its future descendants.
   llvm::Error attach(pid_t Child);
-  /// Takes what waitpid() said of a thread, and lets it go on.
+  /// Handles a status that waitpid() returned for \p Thread, and resumes it.
   void notice(pid_t Thread, int Status);
-  /// Looks at the processes that are running. One may unload a library before
-  /// it exits, or be killed with no last stop.
+  /// Reads the running processes. This is needed because a process may unload a
+  /// library before it exits, or be killed without a final ptrace stop.
   void poll();
 
   struct File {
     std::string BuildID;
-    /// Those of the processes in which it was the first built file.
+    /// The CPU time of the processes in which this was the first built file to
+    /// be found.
     double Seconds = 0;
   };
   /// The built files that were seen in use, by path.
   std::map<std::string, File> Files;
-  /// That of the largest process.
+  /// The peak resident memory of the largest process that counts.
   double PeakBytes = 0;
-  /// The signal of a fault that ended one of them, or zero.
+  /// The signal with which a process that counts has crashed, or zero.
   int Crash = 0;
 
   /// All files whose code was mapped, built or not.
@@ -56,14 +64,14 @@ public:
     });
   }
   double seconds() const;
-  /// Whether a process that counts is still there.
+  /// Whether any process that counts is still running.
   bool isCounting() const;
 
 private:
   struct Process {
-    /// Null unless the process counts.
+    /// The file that its time is charged to, or null if it does not count.
     File *Account = nullptr;
-    /// Its clock when it was last read, or when it began its present program.
+    /// Its CPU clock when it was last read, or when it last called exec.
     double Clock = 0;
   };
 
@@ -74,7 +82,8 @@ private:
   const llvm::StringSet<> &BuildIDs;
   bool FindsAll;
   llvm::DenseMap<pid_t, Process> Processes;
-  /// Each file that has been seen, by path and inode. Null if it is not built.
+  /// Each file that has been seen, by path and inode. The value is null if the
+  /// file is not from the build.
   std::map<std::pair<std::string, uint64_t>, File *> Known;
 };
 

@@ -11,8 +11,10 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::trial;
 
-/// An output that varies only now and then may do so in the other build first,
-/// but hardly this often and never in twice as many runs of the baseline.
+/// The number of runs that must differ before an output counts as changed. An
+/// output that varies rarely may happen to do so only in the other build. But
+/// it is unlikely to do so this often, and never in the baseline, which runs
+/// twice as many times.
 static constexpr unsigned ConvincingRuns = 4;
 
 void Versions::add(StringRef Text, bool IsSample) {
@@ -25,11 +27,11 @@ void Versions::add(StringRef Text, bool IsSample) {
   V.IsWhole = Text.size() <= MaxTextBytes;
 }
 
-/// An address or a digest is a number too.
+/// Any word with a digit counts as a number, so addresses and hashes do too.
 static bool isNumber(StringRef Word) { return any_of(Word, isDigit); }
 
-/// Splits names, numbers such as -1.5 and 0:03, and single marks. Spaces are
-/// left out, and a line's end is a word.
+/// Splits \p Text into words: names, numbers such as -1.5 and 0:03, and single
+/// punctuation marks. Spaces are dropped, and a newline is a word.
 static std::vector<StringRef> splitWords(StringRef Text) {
   std::vector<StringRef> Words;
   while (!(Text = Text.ltrim(" \t\r")).empty()) {
@@ -66,7 +68,8 @@ static bool isTiming(ArrayRef<StringRef> Words, size_t At) {
          Is(At - 1, Labels) || (Is(At - 1, {":", "="}) && Is(At - 2, Labels));
 }
 
-/// The words of \p Text but for timings, which a faster build must change.
+/// The words of \p Text, with each timing replaced by a placeholder. A faster
+/// build is expected to print other timings.
 static std::vector<StringRef> untimedWords(StringRef Text) {
   std::vector<StringRef> Words = splitWords(Text), Untimed;
   for (auto [At, Word] : enumerate(Words))
@@ -74,7 +77,7 @@ static std::vector<StringRef> untimedWords(StringRef Text) {
   return Untimed;
 }
 
-/// The second word may be empty.
+/// One word, or two adjacent words. For one word, the second is empty.
 using Phrase = std::pair<StringRef, StringRef>;
 using PhraseCounts = MapVector<Phrase, unsigned>;
 
@@ -96,9 +99,11 @@ static auto samplesOf(const Versions &Build) {
                            [](const auto &V) { return V.Samples != 0; });
 }
 
-/// Finds the phrase that the baseline always gives equally often, and that the
-/// most runs of the other build do not. A word that the baseline never gives
-/// counts too, unless it is a number, which may stand for one that varies.
+/// Finds the phrase that has the same count in every run of the baseline, and
+/// another count in the most runs of \p Other. Sets \p A according to the
+/// number of those runs. A word that the baseline never prints also counts as a
+/// difference, unless it is a number, as it may just be a new value of one that
+/// varies.
 static void comparePhrases(const Versions &Baseline, const Versions &Other,
                            Agreement &A) {
   PhraseCounts Stable = countPhrases(*Baseline.Seen.front().second.Text);
@@ -132,7 +137,8 @@ static void comparePhrases(const Versions &Baseline, const Versions &Other,
         Blame(P);
   }
 
-  // Among many phrases, one may have been stable by chance.
+  // With many phrases, one may have been stable in the baseline by chance. So a
+  // large share of the runs must differ.
   A.How = Most >= ConvincingRuns && 3 * Most >= 2 * Runs ? Agreement::Changed
           : Most > 1 && 3 * Most >= Runs                 ? Agreement::Unclear
                                                          : Agreement::Varies;

@@ -20,7 +20,7 @@ void Progress::draw() {
     Line += formatv(", {0:f0} s", Drawn - Began);
   if (!News.empty())
     Line += ": " + News;
-  // A line that wrapped could not be erased.
+  // Turn off line wrapping, because a wrapped line could not be erased.
   if (errs().has_colors())
     errs() << Erase << "\033[?7l" << report::printable(Line) << "\033[?7h";
   else

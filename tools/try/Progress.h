@@ -7,16 +7,16 @@
 
 namespace linktune::trial {
 
-/// On a terminal, a step is one line that keeps changing. Elsewhere its news
-/// goes on lines of their own, a few each minute.
+/// Shows the current step of a trial. On a terminal, each step is one line that
+/// is updated in place. Otherwise a new line is printed a few times a minute.
 class Progress {
 public:
   ~Progress() { finish(); }
 
-  /// Ends the step before.
+  /// Ends the previous step, and starts a new one.
   void begin(const llvm::Twine &Step);
   void setNews(const llvm::Twine &Text) { News = Text.str(); }
-  /// Draws the step again, if it is time to.
+  /// Redraws the step if enough time has passed.
   void tick();
   void finish();
   void warn(const llvm::Twine &Message);

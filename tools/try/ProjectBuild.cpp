@@ -108,7 +108,8 @@ static bool isUnoptimised(const CompilerCall &Call) {
   return false;
 }
 
-/// The names of the objects of machine code that \p Path is, or holds.
+/// Returns \p Path if it is a native object, or the names of its native members
+/// if it is an archive.
 static std::vector<std::string> nativeObjectsIn(StringRef Path) {
   if (kindOf(Path) == file_magic::elf_relocatable)
     return {Path.str()};
@@ -133,7 +134,8 @@ void ProjectBuild::warnOfLimits(const Workspace &W, StringRef BuildID,
     Shown.warn("the build compiles with -O0, where a profile can do nothing; "
                "try its release configuration");
 
-  // Assembly gives machine code even with $CC.
+  // $CC makes a native object from an assembly file, so do not warn about an
+  // object whose name appeared in one of its compiles.
   StringSet<> Ours;
   for (const CompilerCall &Call : Calls)
     if (Call.has("-c"))

@@ -11,7 +11,7 @@ using namespace linktune;
 using namespace linktune::trial;
 
 /// Clang reads a configuration file first, so a project's own -O or -flto
-/// prevails. Its -fuse-ld= would too, but not over --ld-path.
+/// overrides these. Its -fuse-ld= would too, but --ld-path takes precedence.
 static constexpr char CommonFlags[] =
     "-O2 -flto=thin -fuse-ld=lld --ld-path=ld.lld\n";
 
@@ -22,7 +22,8 @@ ProjectBuilder::ProjectBuilder(Workspace &W, Runner &Run,
     : Builder(W, Run, Drivers.C), Drivers(Drivers),
       LinktuneConfig(LinktuneConfig), Line(Line),
       ProjectProfile(ProjectProfile) {
-  // A compiler cache cannot see that the same $CC has other flags now.
+  // Bypass compiler caches. $CC has the same path in every build, so they would
+  // not see that its flags have changed.
   W.Settings = {"CC=" + W.compiler(/*IsCXX=*/false),
                 "CXX=" + W.compiler(/*IsCXX=*/true), "CCACHE_DISABLE=1",
                 "SCCACHE_RECACHE=1"};
@@ -99,7 +100,8 @@ Error ProjectBuilder::buildForRecording() {
       How = Rebuild;
   }
 
-  // The build may have stripped a program after its link.
+  // The build may have stripped a program after its link. Recording needs line
+  // tables, so link such a program again.
   for (const auto &[Path, Link] : Links) {
     if (LinkedFile::open(Path)->hasLineTables() || !canRepeat(Link))
       continue;
@@ -141,8 +143,8 @@ Expected<Variant> ProjectBuilder::optimise(const Choices &Chosen,
     }
     if (How == Relink)
       return E;
-    // The build may have deleted the objects. If it is the link that is at
-    // fault, it will fail again there.
+    // The build may have deleted the objects, so fall back to a full build. If
+    // the link itself is at fault, that build will fail too, and report it.
     consumeError(std::move(E));
     How = Rebuild;
     return optimise(Chosen, Log);

@@ -1,4 +1,12 @@
 //===- ProjectBuilder.h - Builds a project with $CC and $CXX ----*- C++ -*-===//
+//
+// The Builder for `linktune try`. It runs the user's build command twice: for
+// the baseline, and with Linktune's flags for recording. For the optimised
+// programs, it repeats only the link commands that it saw in the second build.
+// If that is not possible, as when the build strips a program or deletes its
+// objects, it runs the whole build again.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_TRY_PROJECTBUILDER_H
 #define LINKTUNE_TOOLS_TRY_PROJECTBUILDER_H
@@ -19,8 +27,8 @@ public:
   llvm::Error buildForRecording() override;
   const Products &latest() const override { return Latest; }
 
-  /// It runs only the programs' links, unless the build has changed their
-  /// inputs or outputs since.
+  /// Runs only the programs' links, unless the build changed the inputs or the
+  /// output of one after linking it.
   llvm::Expected<Variant> optimise(const Choices &Chosen,
                                    llvm::StringRef Log) override;
   bool mustRebuild() const override { return How == Rebuild; }

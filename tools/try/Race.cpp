@@ -9,7 +9,8 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::trial;
 
-/// With fewer, the interval is too often narrow by luck.
+/// The least number of rounds before a narrow interval ends a race. With fewer,
+/// the interval is too often narrow by chance.
 static constexpr size_t LeastRoundsIfPrecise = 10;
 
 static std::string describe(const RaceResult &R) {

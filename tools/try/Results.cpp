@@ -19,7 +19,7 @@ static Error writeText(StringRef Path, StringRef Text) {
   return writeOutput(Path, [&](raw_ostream &OS) { OS << Text; });
 }
 
-/// The page names the project's own files, and not their copies.
+/// Writes a report, with the copy's paths changed to those of the real project.
 static Error writePage(const Workspace &W, const report::Report &R,
                        StringRef Path) {
   std::string Page;
@@ -39,7 +39,8 @@ static std::string describeTime(ArrayRef<report::TimeShare> Time) {
   return Parts.empty() ? "" : listSome(Parts);
 }
 
-/// One profile serves all the programs, so it rightly fits each only in part.
+/// Warns if the profile is unrelated to every program, or is thin. A partial
+/// fit is expected, because all the programs share one profile.
 void Results::judgeProfile() {
   auto Has = [](StringRef Verdict) {
     return [=](const ProgramReport &R) { return R.Verdict == Verdict; };
@@ -97,7 +98,8 @@ Error Results::writeProfile() {
   return writeText(S.Profile, (*File)->getBuffer());
 }
 
-/// A build folder that the project has already would keep its old compiler.
+/// Adds commands that delete the project's existing CMake or Meson
+/// configuration, which would otherwise keep its old compiler.
 void Results::forgetOldBuilds(const Products &Built) {
   for (StringRef Path : W.filesWritten(Built.Began, Built.Ended)) {
     if (!sys::fs::exists(Path.drop_front(W.root().size())))
@@ -122,7 +124,8 @@ Error Results::writeConfiguration(const Compilers &Clang, StringRef Flags,
     S.Commands.push_back(("#   " + Line).str());
   if (!sys::fs::equivalent(Folder, W.Project))
     S.Commands.push_back("cp -r " + shellWord(path(KeptFolder)) + " .");
-  // Builds split $CC at spaces, but find it on PATH.
+  // Builds split $CC at spaces. So if the project's path needs quoting, put the
+  // scripts' folder on PATH, and give only their names.
   S.Commands.push_back(formatv(shellWord(W.Project) == W.Project
                                    ? "export CC={0}/{1} CXX={0}/{2}"
                                    : "export PATH=\"{0}:$PATH\" CC={1} CXX={2}",

@@ -8,25 +8,30 @@
 
 namespace linktune::trial {
 
-/// Writes in one folder what outlasts the trial, and notes it in a summary.
+/// Writes the files that remain after a trial into one folder, and adds their
+/// paths and the commands that use them to a Summary.
 class Results {
 public:
   Results(const Workspace &W, llvm::StringRef Folder, Summary &S)
       : W(W), Folder(Folder), S(S) {}
 
-  /// A page for each program of \p Optimised that the profile reached.
+  /// Writes an HTML report for each program of \p Optimised to which the
+  /// profile was applied.
   llvm::Error writeReports(const Variant &Optimised);
   llvm::Error writeProfile();
-  /// \p Flags, and the lines that run \p BuildLine with them.
+  /// Writes compiler scripts that add \p Flags, and adds the commands that run
+  /// \p BuildLine with them.
   llvm::Error writeConfiguration(const Compilers &Clang, llvm::StringRef Flags,
                                  const Products &Built,
                                  llvm::StringRef BuildLine);
-  /// Those lines for a project that has the flags, and reads \p Profile.
+  /// Adds the commands for a project that already has Linktune's flags, and
+  /// that reads its profile from \p Profile.
   void explainProfile(llvm::StringRef Profile);
-  /// The line that copies the trial's profile to \p Path.
+  /// Adds the command that copies the trial's profile to \p Path.
   void addInstallation(llvm::StringRef Path);
   void addLine(llvm::StringRef Line) { S.Commands.emplace_back(Line); }
-  /// Both builds' texts of an output that differs. Says where they are.
+  /// Saves both builds' texts of an output that differs. Returns a diff command
+  /// that compares them.
   llvm::Expected<std::string> writeDifference(const Agreement &A);
 
 private:
@@ -36,7 +41,7 @@ private:
     return (Folder + "/" + Name).str();
   }
 
-  /// The folder of all that a project needs to keep.
+  /// The folder that holds everything that the project needs to keep.
   static constexpr llvm::StringLiteral KeptFolder = "linktune-pgo";
 
   const Workspace &W;

@@ -15,7 +15,7 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::trial;
 
-/// The seconds between looks at a running command.
+/// The seconds between polls of a running command.
 static constexpr double PollInterval = 0.02;
 /// The seconds that a process has to end by itself, and again after SIGTERM.
 static constexpr double Grace = 1;
@@ -78,7 +78,7 @@ Expected<pid_t> Runner::start(const Invocation &Command, Meter *M) {
     dup2(*Input, STDIN_FILENO);
     dup2(*Output, STDOUT_FILENO);
     dup2(*Errors, STDERR_FILENO);
-    // The pipe closes when the parent has attached the meter.
+    // Wait until the parent has attached the meter, and closed the pipe.
     close(*Hold);
     if (char Byte; !read(*Gate, &Byte, 1) && !chdir(Command.Folder.c_str()))
       execve(Words[0], Words.data(), Environment.data());
@@ -103,7 +103,8 @@ void Runner::wait(double Seconds, Meter *M, function_ref<bool()> IsDone) {
     if (IsDone() || Seconds <= 0)
       return;
     if (now() >= NextPoll) {
-      // Counting polls leaves out any time for which the trial was suspended.
+      // Count polls and not elapsed time, so that a command does not time out
+      // because the trial was suspended.
       Seconds -= PollInterval;
       if (M)
         M->poll();
@@ -131,7 +132,8 @@ void Runner::stopLeftovers(Meter *M) {
   // A script may tell its server to stop, and not wait for that.
   if (M && RootStatus)
     wait(Grace, M, [&] { return !M->isCounting(); });
-  // One that survives SIGKILL is another user's, or stuck in the kernel.
+  // Give up in the end. A process that survives SIGKILL belongs to another
+  // user, or is stuck in the kernel.
   for (int Signal : {SIGTERM, SIGKILL, SIGKILL, SIGKILL}) {
     for (ThreadInfo T : findThreads(Left()))
       if (T.Id == T.Process)
@@ -167,7 +169,8 @@ Error trial::errorWithLog(const Twine &Cause, StringRef Log) {
   auto Quote = [&](StringRef Line) {
     Message += "\n  | " + report::printable(Line.take_front(MaxColumns));
   };
-  // A parallel build goes on for a while after its first error.
+  // A parallel build goes on for a while after its first error, so quote that
+  // error too if it is not among the last lines.
   auto *First = find_if(All, [](StringRef L) { return L.contains("error: "); });
   if (First < Last.begin()) {
     Quote(*First);

@@ -1,9 +1,12 @@
 //===- Runner.h - Runs the commands of a trial ------------------*- C++ -*-===//
 //
-// Each command gets a session of its own and no input, so that a script may
-// signal its whole process group. Whatever it leaves running is then stopped: a
-// server would hold its port against the next run, and a daemon of the build
-// would keep the wrong compiler flags.
+// Each command runs in a session of its own, so that a script can signal its
+// whole process group without hitting the trial. Its input is /dev/null.
+//
+// When a command ends, any process that it left running is stopped. Otherwise a
+// server would still hold its port in the next run, and a build daemon would
+// keep the previous build's compiler flags. The trial is a subreaper, so such
+// processes become its children, where it can find them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,8 +28,10 @@ struct Invocation {
   std::vector<std::string> Words;
   std::string Folder;
   std::vector<std::string> Environment;
-  /// The files for its two streams. Without the second, both go to the first.
+  /// The files for standard output and standard error. If Errors is empty, both
+  /// go to Output.
   std::string Output, Errors = "";
+  /// The time limit.
   double Seconds = HUGE_VAL;
 };
 
@@ -41,7 +46,8 @@ struct Exit {
   std::string describe() const;
 };
 
-/// While one exists, Ctrl-C and the like wait until it takes them.
+/// Creating a Runner blocks SIGINT and similar signals. It checks for them in
+/// run() and pulse(), so that the trial can clean up before it exits.
 class Runner {
 public:
   explicit Runner(Progress &Shown);
@@ -49,7 +55,8 @@ public:
   /// It fails only if it cannot start the command, or is interrupted.
   llvm::Expected<Exit> run(const Invocation &Command, Meter *M = nullptr);
 
-  /// For long work that runs no command. It fails once interrupted.
+  /// Updates the progress line, and fails if the trial has been interrupted.
+  /// Call it regularly during long work that runs no command.
   llvm::Error pulse();
   /// The signal that interrupted the trial, or zero.
   int Interruption = 0;
@@ -62,13 +69,15 @@ private:
 
   Progress &Shown;
   sigset_t Stops, Awaited;
-  /// Children that this process had before it ran Linktune, as for `>(tee)`.
+  /// Children that this process had before it executed Linktune, such as the
+  /// one that a shell starts for `>(tee)`. They must not be stopped.
   std::vector<pid_t> Inherited;
   pid_t Root = 0;
   std::optional<int> RootStatus;
 };
 
-/// An error of \p Cause, with the last lines of the file \p Log and its path.
+/// Returns an error that gives \p Cause, the last lines of the file \p Log, and
+/// that file's path.
 llvm::Error errorWithLog(const llvm::Twine &Cause, llvm::StringRef Log);
 
 } // namespace linktune::trial

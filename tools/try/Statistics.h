@@ -1,13 +1,24 @@
 //===- Statistics.h - A speed-up and its uncertainty ------------*- C++ -*-===//
 //
-// Each round of a race times the baseline, a copy of it, and the other build.
-// That gives two ratios, baseline to other and copy to other, in which a slow
-// drift of the machine cancels. The speed-up is the mean of their logarithms
-// without the highest and the lowest fifth, so a disturbed run does not count.
+// Estimates a speed-up and its 95% confidence interval from noisy timings.
 //
-// The interval is Yuen's for a trimmed mean, with a round as one observation.
-// It is then widened by how far the copy read from the baseline: what the race
-// finds between two equal programs cannot count as a gain.
+// Each round of a race times the baseline, a copy of it, and the other build.
+// That gives two ratios, baseline / other and copy / other, in which a slow
+// drift of the machine cancels out. The speed-up is a trimmed geometric mean of
+// the ratios: the highest and the lowest fifth are dropped, so that a disturbed
+// run does not count.
+//
+// The interval is Yuen's for a trimmed mean, with each round as one
+// observation. It is then widened by the measured difference between the
+// baseline and its copy, because a difference that also appears between
+// identical programs is not a gain.
+//
+// For example, let the baseline and its copy take 120 ms in each of six rounds.
+// The other build takes 100 ms in five rounds, and 150 ms in one. That round is
+// dropped, so the speed-up is 1.20. The other rounds agree exactly, so the
+// interval has its least width, from 1.188 to 1.212.
+//
+// The cost is that of sorting the ratios.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,10 +30,10 @@
 
 namespace linktune::trial {
 
-/// Fewer give no interval worth having.
+/// With fewer rounds, the interval is too unreliable to be useful.
 constexpr size_t LeastRounds = 6;
-/// No interval is narrower than this share to either side. Moving a program's
-/// code about in memory changes its speed by as much.
+/// The least half-width of an interval, as a fraction. Merely moving a
+/// program's code in memory changes its speed by this much.
 constexpr double Resolution = 0.01;
 
 struct Gain {
@@ -30,7 +41,7 @@ struct Gain {
   double Speedup, Low, High;
   /// The same ratio for the copy of the baseline.
   double Copy;
-  /// Whether more rounds would add little.
+  /// Whether the interval is so narrow that more rounds would add little.
   bool IsPrecise;
 
   bool isFaster() const { return Low > 1; }
@@ -45,7 +56,7 @@ Gain estimateGain(llvm::ArrayRef<double> Baseline, llvm::ArrayRef<double> Copy,
                   llvm::ArrayRef<double> Other);
 
 double median(llvm::ArrayRef<double> Values);
-/// The median distance from the median, as a share of that.
+/// The median absolute deviation, as a fraction of the median.
 double spread(llvm::ArrayRef<double> Values);
 
 } // namespace linktune::trial

@@ -91,7 +91,8 @@ static void printCosts(const Summary &S, raw_ostream &OS) {
     OS << formatv(Row, Name, Format(Old), Format(New), change(New / Old));
   };
   OS << formatv(Row, "", "baseline", "Linktune", "change");
-  // Two medians would drift apart as the machine does, and contradict the gain.
+  // Derive Linktune's time from the speed-up. If the machine's speed drifts,
+  // the ratio of two separate medians could contradict that figure.
   double Seconds = median(Before.Seconds);
   Print("CPU time", duration, Seconds, Seconds / G.Speedup);
   Print("code and data", bytes, S.BaselineBytes, S.Bytes);
@@ -118,7 +119,7 @@ void trial::printSummary(const Summary &S, raw_ostream &OS) {
     OS << "  Trained: " << printable(S.TrainingTime) << '\n';
   for (const ProgramReport &R : S.Reports)
     OS << "  Report:  " << printable(R.Page) << '\n';
-  // They were shown when they arose, which may be long ago.
+  // Repeat the warnings, which may have been shown long ago.
   for (StringRef Warning : S.Warnings)
     OS << "  Warning: " << printable(Warning) << '\n';
 

@@ -15,8 +15,9 @@ struct ProgramReport {
 struct Summary {
   RaceResult Race;
   uint64_t BaselineBytes = 0, Bytes = 0;
+  /// Each program's share of the test's CPU time, the largest first.
   std::vector<std::pair<double, std::string>> Shares;
-  /// Where it went, in words. It may be empty.
+  /// Where the training spent its time, as text. It may be empty.
   std::string TrainingTime;
   Choices Chosen;
   std::vector<Attempt> Attempts;
@@ -33,7 +34,7 @@ void printSummary(const Summary &S, llvm::raw_ostream &OS);
 /// docs/reference/json.md describes the format.
 void writeJSON(const Summary &S, llvm::raw_ostream &OS);
 
-/// "a, b, c and 4 more". There must be an item.
+/// Formats a list as "a, b, c and 4 more". \p Items must not be empty.
 std::string listSome(llvm::ArrayRef<std::string> Items);
 
 } // namespace linktune::trial

@@ -14,11 +14,12 @@
 using namespace llvm;
 using namespace linktune::trial;
 
-/// The rest are compared as one text.
+/// This many output files are compared one by one, and the rest as one text.
 static constexpr size_t MaxFilesNamed = 20;
-/// A run is taken to hang after ten times the baseline's, and this much more.
+/// A run counts as hung after ten times the baseline's time plus this.
 static constexpr double SpareSeconds = 10;
 
+/// Outputs are compared phrase by phrase only in this many first rounds.
 static constexpr size_t SampledRounds = 12;
 
 static constexpr char ExitStatus[] = "the exit status";
@@ -39,12 +40,14 @@ Error Test::failure(const Twine &Cause) const {
                       W.path(Bytes ? "test-errors.log" : "test-output.log"));
 }
 
-/// The test may run a copy that it makes, so every file of the build that has
-/// the same build ID is taken.
+/// Adds to \p Baseline the programs that the test ran. The test may copy a
+/// program and run the copy, so this takes every file from the build that has
+/// the same build ID.
 Error Test::findPrograms(const Products &Built, const Meter &M,
                          Variant &Baseline) const {
   StringSet<> Used;
-  // The name that the test used comes first, and so names the program.
+  // The path that the test used goes first, so that messages call the program
+  // by that name.
   SetVector<std::string, std::vector<std::string>, std::set<std::string>> Paths;
   for (const auto &[Path, File] : M.Files) {
     Used.insert(File.BuildID);
@@ -73,8 +76,10 @@ Error Test::findPrograms(const Products &Built, const Meter &M,
   return Error::success();
 }
 
-/// Tools keep their own records in hidden files, such as .ninja_log. And a copy
-/// of one of the programs that have \p BuildIDs must differ between builds.
+/// Returns the files written since \p Began that count as outputs. Hidden files
+/// do not, because tools keep their own records in them, such as .ninja_log.
+/// Nor do copies of the programs that have \p BuildIDs, which always differ
+/// between builds.
 std::vector<std::string> Test::outputsSince(FileTime Began,
                                             const StringSet<> &BuildIDs) const {
   std::vector<std::string> Paths = W.filesWritten(Began);

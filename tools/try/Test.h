@@ -1,4 +1,11 @@
 //===- Test.h - Runs the user's test ----------------------------*- C++ -*-===//
+//
+// Runs the user's --test command. The first two runs, on the baseline, find
+// which built programs the test uses, and which files it writes. Each later run
+// installs one build of those programs, and collects its CPU time, peak memory
+// and outputs.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_TRY_TEST_H
 #define LINKTUNE_TOOLS_TRY_TEST_H
@@ -10,7 +17,7 @@ namespace linktune::trial {
 
 class Meter;
 
-/// The runs of one build.
+/// The CPU time and peak memory of each run of one build.
 struct Runs {
   std::vector<double> Seconds, PeakBytes;
 };
@@ -20,16 +27,17 @@ public:
   Test(const Workspace &W, Runner &Run, llvm::StringRef Line)
       : W(W), Run(Run), Line(Line) {}
 
-  /// Runs it on the baseline, as \p Built left it, to learn which programs it
-  /// uses and which files it writes. Gives those programs.
+  /// Runs the test on the baseline, as \p Built left it, to learn which
+  /// programs it uses and which files it writes. Returns those programs.
   llvm::Expected<Variant> survey(const Products &Built, Progress &Shown);
 
-  /// Runs it once on \p Build, and adds to the last two.
+  /// Runs the test once on \p Build, and adds the results to \p Costs and
+  /// \p Outputs.
   llvm::Error measure(const Variant &Build, Runs &Costs, Behaviour &Outputs);
 
-  /// How it ended on the baseline.
+  /// How the test ended in its first run on the baseline.
   Exit Usual;
-  /// Each program's share of the time that counts, the largest first.
+  /// Each program's share of the measured CPU time, the largest first.
   std::vector<std::pair<double, std::string>> Shares;
 
 private:
@@ -43,8 +51,8 @@ private:
   const Workspace &W;
   Runner &Run;
   std::string Line;
-  /// The files that each run writes, and whether it writes more, perhaps under
-  /// new names.
+  /// The files that every run writes, which are compared one by one, and
+  /// whether it also writes others, perhaps under new names each time.
   std::vector<std::string> Written;
   bool WritesOthers = false;
 };

@@ -17,7 +17,8 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::trial;
 
-/// Apart from 1, so that a script can tell a changed program from a mistake.
+/// The exit status if the outputs changed. It is not 1, so that a script can
+/// tell a changed program from an error.
 static constexpr int OutputsChanged = 2;
 
 namespace {
@@ -120,8 +121,9 @@ Error Trial::record() {
   Expected<Exit> Result = Run.run(Training);
   if (!Result)
     return Result.takeError();
-  // The recorder gives 1 if it has nothing to write. And a program such as diff
-  // has other statuses than 0 for a job well done.
+  // The recorder exits with 1 if it has nothing to write. Otherwise it passes
+  // on the training's status. That may be non-zero on success, as with diff, so
+  // accept the status that the test had on the baseline.
   bool HasProfile = sys::fs::exists(Profile);
   if (!HasProfile && Result->Status == W_EXITCODE(1, 0))
     return errorWithLog("the training gave no profile; it must run a program "
@@ -259,7 +261,8 @@ Expected<int> trial::runTrial(
   Expected<int> Status =
       Trial(Opts, *W, Run, Shown, *MakeBuilder(*W, Run)).run();
   Shown.finish();
-  // After a failure, the logs stay.
+  // Remove everything after an interruption, or after a success whose results
+  // went to -o. Otherwise keep the logs and the results.
   if (Run.Interruption || (Status && !*Status && !Opts.OutputFolder.empty()))
     W->removeAll();
   else

@@ -7,7 +7,7 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::trial;
 
-/// One to each side of the default.
+/// The inlining budgets to try, in percent: one on each side of the default.
 static constexpr unsigned Budgets[] = {2, 30};
 
 static void note(Attempt &A, const RaceResult &R, const Standing &S) {
@@ -92,7 +92,8 @@ Expected<std::vector<Attempt>> Tuner::tune(Choices &Chosen, Variant &Best) {
   for (StringRef Name : Allocators) {
     if (Name == Chosen.Allocator)
       continue;
-    // The flags go to every link, and only an executable may have this one.
+    // The flags go to every link of the build, but only an executable should be
+    // linked with an allocator.
     if (Build.makesSharedLibrary()) {
       Attempts.push_back({Name.str(), "the build has shared libraries"});
       continue;

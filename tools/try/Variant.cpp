@@ -22,7 +22,8 @@ Error Variant::add(const Workspace &W, StringRef Path, StringRef From) {
 }
 
 Error Variant::install() const {
-  // With a new time, a test such as `make check` would link their users again.
+  // Keep each file's modification time. Otherwise a test such as `make check`
+  // would relink whatever depends on the file.
   for (const Program &P : Programs)
     if (Error E = copyFile(P.Saved, P.Path, modificationTime(P.Path)))
       return E;

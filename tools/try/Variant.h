@@ -1,10 +1,13 @@
 //===- Variant.h - One build of the programs that a test runs ---*- C++ -*-===//
 //
-// Every build is tested in the same folder and under the same names, so neither
-// paths nor the environment can tell them apart. Each has its programs saved
-// elsewhere, and they are copied into place before each run. A new copy also
-// gets new pages of memory. Otherwise the luck of one file's pages, which can
-// be worth several percent, would count in every round.
+// A Variant is one build of the programs, such as the baseline. Its programs
+// are saved outside the copy of the project, and are copied into place before
+// each run. So every build is tested in the same folder and under the same
+// names, and neither paths nor the environment can affect the comparison.
+//
+// Each new copy of a file also gets new physical pages. Where a program's pages
+// lie can change its speed by several percent. With one copy for all runs, that
+// would bias every round in the same direction.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,13 +30,15 @@ public:
   /// Saves the linked file \p From, which belongs at \p Path.
   llvm::Error add(const Workspace &W, llvm::StringRef Path,
                   llvm::StringRef From);
+  /// Copies the saved programs to where the test finds them.
   llvm::Error install() const;
 
   std::vector<Program> Programs;
   llvm::StringSet<> BuildIDs;
-  /// The code and data of the programs, of which several may be one.
+  /// The size of the programs' code and data. Files with the same build ID
+  /// count once.
   uint64_t Bytes = 0;
-  /// How long it took to make, once the objects were there.
+  /// How long the links took, or the whole build if it had to be run again.
   double LinkSeconds = 0;
 };
 

@@ -62,7 +62,10 @@ static bool isBuildState(StringRef Path) {
          IsBeside("meson-private/coredata.dat");
 }
 
-/// An empty folder beside the project is likely to be meant for a build.
+/// Whether \p Entry, which is beside the project, is probably a build folder:
+/// it is empty, or CMake or Meson has configured it. The trial gets an empty
+/// folder in its place, and not a link through which it would write to the real
+/// one.
 static bool isForBuilding(const fs::directory_entry &Entry) {
   const std::string &Path = Entry.path();
   std::error_code EC;
@@ -73,6 +76,8 @@ static bool isForBuilding(const fs::directory_entry &Entry) {
          !fs::exists(Path + "/CMakeLists.txt");
 }
 
+/// Recreates the project's parent folders under root(), with symbolic links to
+/// their other entries, so that relative paths out of the project still work.
 Error Workspace::linkSurroundings() const {
   if (std::error_code EC = fs::create_directories(copy()))
     return createFileError(copy(), EC);
@@ -163,7 +168,7 @@ static std::vector<std::string> spellingsOf(StringRef Project) {
   return Spellings;
 }
 
-/// Makes each mention of the project's own path one of the copy.
+/// Replaces each mention of the project's path in \p Line with the copy's path.
 std::string Workspace::redirect(StringRef Line) const {
   std::vector<std::string> Spellings = spellingsOf(Project);
   auto InName = [](char C) {
@@ -207,7 +212,7 @@ FileTime Workspace::stamp() const {
   std::string Path = work("stamp");
   Descriptor File(open(Path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
   auto Touch = [&] { return futimens(*File, nullptr) == 0; };
-  // Files get their times from a clock that moves in steps.
+  // File times come from a coarse clock, so wait until it advances.
   Touch();
   FileTime Before = changeTime(Path);
   while (Touch() && changeTime(Path) == Before)

@@ -1,12 +1,16 @@
 //===- Workspace.h - A copy of the project to work in -----------*- C++ -*-===//
 //
-// A trial builds and runs in a copy, so nothing has to be put back, however it
-// ends. For the project /src/app, the temporary folder holds
+// A trial builds and runs in a copy of the project, so nothing has to be
+// restored, however the trial ends. For the project /src/app, the temporary
+// folder holds:
 //
 //   *.log                 what the commands printed
 //   work/root/src/app/    the copy
 //   work/root/src/data    a link to /src/data, so that ../data is still found
 //   work/...              the trial's own files
+//
+// Where a command line or the environment has the project's absolute path, that
+// is replaced with the copy's.
 //
 //===----------------------------------------------------------------------===//
 
@@ -36,30 +40,33 @@ public:
   std::string work(const llvm::Twine &Name) const {
     return path("work/" + Name);
   }
-  /// With this before it, a path in the project is one in the copy.
+  /// Prefixing this to a path in the project gives the path in the copy.
   std::string root() const { return work("root"); }
   std::string copy() const { return root() + Project; }
-  /// \p Path as the user knows it.
+  /// Returns \p Path for a message: relative to the project if it is in the
+  /// copy, and otherwise without root().
   std::string display(llvm::StringRef Path) const;
 
-  /// Runs a user's command line in the copy.
+  /// Returns the invocation that runs a user's command line in the copy.
   Invocation shell(llvm::StringRef Line, llvm::StringRef Log) const;
   /// What $CC or $CXX names.
   std::string compiler(bool IsCXX) const {
     return work(IsCXX ? "bin/clang++" : "bin/clang");
   }
 
-  /// A time after that of every file so far, and not after that of any to come.
+  /// Returns a time that is later than the change time of every existing file,
+  /// and no later than that of any file written afterwards.
   FileTime stamp() const;
   /// The files in the copy that last changed between two stamps.
   std::vector<std::string> filesWritten(FileTime Begin,
                                         FileTime End = FileTime::max()) const;
 
-  /// Both are absolute, and pass through no link.
+  /// The temporary folder and the real project. Both paths are absolute, and
+  /// have no symbolic links.
   std::string Folder, Project;
-  /// What the copy leaves out.
+  /// The paths that are not copied.
   std::vector<std::string> Omitted;
-  /// What users' commands have in their environment, each as NAME=VALUE.
+  /// Environment variables for the user's commands, each as NAME=VALUE.
   std::vector<std::string> Settings;
 
 private:

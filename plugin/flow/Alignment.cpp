@@ -1,10 +1,4 @@
-//===- Alignment.cpp - Which line of a function has become which ----------===//
-//
-// Finds the chain of pairs of lines with the highest score. A pair scores by
-// how alike its lines are, and each change of the shift from one pair to the
-// next, which stands for one edit, has a price.
-//
-//===----------------------------------------------------------------------===//
+//===- Alignment.cpp - Matches old source lines to new ones ---------------===//
 
 #include "plugin/flow/Alignment.h"
 #include "llvm/ADT/STLExtras.h"
@@ -15,15 +9,16 @@ using namespace linktune;
 
 static constexpr int LineScore = 4, BlockScore = 1, CalleeScore = 6;
 static constexpr int MissingBlock = -1, MissingCall = -2, EditPrice = 3;
-/// The optimiser may drop or move the odd line. So a function that mostly fits
-/// as it is must gain more than one line's worth to count as edited.
+/// The optimiser may drop or move an occasional line. So if a function mostly
+/// fits unchanged, an alignment must add this much to the score to be used.
 static constexpr int LeastGain = 3;
-/// A few lines fit somewhere in any longer function, so they must fit well.
+/// A few lines will match somewhere in any longer function, so in that case the
+/// fit must be better than this.
 static constexpr double LeastFit = 0.4;
-/// It must also go on placing this share of the samples that it places as it
-/// is.
+/// An alignment must place at least this share of the samples that are placed
+/// without it.
 static constexpr double LeastKept = 0.9;
-/// More on one line say nothing more.
+/// Further matching discriminators on one line do not add to its score.
 static constexpr int MaxBlocks = 3;
 
 /// How many lines a function's edits may add or remove above any one line.
@@ -102,14 +97,15 @@ static double samplesPlaced(ArrayRef<LineMarks> Old, ArrayRef<unsigned> Now) {
   return Sum;
 }
 
-/// A module may hold only the few lines that were left when a function was
-/// inlined with constant arguments. Those would fit in other places too.
+/// Whether \p New is just the few lines that survived when the function was
+/// inlined with constant arguments. Those could match in other places too, and
+/// must not be moved.
 static bool isRemnant(ArrayRef<LineMarks> New, ArrayRef<unsigned> InPlace) {
   // The first line stands for the prologue, which an inlined copy never had.
   size_t Found = count_if(InPlace, [](unsigned Index) {
     return Index != Alignment::None && Index != 0;
   });
-  // The odd line left no code in the recorded program.
+  // Allow for a few lines that had no code in the recorded program.
   return 2 * New.size() < InPlace.size() && Found &&
          Found + Found / 4 + 1 >= New.size();
 }

@@ -1,9 +1,23 @@
-//===- Alignment.h - Which line of a function has become which --*- C++ -*-===//
+//===- Alignment.h - Matches old source lines to new ones -------*- C++ -*-===//
 //
-// A profile holds no source, but it shows which lines had code, into how many
-// blocks each was split, and what each called. That is enough to line it up
-// with today's function, as diff would: lines keep their order, and mostly
-// their distance from each other.
+// After a function is edited, a profile's line offsets point at the wrong code.
+// A profile holds no source, but it does show which lines had code, how many
+// blocks each had, and what each called. That is enough to align it with the
+// present function, much as diff would:
+//
+//   profile           present code
+//   +1 calls open     +1 calls open
+//                     +2 calls log      (inserted)
+//   +2 calls read     +3 calls read
+//   +3                +4
+//
+// Dynamic programming finds the best-scoring chain of (old, new) pairs in which
+// the lines keep their order. A pair scores by how alike its lines are. Its
+// shift is the difference between its offsets, and each change of shift along
+// the chain stands for one edit and is penalised. The chain is used only if it
+// beats leaving every line where it is.
+//
+// Shifts are bounded, so the time is linear in the number of old lines.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,7 +30,7 @@
 
 namespace linktune {
 
-/// What shows of one source line that has code.
+/// What both a profile and the IR can tell about a source line that has code.
 struct LineMarks {
   /// The distance from the function's first line.
   int32_t Offset;
@@ -29,15 +43,16 @@ struct Alignment {
   /// For each old line, the index of the line that it has become, or None.
   std::vector<unsigned> Now;
   static constexpr unsigned None = ~0U;
-  /// Whether any has another offset.
+  /// Whether any line has a new offset.
   bool Moved = false;
-  /// The evidence that the two are one function, in lines' worth.
+  /// The evidence that both are the same function: the alignment's score, where
+  /// a matching line without calls or discriminators counts as 1.
   double Evidence = 0;
-  /// That as a share of what it would be if nothing had changed.
+  /// The score as a share of what an unchanged function would get.
   double Fit = 0;
 };
 
-/// Both are sorted by offset. Takes time in proportion to the old lines.
+/// \p Old and \p New must be sorted by offset.
 Alignment alignLines(llvm::ArrayRef<LineMarks> Old,
                      llvm::ArrayRef<LineMarks> New);
 

@@ -1,4 +1,4 @@
-//===- BranchModel.cpp - From a branch's features to its odds -------------===//
+//===- BranchModel.cpp - Predicts a branch from its features --------------===//
 
 #include "plugin/flow/BranchModel.h"
 #include <cstdlib>
@@ -27,7 +27,7 @@ static_assert(FittedFeatures == sizeof(BranchFeatures::Values),
 static constexpr double ScoreUnit = 1.0 / 512;
 
 static int score(const BranchFeatures &Features) {
-  // Walking several trees in step hides the wait for each load.
+  // Walking several trees in step hides the latency of their loads.
   constexpr unsigned Lanes = 8;
   static_assert(std::size(Trees) % Lanes == 0);
   int Sum = 0;
@@ -56,7 +56,7 @@ static double exponential(double X) {
 }
 
 double linktune::predictFirstSide(BranchFeatures Features) {
-  // Asking in both orders makes the answer symmetric, and less noisy.
+  // Scoring both orders makes the result symmetric, and less noisy.
   int Score = score(Features);
   Features.swapSides();
   Score -= score(Features);

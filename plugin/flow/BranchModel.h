@@ -1,7 +1,15 @@
-//===- BranchModel.h - From a branch's features to its odds -----*- C++ -*-===//
+//===- BranchModel.h - Predicts a branch from its features ------*- C++ -*-===//
 //
-// A sum of small decision trees, fitted to exact counts by scripts/fit-model.
-// See docs/internals/branch-model.md.
+// Evaluates the boosted decision trees that scripts/fit-model fits to exact
+// counts and writes to BranchModel.inc.
+//
+// A feature is a small integer, such as the loop depth, or the kind of call
+// that one side makes. Each node of a tree tests whether one feature is in a
+// set of values, and each leaf holds log odds. The leaves are summed once for
+// each order of the branch's sides. Half the difference between the sums is the
+// log odds of the first side: 0 means 50%, and 2 means 88%.
+//
+// The cost per branch is constant. See docs/internals/branch-model.md.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,4 +1,4 @@
-//===- Budget.cpp - What a size budget can buy ----------------------------===//
+//===- Budget.cpp - Simulates inlining within a budget --------------------===//
 
 #include "plugin/flow/Budget.h"
 #include <queue>
@@ -11,7 +11,7 @@ namespace {
 struct Offer {
   double Rank, Count;
   unsigned Owner, Callee;
-  /// How many purchases have brought this call into its owner.
+  /// How many inlinings it took to bring this call into Owner.
   unsigned Depth;
 
   /// Ties are broken, so that the order of the offers cannot matter.
@@ -23,9 +23,10 @@ struct Offer {
 };
 } // namespace
 
-/// This ends a recursion.
+/// Limits the depth of inlining, so that recursive calls do not go on for ever.
 static constexpr unsigned MaxDepth = 4;
-/// A call that shrinks its caller on paper may not do so in fact.
+/// The least that a call is charged. One that seems to shrink its caller may
+/// not really do so.
 static constexpr double LeastPrice = 8;
 
 Spending linktune::spendOnPaper(ArrayRef<PaperFunction> Functions,

@@ -1,10 +1,18 @@
-//===- Budget.h - What a size budget can buy --------------------*- C++ -*-===//
+//===- Budget.h - Simulates inlining within a budget ------------*- C++ -*-===//
 //
-// Inlines a call graph on paper, the best gain per byte first, to find which
-// functions a budget would be spent in. Say that f makes 100 of g's 400 calls.
-// When that call is bought, g's own calls are offered to f, at a quarter of
-// their counts. Each purchase costs a logarithm, and an offer for each of those
-// calls.
+// ThinLTO back ends inline separately, so the size budget must be divided among
+// them in advance. This simulates the inliner on a call graph that has only
+// counts and estimated sizes, to find which functions the budget would be spent
+// in.
+//
+// Calls wait in a priority queue, ordered by cycles saved per byte added. The
+// best is taken, and its size is charged to its caller. The callee's own calls
+// then join the queue on behalf of that caller. For example, if f makes 100 of
+// g's 400 calls, inlining g adds g's calls to f at a quarter of their counts.
+// The simulation stops at the first call that does not fit.
+//
+// Each call that enters the queue costs logarithmic time. See "ThinLTO" in
+// docs/internals/inlining.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,21 +33,21 @@ struct PaperFunction {
     unsigned Callee;
     double Count;
   };
-  /// No bytes means that it cannot be inlined.
+  /// A size of zero means that the function cannot be inlined.
   CallCost Cost = {0, 0, 0};
   double Entries = 0;
   std::vector<Call> Calls = {};
 };
 
 struct Spending {
-  /// The bytes that each function has spent.
+  /// The bytes of the budget that were spent in each function.
   std::vector<double> Bytes;
   /// The gain per byte of the first call that did not fit, or else zero.
   double Threshold = 0;
   double Left = 0;
 };
 
-/// Only calls of \p HotCount or more are bought.
+/// Runs the simulation, on the calls whose count is at least \p HotCount.
 Spending spendOnPaper(llvm::ArrayRef<PaperFunction> Functions, double Budget,
                       double HotCount);
 

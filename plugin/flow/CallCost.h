@@ -1,7 +1,8 @@
 //===- CallCost.h - What inlining a call adds and saves ---------*- C++ -*-===//
 //
-// The plan and the inliner both price a call by this. The inliner predicts the
-// callee's figures from its properties, and the plan from its profile.
+// The cost model that the plan's simulation and the real inliner share. The
+// inliner predicts the callee's size and saved registers from its properties,
+// and the plan estimates them from its profile.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,18 +14,19 @@
 namespace linktune {
 
 struct CallCost {
-  /// The callee's machine code, and the registers that it saves.
+  /// The bytes of the callee's machine code, and how many registers it saves.
   double Bytes, SavedRegisters;
   double Arguments;
 
-  /// The call, the moves of arguments and the callee's prologue go.
+  /// Inlining removes the call, the moves of arguments and the callee's
+  /// prologue.
   double bytesAdded() const {
     return Bytes - (7 + 3 * Arguments + 3 * SavedRegisters);
   }
   double cyclesSaved() const { return 6 + Arguments + SavedRegisters; }
 };
 
-/// There are no more for a callee to save.
+/// The number of callee-saved registers, as on x86-64.
 inline constexpr double MaxSavedRegisters = 6;
 
 /// The cycles that \p Count calls save for each byte.

@@ -8,13 +8,14 @@
 using namespace llvm;
 using namespace linktune;
 
-/// A call makes at most this many calls within its recursion, which makes the
-/// recursion weigh ten times what enters it.
+/// The most recursive calls that a function makes per entry. A recursion then
+/// has at most ten entries for each call from outside it.
 static constexpr double MaxRecursiveRate = 0.9;
 
 std::vector<SmallVector<unsigned, 1>>
 linktune::findComponents(const Graph &Calls) {
-  // They are the outermost loops, seen from a root that calls everything.
+  // The components are the outermost loops of the graph, once it has a root
+  // that calls every function.
   auto Shifted = [](auto Nodes) {
     return to_vector(map_range(Nodes, [](unsigned N) { return N + 1; }));
   };

@@ -1,11 +1,4 @@
 //===- Frequency.cpp - From the odds of branches to a flow ----------------===//
-//
-// Odds can trap flow: a deep nest multiplies it past any number, and an exit of
-// probability zero keeps it for ever. So every node leaks a tiny share, which
-// bounds the length of a walk, and what leaks is then sent along the shortest
-// path to an exit, which conserves it.
-//
-//===----------------------------------------------------------------------===//
 
 #include "plugin/flow/Frequency.h"
 #include "plugin/flow/MarkovChain.h"
@@ -16,7 +9,7 @@ using namespace linktune;
 
 static constexpr double Leak = 1 / MaxFrequency;
 
-/// Turns odds into probabilities that add up to all that does not leak.
+/// Turns odds into probabilities that add up to 1 - Leak at each node.
 static Odds normalise(const Graph &G, const LoopForest &Loops, Odds Ways) {
   for (unsigned Node : Loops.order()) {
     bool CanExit = G.successors(Node).empty() || Loops.isImaginedExit(Node);

@@ -1,4 +1,4 @@
-//===- Fusion.cpp - Weighs samples against an estimate --------------------===//
+//===- Fusion.cpp - Combines samples with a prediction --------------------===//
 
 #include "plugin/flow/Fusion.h"
 #include <algorithm>
@@ -19,8 +19,8 @@ Fused linktune::fuse(const Graph &G, const LoopForest &Loops, const Odds &Prior,
     Posterior.Edge[Edge] = Strength * Prior.Edge[Edge] + Seen.Edge[Edge];
   Flow PerCall = computeFlow(G, Loops, Posterior);
 
-  // The entry's own count is the least certain of all when a burst began inside
-  // a loop, so the scale is fitted to every count.
+  // A burst of the recorder may begin inside a loop, which makes the entry
+  // count the least reliable of all. So the scale is fitted to every count.
   double Observed = Seen.Entry, Predicted = 1;
   for (unsigned Node : Loops.order()) {
     double Count = 0;

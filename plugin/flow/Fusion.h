@@ -1,9 +1,17 @@
-//===- Fusion.h - Weighs samples against an estimate ------------*- C++ -*-===//
+//===- Fusion.h - Combines samples with a prediction ------------*- C++ -*-===//
 //
-// The estimate is a Dirichlet prior: at each branch it counts as a few
-// observations, shared out as it predicts, and the samples are added to those.
-// Thousands of samples drown it; three barely move it; and an edge without
-// samples is as unlikely as the number of samples beside it can prove.
+// Samples are reliable where there are many, and say little where there are
+// few. This treats the predicted odds of each branch as a Dirichlet prior: the
+// prediction counts as a few observations, and the samples are added to them.
+// With a strength of 10 and a prediction of 70%:
+//
+//   samples 0 : 2       give odds of 7 : 5
+//   samples 0 : 2000    give odds of 7 : 2003
+//
+// So an edge without samples is never impossible, but it becomes rarer as the
+// other edges get more. The combined odds are solved for a flow, at near-linear
+// cost, and the entry count is chosen to scale that flow to the samples. See
+// docs/internals/estimate.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,14 +22,14 @@
 
 namespace linktune {
 
-/// A profile whose counts add up to this is plentiful: a count of zero in it
-/// outweighs the estimate. Recording a second of a program gives five times
-/// more.
+/// The total count at which the prior is worth one observation. In a larger
+/// profile, a count of zero outweighs the prediction. Recording a program for a
+/// second gives about five times this total.
 constexpr double PlentifulCount = 1e7;
 
-/// How many observations the estimate is worth in a profile whose counts add up
-/// to \p TotalCount. A short recording has missed whole phases of the program,
-/// so there a zero says less than it does in a long one.
+/// How many observations the prediction is worth in a profile whose counts add
+/// up to \p TotalCount. A short recording may have missed whole phases of the
+/// program, so a zero in it says less than in a long one.
 double priorStrength(uint64_t TotalCount);
 
 /// What a profile says of one function.
@@ -34,7 +42,7 @@ struct Observations {
 struct Fused {
   /// The flow of one call.
   Flow PerCall;
-  /// The number of calls at which that flow is as large as what was observed.
+  /// The entry count that scales that flow to the size of the samples.
   double Entry;
 };
 

@@ -1,4 +1,9 @@
 //===- Graph.h - Directed graphs with numbered edges ------------*- C++ -*-===//
+//
+// The graph type on which the solvers in this folder work, so that they need no
+// IR, and the type of a flow over such a graph.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_PLUGIN_FLOW_GRAPH_H
 #define LINKTUNE_PLUGIN_FLOW_GRAPH_H

@@ -55,7 +55,7 @@ static Flow fitFlow(const Graph &G, const LoopForest &Loops,
     Problem.Blocks[Jump.Target].PredJumps.push_back(&Jump);
   }
 
-  // The prices of changing a count are those of LLVM's own loader.
+  // The costs of changing a count are those of LLVM's own loader.
   ProfiParams Costs;
   Costs.EvenFlowDistribution = Costs.RebalanceUnknown = Costs.JoinIslands =
       true;
@@ -63,11 +63,12 @@ static Flow fitFlow(const Graph &G, const LoopForest &Loops,
   Costs.CostBlockDec = 20;
   Costs.CostBlockZeroInc = 11;
   Costs.CostBlockEntryInc = 40;
-  // But calls that were counted did happen, even if a throw or a longjmp kept
-  // them from returning. Without them, a loop would seem to run for ever.
+  // Lowering a measured entry count is expensive, however. Those calls did
+  // happen, even if a throw or a longjmp kept them from returning. Without
+  // them, a loop would seem to run for ever.
   Costs.CostBlockEntryDec = CallsAreCounted ? 40 : 10;
-  // Other things being equal, it is a branching block's count that gives way.
-  // That may rest on its test alone, of which some copies were folded away.
+  // On a tie, prefer to change the count of a block that branches. Its count
+  // may come from its test alone, some copies of which were folded away.
   Costs.CostJumpInc = Costs.CostJumpFTInc = 1;
   Costs.CostJumpDec = Costs.CostJumpFTDec = 1;
   applyFlowInference(Costs, Problem);
@@ -84,8 +85,8 @@ static Flow fitFlow(const Graph &G, const LoopForest &Loops,
 
 using Votes = std::vector<SmallVector<double, 2>>;
 
-/// Gives each node that has no count yet the median of its votes. Returns
-/// whether there was such a node.
+/// Gives each node that has no count yet the median of its candidate counts in
+/// \p Cast. Returns whether any node got one.
 static bool tally(Votes Cast, NodeCounts &Counts) {
   bool Changed = false;
   for (auto [Ballots, Count] : zip(Cast, Counts)) {
@@ -98,9 +99,10 @@ static bool tally(Votes Cast, NodeCounts &Counts) {
   return Changed;
 }
 
-/// Where a whole loop was copied, no node in it has a line of its own, and the
-/// flow so far passes it by. What such a line lacks goes to the copies that
-/// have no count, and mostly to those deepest in loops.
+/// Proposes counts for the nodes of lines that \p SoFar leaves under half their
+/// count. This happens where a whole loop was copied: none of its nodes has a
+/// line to itself, so the flow bypasses it. The shortfall goes to the copies
+/// that have no count, and mostly to those that are deepest in loops.
 static Votes shareWhatIsLacking(const LoopForest &Loops,
                                 ArrayRef<SharedCount> Lines,
                                 const NodeCounts &Counts, const Flow &SoFar) {
@@ -124,7 +126,7 @@ static Votes shareWhatIsLacking(const LoopForest &Loops,
   return Cast;
 }
 
-/// The nodes with counts that flow from \p Start can come to first.
+/// The first nodes with counts on the paths from \p Start.
 static BitVector countedNext(const Graph &G, const NodeCounts &Counts,
                              unsigned Start) {
   BitVector Seen(G.numNodes()), Counted(G.numNodes());
@@ -140,8 +142,9 @@ static BitVector countedNext(const Graph &G, const NodeCounts &Counts,
   return Counted;
 }
 
-/// Flow that could go either way is split evenly, which is no observation. But
-/// if the ways lead to different counts, other odds would contradict those.
+/// Clears the branches that the solver split evenly because nothing told their
+/// sides apart. An even split is kept if the sides lead to different nodes with
+/// counts, since other odds would then contradict those counts.
 static void forgetEvenSplits(const Graph &G, const NodeCounts &Counts,
                              Flow &Result) {
   for (unsigned Node : G.nodes()) {

@@ -1,11 +1,20 @@
 //===- Inference.h - A conserved flow from the counts of lines --*- C++ -*-===//
 //
-// LLVM gives a block the largest count of any of its lines. That is too large
-// whenever one of them also has code somewhere hotter: the optimiser copies a
-// loop's test in front of the loop, and hoists loads out of rare branches. Here
-// the lines that a node has to itself vote on its count, and LLVM's
-// minimum-cost flow makes the nodes agree. A line that several nodes share only
-// has a say where that flow leaves it far short.
+// A profile counts lines, and LLVM gives a block the largest count of any of
+// its lines. That is too large if one of them also had code somewhere hotter.
+// The optimiser copies a loop's test in front of the loop, and hoists loads out
+// of rare branches. So a rare block's lines may have counts of 10, 10 and
+// 1,000, where the true count is 10.
+//
+//  1. Each node gets the median count of the lines that only it has code for.
+//     Failing that, it gets zero if it has part of a line that never ran.
+//  2. LLVM's minimum-cost flow solver adjusts the counts to conserve flow.
+//  3. If that flow explains less than half the count of a line that several
+//     nodes share, the shortfall goes to those of them that had no count, and
+//     the solver runs again.
+//  4. A branch that the solver split evenly, for lack of evidence, is cleared.
+//
+// The solver takes superlinear time, so callers limit the size of the graph.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,9 +1,4 @@
 //===- JointOdds.cpp - The odds of a choice, from others ------------------===//
-//
-// Iterative proportional fitting: scale the worlds to suit each known choice in
-// turn, until they suit all.
-//
-//===----------------------------------------------------------------------===//
 
 #include "plugin/flow/JointOdds.h"
 #include "llvm/ADT/DenseMap.h"
@@ -16,7 +11,8 @@ using namespace linktune;
 
 static constexpr unsigned MaxSweeps = 32;
 static constexpr double Converged = 1e-9;
-/// Counts from samples disagree a little even where they describe one thing.
+/// How far the fit may miss known odds before they count as contradictory.
+/// Sampled counts of the same condition always differ a little.
 static constexpr double Tolerance = 0.05;
 /// No world is scaled to zero, from which it could not come back.
 static constexpr double LeastChance = 1e-12;
@@ -72,8 +68,9 @@ static bool fitAll(MutableArrayRef<double> Mass, ArrayRef<KnownChoice> Known,
   return Error <= Tolerance;
 }
 
-/// Where one choice is known in several places, but not in all, its \p Usual
-/// odds become those of these places together. Returns whether there is one.
+/// If one condition has known odds in several places, which together do not
+/// cover every world, sets its \p Usual odds to the combined odds of those
+/// places. Returns whether there was such a condition.
 static bool poolPlaces(ArrayRef<double> Mass, ArrayRef<KnownChoice> Known,
                        MutableArrayRef<Chances> Usual) {
   bool Pooled = false;
@@ -95,7 +92,8 @@ static bool poolPlaces(ArrayRef<double> Mass, ArrayRef<KnownChoice> Known,
   return Pooled;
 }
 
-/// The mass of the worlds in which the known choices leave \p Asked open.
+/// The mass of the worlds in which the outcomes of the known choices do not
+/// determine that of \p Asked.
 static double doubt(ArrayRef<KnownChoice> Known, const Outcomes &Asked,
                     ArrayRef<double> Mass) {
   // Worlds that no known choice tells apart share a class, named by the first.

@@ -1,10 +1,19 @@
 //===- JointOdds.h - The odds of a choice, from others ----------*- C++ -*-===//
 //
-// Choices (branches, selects, switches) that test the same few things are all
-// decided by which of a small number of possible worlds is the real one. Known
-// odds constrain how likely each world is. The likelihoods that meet those
-// constraints and assume no more make unrelated conditions independent, equal
-// ones equal, and exclusive ones add up.
+// Derives the odds of a choice (a branch, select or switch) from the known odds
+// of others that test the same values. For example, if `a` holds 90% of the
+// time and `b` 50%, then `a && b` holds 45%. If `x == 1` holds 20% of the time
+// and `x == 2` 30%, then `x == 1 || x == 2` holds 50%.
+//
+// The caller lists the possible combinations of states of the tested values,
+// called worlds, and the outcome of each choice in each world. Iterative
+// proportional fitting then finds a probability for each world: it rescales
+// them to match each known choice in turn, until they match all. That assumes
+// no more than the known odds imply, so unrelated conditions come out
+// independent.
+//
+// The number of sweeps is bounded. Each costs the number of worlds times the
+// number of known choices.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,7 +32,8 @@ using Chances = llvm::SmallVector<double, 2>;
 /// The outcome that a choice has in each world.
 using Outcomes = llvm::SmallVector<unsigned, 8>;
 
-/// Odds are known if what they leave open is at most this likely.
+/// Odds count as known if the cases in which the outcome is undetermined are at
+/// most this likely.
 constexpr double NegligibleDoubt = 0.02;
 
 struct KnownChoice {
@@ -36,7 +46,7 @@ struct KnownChoice {
 struct Deduction {
   enum { Settled, Open, Contradictory } Status;
   Chances Odds = {};
-  /// How far from those the true odds can be.
+  /// How far the true odds can be from Odds.
   double Doubt = 0;
 };
 

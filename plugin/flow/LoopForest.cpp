@@ -10,7 +10,8 @@ using namespace linktune;
 
 namespace {
 
-/// Sets of nodes, each named by a member that the caller chooses.
+/// A union-find structure in which the caller chooses each set's
+/// representative.
 class NamedSets {
 public:
   explicit NamedSets(unsigned N) : Up(N) { std::iota(Up.begin(), Up.end(), 0); }
@@ -80,9 +81,9 @@ LoopForest::Search LoopForest::search(const Graph &G) {
 }
 
 void LoopForest::findLoops(const Graph &G, const Search &S) {
-  // A finished loop stands as one node, its header. An edge is followed only
-  // once the search is high enough to cover both its ends, so a walk back from
-  // a latch cannot stray out of the header's subtree.
+  // A finished loop is collapsed into its header. An edge is added only when
+  // the nearest common ancestor of its ends is visited, so a walk back from a
+  // latch cannot leave the header's subtree.
   NamedSets Collapsed(G.numNodes());
   std::vector<SmallVector<unsigned, 2>> Predecessors(G.numNodes());
   SmallVector<unsigned> Work;

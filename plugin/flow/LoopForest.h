@@ -1,9 +1,17 @@
 //===- LoopForest.h - The loops of any graph --------------------*- C++ -*-===//
 //
-// LoopInfo knows only natural loops, and lists each block once for every loop
-// around it, which is quadratic on a deep nest. This is Havlak's forest, with
-// Ramalingam's repair to keep it near-linear: every cycle is in some loop,
-// whose header is the first of its nodes that a depth-first search meets.
+// Finds the nesting of loops in any graph. LLVM's LoopInfo does not suffice: it
+// lists each block once for every loop around it, which is quadratic on a deep
+// nest, and it knows only natural loops. It misses this one, which has two
+// entries:
+//
+//   entry -> a, b      a -> b      b -> a, exit
+//
+// This is Havlak's algorithm, with Ramalingam's correction to keep it
+// near-linear. Every cycle is in some loop, whose header is the first of its
+// nodes that a depth-first search meets. Headers are visited innermost first.
+// Each collects its loop by walking backward from its latches, and a union-find
+// structure then collapses that loop into one node.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,7 +22,7 @@
 
 namespace linktune {
 
-/// A loop goes by the number of its header.
+/// A loop is identified by the node number of its header.
 class LoopForest {
 public:
   explicit LoopForest(const Graph &G);

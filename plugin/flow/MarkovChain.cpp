@@ -7,9 +7,9 @@
 using namespace llvm;
 using namespace linktune;
 
-/// How many pairs of steps may be joined by eliminations that make the graph
-/// denser: a fixed allowance, which is enough for any small graph, and more for
-/// each step.
+/// The work allowed for eliminations that make the graph denser, in pairs of
+/// steps joined. The fixed part is enough for any small graph, and the rest
+/// grows with the number of steps.
 static constexpr uint64_t FixedJoins = 1 << 14, JoinsPerStep = 2;
 static constexpr unsigned SimulatedSweeps = 32;
 
@@ -41,8 +41,9 @@ void MarkovChain::eliminate(unsigned Number) {
   }
 }
 
-/// Goes through the states in order, and follows up on the neighbours of each
-/// that it eliminates, which keeps the work local. Then it allows dearer ones.
+/// Returns the states in the order of their elimination. Each sweep takes those
+/// whose cost is within a limit, which then doubles. The neighbours of an
+/// eliminated state are tried next, which keeps the work local.
 std::vector<unsigned> MarkovChain::eliminateSparseStates() {
   uint64_t Joins = FixedJoins;
   for (const State &S : States)
@@ -57,7 +58,8 @@ std::vector<unsigned> MarkovChain::eliminateSparseStates() {
         State &S = States[Number];
         if (S.Eliminated || S.cost() > Limit)
           continue;
-        // The cheapest leave fewer steps than they take away.
+        // The cheapest eliminations remove more steps than they add, so are
+        // free.
         uint64_t Price = S.cost() > 2 ? S.cost() : 0;
         if (Price > Joins)
           return Eliminated;

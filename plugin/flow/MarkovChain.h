@@ -1,11 +1,18 @@
 //===- MarkovChain.h - How often a random walk visits each state *- C++ -*-===//
 //
+// Finds the expected number of visits to each state of an absorbing Markov
+// chain, which is how branch probabilities become block counts.
+//
 // States are eliminated one at a time, those with the fewest neighbours first,
-// by joining each way in to each way out. That is exact for any shape of graph,
-// and near-linear for the sparse shapes of programs. As Grassmann, Taksar and
-// Heyman showed, it needs no subtraction, so a loop that is left once in a
-// billion rounds loses no precision. If a tangle remains that would cost more
-// than linear time, the walk is simulated there for a bounded number of steps.
+// by joining each incoming step to each outgoing one. For example, eliminating
+// B from A -0.5-> B -0.2-> C leaves A -0.1-> C. The visits are then found by
+// back substitution. As Grassmann, Taksar and Heyman showed, this needs no
+// subtraction, so a loop that exits once in a billion iterations loses no
+// precision.
+//
+// Elimination is exact for any graph, and near-linear for the sparse graphs of
+// programs. If a dense part remains that would cost more than linear time, the
+// walk is simulated there for a bounded number of steps.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,8 +28,8 @@ class MarkovChain {
 public:
   explicit MarkovChain(unsigned NumStates) : States(NumStates) {}
 
-  /// The steps and the end of a state must add up to 1, and an end must be
-  /// within reach of every state.
+  /// The probabilities of a state's steps and of its end must add up to 1.
+  /// Every state must be able to reach one where the walk can end.
   void addStep(unsigned From, unsigned To, double Probability);
   void addEnd(unsigned From, double Probability) {
     States[From].End += Probability;
@@ -40,7 +47,8 @@ public:
 
 private:
   struct State {
-    /// Steps from and to other states. A step to itself is whatever is missing.
+    /// Steps from and to other states. A step to itself is not stored: it has
+    /// whatever probability is left.
     llvm::SmallDenseMap<unsigned, double, 2> In, Out;
     double Start = 0, End = 0;
     /// The probability of not stepping to itself.

@@ -1,4 +1,9 @@
 //===- PlainImports.h - What ThinLTO imports with no profile ----*- C++ -*-===//
+//
+// LLVM's size rule for imports, for code that must predict what a link with no
+// profile would import.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_PLUGIN_FLOW_PLAINIMPORTS_H
 #define LINKTUNE_PLUGIN_FLOW_PLAINIMPORTS_H
@@ -9,7 +14,7 @@ namespace linktune {
 struct PlainImportRule {
   /// The most instructions that an import may have: -import-instr-limit.
   unsigned Limit = 100;
-  /// How that falls with each import on the way there:
+  /// The factor by which the limit falls at each step along a chain of imports:
   /// -import-instr-evolution-factor.
   float Decay = 0.7F;
 

@@ -1,8 +1,8 @@
 //===- SampleFit.cpp - How often code ran, from a timer's samples ---------===//
 //
-// The search minimises a loss, minus the logarithm of the posterior. Only its
-// slopes are ever needed, and a "pull" is its slope by the logarithm of a
-// count.
+// The search minimises a loss, the negative logarithm of the posterior. Only
+// its derivatives are needed. A "pull" is the derivative of the loss with
+// respect to the logarithm of a count, so a positive pull lowers that count.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,20 +16,21 @@
 using namespace llvm;
 using namespace linktune;
 
-// These were chosen by the overlap with exact counts, on which each has a broad
-// plateau.
+// These constants were tuned for the overlap with exact counts. The overlap is
+// insensitive to each of them over a broad range.
 static constexpr unsigned Rounds = 60;
-/// The shape of the negative binomial noise. No reading, however many samples
-/// it has, says more of its node's count than this many samples would.
+/// The shape parameter of the negative binomial noise. It caps a reading's
+/// influence on its node's count at that of this many samples.
 static constexpr double PlainShape = 1.5, StallingShape = 0.75, ChainShape = 4;
-/// How soon a reading far above the expected is put down to a stall.
+/// How readily a reading far above its expected value is attributed to a stall.
 static constexpr double Stall = 0.3;
 /// The variance of the logarithm of an edge's odds about its prior.
 static constexpr double PriorVariance = 20;
-/// The most that a function's calls can pull on its entries, and the logarithm
-/// of the ratio between them at which they pull half as hard.
+/// The largest pull of a function's calls on its entry count, and the logarithm
+/// of the ratio between the two at which the pull is half of that.
 static constexpr double CallStrength = 10, CallTolerance = 0.5;
-/// How many chains through an indirect call give its targets half that pull.
+/// The number of chains through an indirect call at which its targets get half
+/// of that pull.
 static constexpr double FewChains = 3;
 
 static double pullOfReading(double Expected, double Seen, double Shape) {
@@ -72,7 +73,7 @@ private:
   int LastSign = 0;
 };
 
-/// What other functions do to one's counts.
+/// The pulls that other functions exert on the counts of one function.
 struct Pulls {
   std::vector<double> OnNodes;
   double OnEntries = 0;
@@ -125,8 +126,9 @@ void FunctionFit::updateFlow() {
 /// Whether there is too little flow at a node to divide by.
 static bool isDry(double Weight) { return Weight < 1e-100; }
 
-/// For each node, the pull on all that follows from one visit to it. Pulls go
-/// back along the ways by which flow came, which is the chain in reverse.
+/// For each node, the total pull on everything that follows from one visit to
+/// it. This is found by solving the Markov chain in reverse, which carries each
+/// pull back along the edges by which flow arrived.
 std::vector<double> FunctionFit::pullsFromEach(ArrayRef<double> Pull) const {
   MarkovChain Reverse(F.G.numNodes());
   Reverse.addEnd(0, 1 / PerCall.Node[0]);
@@ -183,7 +185,8 @@ Flow FunctionFit::takeFlow() {
   return std::move(PerCall);
 }
 
-/// A function is entered as often as it is called.
+/// Pulls each function's entry count and the sum of its calls toward each
+/// other.
 static void addPullsOfCalls(ArrayRef<SampledFunction> Functions,
                             ArrayRef<FunctionFit> Fits,
                             MutableArrayRef<Pulls> Result) {
@@ -203,8 +206,8 @@ static void addPullsOfCalls(ArrayRef<SampledFunction> Functions,
   }
 }
 
-/// A call has about the share of its callee's chains that it has of its
-/// entries.
+/// Pulls each call's share of its callee's entries toward its share of the
+/// callee's call chains.
 static void addPullsOfChains(ArrayRef<SampledFunction> Functions,
                              ArrayRef<FunctionFit> Fits,
                              MutableArrayRef<Pulls> Result) {

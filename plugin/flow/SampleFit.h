@@ -1,16 +1,20 @@
 //===- SampleFit.h - How often code ran, from a timer's samples -*- C++ -*-===//
 //
-// A timer says where time went. A block's samples are its count times its cost,
-// and the cost is known only roughly: a load that misses the cache takes a
-// hundred times as long as one that hits. But counts obey laws that costs do
-// not. Flow is conserved, and a function is entered as often as it is called.
-// Where there are call chains, they say which calls those are.
+// A timer shows where time went, and the optimiser needs counts. A block's
+// samples are its count times its cost, but the cost is known only roughly: a
+// load that misses the cache takes a hundred times as long as one that hits.
 //
-// So each function is taken for a Markov chain, and the odds of its branches
-// and its number of entries are chosen to make the samples most likely, under
-// noise with heavy tails and a weak prior. Whatever the odds, the flow that
-// follows from them is conserved. A round of the search solves each chain
-// twice, and the number of rounds is fixed, so the cost is near-linear.
+// Counts, however, obey constraints. Flow is conserved, and a function is
+// entered as often as it is called. Call chains, if they were recorded, show
+// which calls those were. For example, if the blocks before and after a call
+// have few samples, then many samples on a load in the callee's entry block
+// must be a stall, and not a high count.
+//
+// So each function is modelled as a Markov chain, whose unknowns are its entry
+// count and the odds of its branches. Any odds give a conserved flow. Gradient
+// descent finds those that make the samples most likely, under heavy-tailed
+// noise and a weak prior. Each round solves each chain twice, and the number of
+// rounds is fixed, so the cost is near-linear.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,20 +27,21 @@
 namespace linktune {
 
 struct SampledFunction {
-  /// Some of a node's code, which is expected to get Cost samples each time
-  /// that the node runs, and got Samples in all.
+  /// A piece of a node's code. It is expected to get Cost samples each time the
+  /// node runs, and it got Samples in all.
   struct Reading {
     unsigned Node;
     double Cost, Samples;
     /// Whether the cost is a rough guess, as for a load that may miss.
     bool MayStall = false;
   };
-  /// Each run of the node enters the function of that number.
+  /// Each run of Node enters the function whose index is Callee.
   struct Call {
     unsigned Node, Callee;
   };
-  /// A call that call chains would show, and by the number of each function
-  /// that it may enter, how many of them did. Some chain must lead into each.
+  /// A call that would show in call chains. Chains maps the index of each
+  /// possible callee to the number of chains that enter it from here. Each such
+  /// callee must have some chain that leads into it.
   struct Site {
     unsigned Node;
     bool IsDirect;

@@ -10,8 +10,8 @@ using namespace linktune;
 
 namespace {
 
-/// Works on a reducible graph without repeated edges. Its cost is the size of
-/// the graph times the depth of its loops, which w >= 1 keeps under 40.
+/// Needs a reducible graph without repeated edges. With w >= 1, MaxFrequency
+/// keeps the depth of loops under 40.
 class UniformModel {
 public:
   UniformModel(const Graph &G, double LoopWeight)
@@ -35,7 +35,7 @@ private:
   /// The last edge of the shortest path to each node.
   std::vector<unsigned> PathEdge;
   std::vector<double> Reserve;
-  /// The exit edges that a loop has given their flow.
+  /// The exit edges whose flow has already been set by some loop.
   std::vector<bool> Fixed;
   /// Scratch: the flow that a loop's exits need to reach each node.
   std::vector<double> Needed;
@@ -146,7 +146,8 @@ Flow linktune::estimateUniformly(const Graph &G, const LoopForest &Loops,
     LoopWeight = std::min(LoopWeight,
                           std::pow(MaxFrequency, 1.0 / Loops.maxDepth()) - 1);
 
-  // The model speaks of distinct successors; repeated edges share their flow.
+  // The model is defined on distinct successors. Repeated edges share their
+  // flow evenly.
   Graph Simple;
   std::vector<unsigned> SimpleEdge(G.numEdges()), Repeats;
   std::vector<unsigned> LastEdgeTo(G.numNodes(), None);

@@ -1,13 +1,17 @@
 //===- UniformModel.h - The classic estimate --------------------*- C++ -*-===//
 //
-// The reference model knows only the shape of the graph. A loop's header weighs
-// (w + 1) times what enters it. What enters is shared among the loop's exits,
-// outer loops first, and reserved along a shortest path from the header to
-// each. A branch gives each successor its reserve and an even share of the
-// rest:
+// A reference model, which estimates counts from the shape of the graph alone.
+//
+// A loop's header weighs (w + 1) times what enters the loop. What enters is
+// divided among the loop's exits, outer loops first, and each exit's part is
+// reserved along a shortest path from the header to it. A branch gives each
+// successor its reserved part and an even share of the rest. With w = 10:
 //
 //   entry 1 -> header 11 -> left  6 (on the path to the exit) -> latch 11 -> 1
 //                        -> right 5                           ->
+//
+// The cost is the size of the graph times the depth of its loops. See
+// docs/internals/estimate.md.
 //
 //===----------------------------------------------------------------------===//
 

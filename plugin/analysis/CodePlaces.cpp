@@ -40,19 +40,20 @@ MapVector<CodePlace, PlaceBlocks> linktune::findCopies(Function &F) {
     };
     P.Factor = std::max(P.Factor, I.getDebugLoc()->getDuplicationFactor());
     P.AccessesMemory |= I.mayReadOrWriteMemory();
-    // An inlined call splits a place, and the later part is no copy.
+    // A dominated block is a later part of the same copy, as after an inlined
+    // call.
     if (any_of(reverse(P.Copies), [&](const BasicBlock *Earlier) {
           return IsInSameLoop(Earlier) && Dominators.dominates(Earlier, BB);
         }))
       return;
-    // Nor is a part that was moved onto one of the ways in.
+    // A part that was moved into a predecessor is not a copy either.
     erase_if(P.Copies, [&](const BasicBlock *Earlier) {
       return IsInSameLoop(Earlier) && Earlier->getSingleSuccessor() == BB;
     });
     P.Copies.push_back(BB);
   };
 
-  // Arithmetic speaks only for a place that has nothing else.
+  // Use arithmetic to locate a place only if it has no other code.
   ReversePostOrderTraversal<Function *> Order(&F);
   for (bool Sure : {true, false}) {
     size_t Settled = Places.size();

@@ -1,8 +1,17 @@
 //===- CodePlaces.h - The places of instructions ----------------*- C++ -*-===//
 //
 // A place is what a profile has one count for: a line and a base discriminator,
-// in one inlined instance of a function. Its code may be in several blocks,
-// either as copies, whose counts add up, or as parts that run in a row.
+// in one inlined instance of a function. Its code may be in several blocks, for
+// two reasons:
+//
+//  - It was copied, as by unrolling or tail duplication. The place's count is
+//    then the sum of the blocks' counts.
+//  - It was split into parts that run one after another, as `a + f(b)` is when
+//    f is inlined. Each part then has the whole count.
+//
+// findCopies() tells them apart by dominance, in two walks of the function. A
+// block is a later part if an earlier block of the place, in the same loop,
+// dominates it. See "Copies" in docs/internals/conversion.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,8 +41,8 @@ std::optional<CodePlace> codePlaceOf(const llvm::Instruction &I);
 /// Whether \p I is likely to become machine code.
 bool leavesCode(const llvm::Instruction &I);
 
-/// The same, where arithmetic does not count. That may be computed ahead of its
-/// place, or vanish into an address or another counter.
+/// Like leavesCode(), but false for arithmetic, which may be hoisted, or folded
+/// into an address or another counter.
 bool surelyLeavesCode(const llvm::Instruction &I);
 
 } // namespace linktune

@@ -1,13 +1,14 @@
 //===- Counts.h - How counts are kept in the IR -----------------*- C++ -*-===//
 //
-// Counts live where LLVM looks for them: an entry count on the function, one
-// weight on each direct call, and weights on branches. Linktune writes the
-// branch weights of a function as one conserved flow. They are whole numbers
-// while counts may be fractions, so they can be in a finer unit than counts:
+// Counts are stored where LLVM looks for them: an entry count on the function,
+// one weight on each direct call, and weights on branches. Linktune writes the
+// branch weights of a function as one conserved flow. Weights are integers and
+// counts may be fractions, so the weights are scaled. Here f is entered 2.5
+// times, and each count is worth a weight of 256:
 //
 //   define void @f() !prof !0 !linktune.flow !1
-//   !0 = !{!"function_entry_count", i64 2}
-//   !1 = !{double 640.0, double 256.0}    ; what enters, and weights per count
+//   !0 = !{!"function_entry_count", i64 3}
+//   !1 = !{double 640.0, double 256.0}    ; entry weight, and weight per count
 //
 // A call or a branch whose count is partly estimated has !linktune.estimated.
 //
@@ -46,7 +47,8 @@ std::optional<WeightScale> weightScale(const llvm::Function &F);
 
 /// The real or synthetic entry count of \p F.
 std::optional<double> entryCount(const llvm::Function &F);
-/// The same before it was rounded, or 0. A loop would multiply the error.
+/// The entry count before it was rounded to an integer, or 0 if there is none.
+/// Use this to derive block counts, since loops multiply the rounding error.
 double exactEntryCount(const llvm::Function &F);
 
 /// The weights of \p Terminator, if it has one for each successor.
@@ -64,7 +66,7 @@ llvm::StringRef appliedProfile(const llvm::Function &F);
 bool isEstimated(const llvm::Instruction &I);
 
 /// The weights that a branch had before samples were applied, as from
-/// __builtin_expect. They wait there to become the prior for those samples.
+/// __builtin_expect. They are kept for the estimate to use as its prior.
 llvm::MDNode *hint(const llvm::Instruction &Terminator);
 
 } // namespace linktune

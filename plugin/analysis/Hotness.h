@@ -13,7 +13,7 @@ class ProfileSummaryInfo;
 
 namespace linktune {
 
-/// Places a function's blocks on the scale of the whole program, by the same
+/// Compares a function's blocks with the rest of the program, using the same
 /// counts as the code generator will. The module's ProfileSummaryInfo must be
 /// cached.
 class Hotness {

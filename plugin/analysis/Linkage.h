@@ -1,9 +1,9 @@
 //===- Linkage.h - What the linker and the loader will do -------*- C++ -*-===//
 //
 // A module does not show whether the strcmp that it calls is the C library's,
-// or whether the address of a function can come to stand for other code. The
-// link works that out once, from its arguments and the symbols of its inputs.
-// The defaults here are those that are safe when nothing is known.
+// or whether a function may be folded with another or preempted. The link works
+// that out once, from its arguments and the symbols of its inputs, and keeps
+// the answers here. The defaults are safe when nothing is known.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,8 +29,9 @@ enum class Provider : char {
 
 struct Linkage {
   bool IsExecutable = false;
-  /// It is an executable with native thread-local data, and no script lays it
-  /// out that might have no room for that.
+  /// Whether the output can hold the free lists. It must be an executable with
+  /// native thread-local data, and no linker script that might leave no room
+  /// for that data.
   bool TakesAllocator = false;
   /// Some input calls operator delete. Only then may the free lists bring in
   /// operators, which need the C++ runtime.
@@ -39,7 +40,8 @@ struct Linkage {
   bool MayFold = true;
   /// The loader may bind a function's symbol to another module's definition.
   bool MayPreempt = true;
-  /// If a version script limits that to some symbols, their names and patterns.
+  /// If a version script limits preemption to some symbols, their names and
+  /// patterns.
   std::optional<std::vector<std::string>> Exports;
   llvm::StringMap<Provider> Runtime;
   /// The symbols that --wrap, --defsym or a script sends somewhere else.
@@ -51,7 +53,8 @@ struct Linkage {
   bool isStandard(llvm::StringRef Name) const {
     return Runtime.lookup(Name) >= Provider::StaticRuntime;
   }
-  /// Whether the loader is sure to find \p Name when it loads the output.
+  /// Whether \p Name is in a shared runtime library, so that the dynamic loader
+  /// is sure to find it when it loads the output.
   bool isLoadedFirst(llvm::StringRef Name) const {
     return Runtime.lookup(Name) == Provider::SharedRuntime;
   }

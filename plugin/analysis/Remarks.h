@@ -1,8 +1,9 @@
 //===- Remarks.h - Remarks whose hotness is the count -----------*- C++ -*-===//
 //
-// OptimizationRemarkEmitter works hotness out from block frequencies, which are
-// stale or missing while counts are being changed, and costs a walk of the
-// function each time. A pass of Linktune's knows the count, and says so.
+// OptimizationRemarkEmitter derives hotness from block frequencies. Those are
+// stale or missing while counts are being changed, and recomputing them costs a
+// walk of the function. Linktune's passes already know the count, so they emit
+// remarks through these helpers instead.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,11 +18,11 @@ namespace linktune {
 /// How often some place in the program runs.
 struct PlaceCount {
   double Count = 0;
-  /// Whether the estimate had a part in it.
+  /// Whether the count is partly estimated, rather than measured.
   bool Estimated = false;
 };
 
-/// Whether anything listens to the remarks of \p PassName.
+/// Whether the remarks of \p PassName are being printed or saved.
 bool wantsRemarks(llvm::LLVMContext &Context, llvm::StringRef PassName);
 
 /// The file in which remarks are being saved, if any.
@@ -30,8 +31,9 @@ std::optional<llvm::StringRef> remarksFile(const llvm::LLVMContext &Context);
 using RemarkKey = llvm::DiagnosticInfoOptimizationBase::Argument;
 
 /// Emits \p Remark with \p Place as its hotness, unless that is below the
-/// user's threshold. \p Unspoken keys go into the record but not into the
-/// message, and so does "Counts", which says "measured" or "estimated".
+/// user's threshold. The keys in \p Unspoken are saved with the remark, but are
+/// not part of its message. The same goes for the key "Counts", whose value is
+/// "measured" or "estimated".
 void emitRemark(llvm::DiagnosticInfoIROptimization &Remark, PlaceCount Place,
                 llvm::ArrayRef<RemarkKey> Unspoken = {});
 inline void emitRemark(llvm::DiagnosticInfoIROptimization &&Remark,

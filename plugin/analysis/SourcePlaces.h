@@ -1,7 +1,8 @@
-//===- SourcePlaces.h - Code as its source knows it -------------*- C++ -*-===//
+//===- SourcePlaces.h - Maps IR back to source functions --------*- C++ -*-===//
 //
-// After inlining, one function in the IR holds code from many in the source.
-// Profiles and users both speak of the latter.
+// After inlining, one function in the IR holds code from many source functions.
+// Profiles and users both refer to the source functions, so these helpers find
+// them from the debug information.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,16 +25,16 @@ inline const llvm::DISubprogram *functionOf(const llvm::DILocation &Loc) {
 llvm::StringRef profileName(const llvm::DISubprogram &Source);
 llvm::StringRef profileName(const llvm::Function &F);
 
-/// The counts of \p Kind that a recording made at \p I, if \p Values is not
-/// null and has any.
+/// The counts of \p Kind that the recording made for the values at \p I. Empty
+/// if there are none, or if \p Values is null.
 llvm::ArrayRef<double> seenAt(const llvm::Instruction &I, Measure Kind,
                               const ProfileValues *Values);
 
 /// The key "SourceFunction", with the name and the place of \p Source.
 RemarkKey sourceFunctionKey(const llvm::DISubprogram &Source);
 
-/// The innermost of \p Loc and the calls through which it was inlined that is
-/// not in a system header, or null.
+/// The innermost location that is not in a system header, among \p Loc and the
+/// calls through which it was inlined. Null if there is none.
 const llvm::DILocation *usersLine(const llvm::DILocation &Loc);
 
 /// Adds the keys that say where a call at \p Loc is written: "SourceFunction",
@@ -41,8 +42,8 @@ const llvm::DILocation *usersLine(const llvm::DILocation &Loc);
 void addPlaceKeys(const llvm::DILocation *Loc,
                   llvm::SmallVectorImpl<RemarkKey> &Keys);
 
-/// A call in the source, which all its copies share: the caller, the line and
-/// column, and the callee.
+/// Identifies a call in the source, and is the same for all copies of it: the
+/// caller, the line, the column and the callee.
 using SourceCall =
     std::tuple<llvm::StringRef, unsigned, unsigned, llvm::StringRef>;
 SourceCall sourceCall(const llvm::DILocation &Site,

@@ -9,22 +9,25 @@
 using namespace llvm;
 using namespace linktune;
 
-/// Whether \p I surely makes code of its own. A branch may be folded into its
-/// test or fall through, and then its line speaks of other blocks.
+/// Whether \p I is sure to become machine code of its own. A branch may be
+/// folded into its test or become a fall-through, and its line's count then
+/// belongs to other blocks.
 static bool makesCode(const Instruction &I) {
   return !isa<PHINode, BranchInst, AssumeInst>(I) &&
          !I.isLifetimeStartOrEnd() && !I.isDebugOrPseudoInst();
 }
 
-/// The prologue, which IR does not have yet, has the line of the opening brace.
-/// So does much of what the compiler adds to a coroutine.
+/// Whether \p Loc is on the line of the function's opening brace, whose count
+/// may be that of the prologue. IR has no prologue yet. Much of the code that
+/// the compiler adds to a coroutine is on that line too.
 static bool sharesWithPrologue(const DILocation &Loc) {
   return !Loc.getInlinedAt() && !Loc.getBaseDiscriminator() &&
          Loc.getLine() == Loc.getScope()->getSubprogram()->getScopeLine();
 }
 
-/// Whether \p Node only steps a loop's counters after its test. Loop rotation
-/// moves such code above the test, where it ran once more for each exit.
+/// Whether \p Node only increments a loop's counters after its test. Loop
+/// rotation moves such code above the test, so in the recorded program it ran
+/// once more for each exit.
 static bool onlySteps(const ControlFlow &CFG, unsigned Node) {
   const Graph &G = CFG.graph();
   const BasicBlock &BB = CFG.block(Node);
@@ -72,7 +75,8 @@ Flow linktune::inferCounts(const ControlFlow &CFG, LineSamples &Samples) {
     Line.Count /= Factor;
   }
 
-  // A call that never returns would be a free way out for any surplus of flow.
+  // Without samples, a block that ends in `unreachable` must be marked
+  // unlikely, or the solver would send any surplus flow there at no cost.
   std::vector<bool> Unlikely(G.numEdges());
   for (unsigned Edge : G.edges()) {
     const BasicBlock &To = CFG.block(G.target(Edge));

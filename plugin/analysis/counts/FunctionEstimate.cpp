@@ -63,8 +63,8 @@ static Observations observe(const ControlFlow &CFG, double Entry) {
 static std::vector<bool> findMeasured(const FunctionEstimate &E,
                                       const Observations &Seen) {
   const Graph &G = E.CFG.graph();
-  // What the samples alone say: a block that branches has its own count, and
-  // any other passes on what comes in.
+  // Find each block's count from the samples alone. A block that branches has
+  // the sum of its outgoing edges, and any other passes on what enters it.
   std::vector<double> Count(G.numNodes());
   Count[0] = Seen.Entry;
   std::vector<bool> Measured(G.numNodes());

@@ -1,4 +1,14 @@
 //===- FunctionEstimate.h - A flow for one function -------------*- C++ -*-===//
+//
+// Chooses the odds of each branch in a function, and solves them for a flow.
+// The prior is the source's own hint, such as __builtin_expect, or else the
+// branch predictor's result. Samples are combined with it as flow/Fusion.h
+// describes. Weights from an instrumented profile are exact, so there the
+// predictor fills in only the branches that have none.
+//
+// See docs/internals/estimate.md.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_PLUGIN_ANALYSIS_COUNTS_FUNCTIONESTIMATE_H
 #define LINKTUNE_PLUGIN_ANALYSIS_COUNTS_FUNCTIONESTIMATE_H
@@ -20,14 +30,13 @@ struct FunctionEstimate {
   Flow PerCall;
   /// How often the function is called, if that can be said.
   std::optional<double> Entry = std::nullopt;
-  /// Whether Entry rests on samples of the function itself.
+  /// Whether Entry comes from the function's own profile, not from its callers.
   bool Sampled = false;
   /// For each block, whether its count is what the samples alone would give.
   std::vector<bool> Measured = {};
 };
 
-/// Samples decide where there are enough, then the weights that the source
-/// asked for, then the predictor.
+/// Estimates the functions of one module.
 class FunctionEstimator {
 public:
   FunctionEstimator(llvm::Module &M, EstimateOptions Opts);

@@ -1,9 +1,17 @@
 //===- LineSamples.h - The count of each place in a module ------*- C++ -*-===//
 //
-// The recorded program did not inline just what this module has. A function
-// that it inlined and the module calls has its samples nested in its callers'
-// records, and they are added up. Code that the module has inlined and it
-// called gets a share of the callee's record, by the count of the call.
+// Looks up the count of a debug location in a profile, although the recorded
+// program and this module may have inlined different calls:
+//
+//  - The recorded program inlined g, and this module calls it. The samples of g
+//    are then nested in its callers' records, and are added up.
+//  - This module has inlined g into f, and the recorded program called it. The
+//    inlined copy then gets a share of g's record: if f made 100 of g's 400
+//    calls, a quarter of each count.
+//
+// A nested record that matches code that is inlined here is used only for that
+// code, and not for the callee's own body too. The records for each chain of
+// inlined calls are found once, and cached.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,7 +42,7 @@ class LineSamples {
 public:
   LineSamples(const SampleProfile &Profile, const llvm::Module &M);
 
-  /// Whether any record is about \p F.
+  /// Whether the profile has any record for \p F.
   bool covers(const llvm::Function &F);
 
   /// How often \p F was called, if that was counted for all its records.
@@ -56,7 +64,7 @@ private:
   struct Scope {
     llvm::SmallVector<Record, 1> Records;
     double Share = 1;
-    /// Whether the records are a callee's own, which only lend their shape.
+    /// Whether the records are those of an out-of-line callee, scaled by Share.
     bool Borrowed = false;
   };
 

@@ -12,8 +12,8 @@
 using namespace llvm;
 using namespace linktune;
 
-/// With no profile, a root counts as this many calls, so that whole numbers can
-/// tell its rare paths from dead ones.
+/// With no profile, the calls that a function gets from outside the module. It
+/// is large so that rare paths do not round to a count of zero.
 static constexpr double RootCount = 1000;
 
 namespace {
@@ -88,7 +88,8 @@ static void countWithoutProfile(MutableArrayRef<FunctionEstimate> Estimates) {
 static void countUnsampled(MutableArrayRef<FunctionEstimate> Estimates) {
   auto [Calls, Rate] = findCalls(Estimates);
 
-  // What an unknown caller calls is unknown, unless it has evidence of its own.
+  // The callees of a function with an unknown count are unknown too, unless the
+  // profile gives them a count.
   std::vector<bool> Unknown(Estimates.size());
   SmallVector<unsigned> Work;
   auto Spread = [&](unsigned Node) {
@@ -103,8 +104,8 @@ static void countUnsampled(MutableArrayRef<FunctionEstimate> Estimates) {
   while (!Work.empty())
     for_each(Calls.successors(Work.pop_back_val()), Spread);
 
-  // Samples have the last word on a function's count, and on where an indirect
-  // call goes.
+  // Propagate nothing into a function that has samples, or through an indirect
+  // call, since the profile already accounts for both.
   std::vector<double> Known(Calls.numNodes());
   for (auto [Node, E] : enumerate(Estimates))
     Known[Node] = E.Entry.value_or(0);
@@ -137,7 +138,8 @@ std::vector<FunctionEstimate> linktune::estimateModule(Module &M,
 }
 
 ProfileSummary linktune::summarise(ArrayRef<FunctionEstimate> Estimates) {
-  // A summary of samples, because then LLVM takes a call's count from the call.
+  // Build the kind of summary that samples have, because LLVM then reads a
+  // call's count from the call's own weight.
   SampleProfileSummaryBuilder Builder(ProfileSummaryBuilder::DefaultCutoffs);
   for (const FunctionEstimate &E : Estimates) {
     if (!E.Entry || E.CFG.function().hasAvailableExternallyLinkage())

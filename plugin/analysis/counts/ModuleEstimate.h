@@ -1,14 +1,18 @@
-//===- ModuleEstimate.h - A flow and an entry count for all -----*- C++ -*-===//
+//===- ModuleEstimate.h - Flows and entry counts for a module ---*- C++ -*-===//
 //
-// Entry counts come from the call graph. With no profile, each function that
-// can be called from outside the module is called once from there, and an
-// indirect call goes evenly to the functions of its type whose address is
-// taken. In full LTO the module is the program. A ThinLTO back end cannot see
-// the callers in other modules, so its counts compare only within the module.
+// Estimates every function of a module, and then propagates entry counts along
+// the call graph, at near-linear cost (see flow/CallFlow.h).
+//
+// With no profile, each function that can be called from outside the module
+// gets 1,000 calls from there. If it calls a static function in a loop of 10
+// iterations, that one gets 10,000. An indirect call is divided evenly among
+// the functions of its type whose address is taken. In full LTO the module is
+// the program. A ThinLTO back end cannot see the callers in other modules, so
+// its counts are comparable only within the module.
 //
 // With a profile, a function without samples gets a count only if there is
-// evidence for one: the recording is known to have covered it, or all its
-// callers have counts. Otherwise it stays unknown, which is not cold.
+// evidence for one: the profile lists it as never run, or all its callers have
+// counts. Otherwise it stays unknown, which is not the same as cold.
 //
 //===----------------------------------------------------------------------===//
 

@@ -70,7 +70,8 @@ ModuleOutline::Function &Surveyor::outlineOf(const DISubprogram &Source,
   ModuleOutline::Function &F = Entry->second;
   if (IsFirst) {
     F.IsLocal = Source.isLocalToUnit();
-    // What has no body of its own and is not static is in a header.
+    // A function that is not static, and is only seen inlined, is taken to come
+    // from a header.
     F.IsGeneric = !F.IsLocal;
   }
   // The prologue, when there is one, will be on the line of the opening brace.

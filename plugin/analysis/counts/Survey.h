@@ -1,4 +1,10 @@
 //===- Survey.h - The outline of a module's source functions ----*- C++ -*-===//
+//
+// Lists what re-matching needs to know of a module: for each source function,
+// inlined or not, which lines have code and what they call. See
+// docs/internals/matching.md.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_PLUGIN_ANALYSIS_COUNTS_SURVEY_H
 #define LINKTUNE_PLUGIN_ANALYSIS_COUNTS_SURVEY_H
@@ -12,8 +18,9 @@ class Module;
 
 namespace linktune {
 
-/// Gives the name that a function has in an outline, in a string that outlasts
-/// passes. \p Source is null if the function has no debug information.
+/// Returns the name to use for a function in the outline. The string must
+/// outlive the passes. \p Source is null if the function has no debug
+/// information.
 using Speller = llvm::function_ref<llvm::StringRef(
     llvm::StringRef Name, const llvm::DISubprogram *Source)>;
 

@@ -1,8 +1,8 @@
 //===- CallVerdict.h - Why a call is or is not inlined ----------*- C++ -*-===//
 //
-// The inliner leaves its verdict on each hot call that it declines. LLVM's own
-// inliner may yet take the call, so the remark is made from the verdict only at
-// the end, for the calls that are still there.
+// The inliner records in metadata why it declined each hot call. LLVM's inliner
+// may still inline the call later. So the verdict becomes a remark only at the
+// end of the pipeline, if the call is still there.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,8 +21,8 @@ namespace linktune {
 
 struct CallVerdict {
   Obstacle Why = Obstacle::None;
-  /// LLVM's words for an Incompatible call, the cause for StackFrame, or the
-  /// target of an indirect call.
+  /// LLVM's reason for an Incompatible call, the cause for StackFrame, or the
+  /// leading target of an indirect call.
   std::string Detail = {};
   /// Cycles saved on each call, and bytes added. Zero if never worked out.
   double Cycles = 0, Bytes = 0;
@@ -30,7 +30,7 @@ struct CallVerdict {
   /// indirect call, the share of its leading target. For StackFrame, the bytes
   /// of the callee's local variables.
   double Bar = 0;
-  /// For OverBudget, the allowance in bytes that would have paid for the call.
+  /// For OverBudget, the allowance in bytes that would have let it be inlined.
   double Wanted = 0;
 };
 

@@ -224,7 +224,8 @@ linktune::profileProperties(const ControlFlow &CFG, const Flow &PerCall,
     double Size = blockSize(*BB), Runs = PerCall.Node[CFG.node(BB)];
     Result.ExpectedInstructionsPerCall += Size * Runs;
     Total += Size;
-    // The threshold is some block's count, which a flow may miss by a hair.
+    // Round first: the threshold is exactly some block's count, and a computed
+    // flow may fall just short of it.
     if (KnowsHeat && std::round(Runs * *EntryCount) >= *HotThreshold)
       Hot += Size;
   }

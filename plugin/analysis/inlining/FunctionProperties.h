@@ -1,8 +1,9 @@
 //===- FunctionProperties.h - What a function is made of --------*- C++ -*-===//
 //
-// Counts of the blocks, instructions and calls that a function's entry can
-// reach, for an inliner to weigh. PropertiesUpdater keeps them exact across an
-// inlining; any other change to the function calls for a fresh count.
+// Counts of the reachable blocks, instructions and calls of a function, from
+// which the inliner predicts its size. PropertiesUpdater keeps them exact
+// across an inlining. After any other change, the function must be counted
+// again. See docs/internals/properties.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -69,8 +70,9 @@ private:
     int64_t MaxDepth = 0, TopLevel = 0;
   };
 
-  /// The edges into a block. IR can only count them one by one, and thousands
-  /// of invokes may share a landing pad.
+  /// The number of edges into a block. It is cached because counting them in
+  /// the IR takes linear time, and thousands of invokes may share a landing
+  /// pad.
   struct Arrivals {
     unsigned Edges = 0;
     /// Those from counted blocks with several successors.
@@ -78,8 +80,8 @@ private:
     bool BlockIsCounted = false;
   };
 
-  // Each of these adds its share to the counts, or with a Sign of -1 takes it
-  // away. Only linkSuccessors() is for unreachable blocks too.
+  // Each of these adds its part to the counts, or subtracts it if Sign is -1.
+  // Only linkSuccessors() is called for unreachable blocks too.
   void linkSuccessors(const llvm::BasicBlock &BB, int Sign);
   void countBlock(const llvm::BasicBlock &BB, int Sign);
   void countShape(const llvm::BasicBlock &BB, int Sign);
@@ -98,7 +100,8 @@ private:
   mutable std::optional<Loops> KnownLoops;
 };
 
-/// What a profile adds. No updater keeps these.
+/// The properties that need a profile. PropertiesUpdater does not maintain
+/// them.
 struct ProfileProperties {
   /// How many of the function's own instructions one call runs, on average.
   double ExpectedInstructionsPerCall = 0;

@@ -15,11 +15,11 @@
 using namespace llvm;
 using namespace linktune;
 
-/// The most locals that a callee may bring. A caller takes four times as much
-/// in all, and one that may recurse is held to its StackRoom.
+/// The most bytes of locals that one callee may add. A caller may gain four
+/// times as much in all. One that may recurse is also limited by its StackRoom.
 static constexpr uint64_t MaxLocals = 4096;
-/// How many frames may become one, in a recursion that has copies to fall back
-/// on.
+/// How many levels of a recursion may share one frame, if it has a copy with
+/// the original frames to fall back on.
 static constexpr uint64_t MaxLevels = 4;
 
 InlineJudge::Facts &InlineJudge::factsOf(Function &F) {
@@ -95,10 +95,12 @@ StringRef InlineJudge::findFrameObstacle(CallBase &Call) {
     return cause::Realigned;
   StringRef Cause = Ways.Cycle ? cause::Recursion : cause::PossibleRecursion;
 
-  // Unseen code would call the original again, and not its copy.
+  // A recursion through code outside the module would call the original again,
+  // and not its copy, so it gets no extra levels.
   uint64_t Levels = Caller.IsCopied && !Ways.IsPossible ? MaxLevels : 1;
   StackRoom Room(Ways, Caller.Before, Levels * Caller.Before.frameSize());
-  // The callee's recursion did not hold the caller's frame, and now would.
+  // A tail call frees the caller's frame while the callee recurses. After
+  // inlining, that frame would stay on the stack.
   Recursion Next = recursionOf(*Call.getCalledFunction());
   if (Next && Next.Cycle == Ways.Cycle && reusesFrame(Call) &&
       !StackRoom(Ways, Callee.Before).holds(Caller.Now.Peak))
@@ -157,8 +159,8 @@ CallVerdict InlineJudge::findObstacle(CallBase &Call) {
   return {};
 }
 
-/// What the caller knows of the arguments removes some of the work that the
-/// callee does, but never more than a part.
+/// The cycles saved because arguments are constants or point to the caller's
+/// locals. At most a third of the callee's work is assumed to go.
 double InlineJudge::cyclesSimplified(CallBase &Call) {
   Function &Callee = *Call.getCalledFunction();
   Facts &Body = factsOf(Callee);

@@ -1,9 +1,17 @@
 //===- InlineJudge.h - What inlining a call gains and costs -----*- C++ -*-===//
 //
-// Deciding is kept apart from editing. The judge says whether a call may be
-// inlined, how many cycles that saves each time it runs, and how many bytes it
-// adds. It keeps the properties of each function, current through every
-// inlining, so that no verdict has to walk a caller.
+// The inliner's cost model. It changes no IR. For a call, it says whether
+// inlining is allowed, how many cycles that saves each time the call runs, and
+// how many bytes it adds.
+//
+// For example, a callee of 100 bytes that takes two arguments and saves two
+// registers adds 81 bytes and saves 10 cycles (see flow/CallCost.h). Its size
+// and registers are predicted by MachineModel.h. Constant arguments save more
+// cycles, and fewer bytes are added if they make some blocks dead.
+//
+// The judge keeps each function's properties and stack frame up to date through
+// every inlining. So judging a call may walk the callee, but never has to walk
+// the caller again. See docs/internals/inlining.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,17 +25,19 @@
 
 namespace linktune {
 
-/// Past these, the optimiser's superlinear passes cost more than a call does.
+/// Beyond these sizes, the time in the optimiser's superlinear passes outweighs
+/// the gain from removing a call.
 constexpr int64_t MaxCalleeInstructions = 3000, MaxCallerInstructions = 40000;
 
 class InlineJudge {
 public:
   explicit InlineJudge(llvm::FunctionAnalysisManager &FAM) : FAM(FAM) {}
 
-  /// What stands in the way of \p Call, whatever its count. This is cheap.
+  /// What prevents inlining \p Call, regardless of its count. This is cheap.
   CallVerdict findObstacle(llvm::CallBase &Call);
 
-  /// The same, and if nothing does, the figures. This walks the callee.
+  /// Like findObstacle(), but if there is none, also estimates the cycles saved
+  /// and the bytes added. This walks the callee.
   CallVerdict weigh(llvm::CallBase &Call);
 
   /// Whether inlining \p Call stands a chance of making the program smaller.
@@ -42,8 +52,9 @@ public:
   void update(llvm::CallBase &Call,
               llvm::function_ref<llvm::ArrayRef<llvm::CallBase *>()> Inline);
 
-  /// Lets the frame of \p F grow further, because a copy of its recursion can
-  /// take the calls for which wastesStack() then holds.
+  /// Notes that the recursion of \p F has a copy (see StandIns.h). Its frame
+  /// may then grow further, because the calls for which wastesStack() holds can
+  /// go to the copy.
   void noteCopied(llvm::Function &F) { stackOf(F).IsCopied = true; }
   /// Whether inlining has made the recursion hold noticeably more stack during
   /// \p Call.
@@ -58,7 +69,8 @@ private:
     StackFrame Now;
     /// The peak before anything was inlined here.
     StackUse Before;
-    /// For each call that was inlined here, the frames that this one replaces.
+    /// For each call that came with an inlined body, the bytes of the separate
+    /// frames that it would have run under without inlining.
     llvm::DenseMap<const llvm::CallBase *, uint64_t> Merged;
     bool IsCopied = false;
   };

@@ -1,15 +1,16 @@
 //===- PropertiesUpdater.h - Properties across one inlining -----*- C++ -*-===//
 //
-// Counting a caller again after each inlining is quadratic. The updater takes
-// out of the counts what InlineFunction() may change, and afterwards adds what
-// stands in its place:
+// Counting a caller again after each inlining takes quadratic time. The updater
+// subtracts from the counts whatever InlineFunction() may change, and
+// afterwards adds whatever has replaced it:
 //
 //   PropertiesUpdater Updater(CallerProperties, Call);
 //   InlineFunction(Call, Info);
 //   Updater.finish();
 //
-// Its cost follows the code that is added, changed or cut off, and not the size
-// of the caller, or even of the call's block.
+// The cost is proportional to the code that is added, changed or made
+// unreachable. It does not depend on the size of the caller, or even of the
+// call's block. docs/internals/properties.md lists what may change.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,7 +24,7 @@ namespace linktune {
 
 class PropertiesUpdater {
 public:
-  /// \p Caller means nothing from now until finish().
+  /// The counts in \p Caller are invalid from now until finish().
   PropertiesUpdater(FunctionProperties &Caller, llvm::CallBase &Call);
   PropertiesUpdater(const PropertiesUpdater &) = delete;
   PropertiesUpdater &operator=(const PropertiesUpdater &) = delete;
@@ -32,9 +33,9 @@ public:
   void finish();
 
 private:
-  /// A stretch of one block that the inliner may rewrite, told by neighbours
-  /// that it leaves alone. The stretch may grow into many blocks, which the
-  /// inliner lays out in its place.
+  /// A range of one block that the inliner may rewrite. It is delimited by the
+  /// instructions on either side, which the inliner leaves alone. The range may
+  /// grow into many blocks, which the inliner lays out in its place.
   struct Window {
     llvm::BasicBlock *Block;
     /// Null if the window starts, or ends, with the block.
@@ -53,7 +54,8 @@ private:
   FunctionProperties &Caller;
   /// The top of the block that an invoke unwinds to, then the call.
   llvm::SmallVector<Window, 2> Windows;
-  /// The callee's allocas go before this, unless a window takes them in.
+  /// The inliner puts the callee's allocas before this. Null if the call is the
+  /// function's first instruction, so that its window covers them.
   llvm::Instruction *FirstOfEntry = nullptr;
   /// Reachable instructions outside the windows whose operands may change.
   llvm::SmallVector<llvm::Instruction *> Users;

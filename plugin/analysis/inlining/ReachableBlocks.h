@@ -1,16 +1,21 @@
 //===- ReachableBlocks.h - Reachability across inlinings --------*- C++ -*-===//
 //
-// Inlining a callee that never returns, or never throws, cuts an edge. Whether
-// its target lives on cannot be read from its predecessors, which may all be in
-// a cycle that has just been cut off.
+// Maintains the set of reachable blocks while calls are inlined, without
+// searching the whole function again. Inlining a callee that never returns, or
+// never throws, removes an edge:
 //
-// So some edges are *supports*: they form no cycle, and one at least leads to
-// every reachable block but the entry. At first they are all the edges except
-// the back edges of a depth-first search. A block that loses its last support
-// falls, and withdraws those that it gave. In a reducible CFG just the
-// unreachable blocks fall, so the cost follows their number. In an irreducible
-// one, a back edge may still lead to a fallen block, and what it reaches is
-// searched again.
+//   fail();              // after inlining, ends in `unreachable`
+//   while (more()) ...   // the header still has a predecessor: its latch
+//
+// So counting predecessors is not enough. Instead, an acyclic subset of the
+// edges is counted, called *supports*. At least one leads to each reachable
+// block except the entry. At first they are all the edges but the back edges of
+// a depth-first search. A block that loses its last support is dropped (it
+// "falls"), and its own supports are removed in turn.
+//
+// In a reducible CFG exactly the unreachable blocks fall, so the cost is
+// proportional to their number. In an irreducible one, a back edge may still
+// lead to a fallen block, and whatever that reaches is searched again.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,10 +42,11 @@ public:
 
   bool contains(Block BB) const { return Nodes.contains(BB); }
 
-  /// Takes in that some reachable blocks have each grown into a region: the
-  /// block itself, then new ones. An edge that leaves a region must lead to a
-  /// former successor of its block, or into the region of one, listed earlier.
-  /// Returns the blocks, new or reachable until now, that are not reachable.
+  /// Updates the set after some reachable blocks have each grown into a region,
+  /// which lists the block itself and then the new ones. An edge that leaves a
+  /// region must lead to a former successor of its block, or into the region of
+  /// such a successor, which must be listed earlier. Returns the new blocks
+  /// that are unreachable, and the old ones that have become so.
   Blocks expand(llvm::ArrayRef<Blocks> Regions);
 
 private:

@@ -31,7 +31,8 @@ static bool mayCallBack(const CallBase &Call, const TargetLibraryInfo &TLI) {
   });
 }
 
-/// The target of an indirect call is imported without the code that takes its
+/// Whether \p F may be the target of an indirect call. An import with no uses
+/// counts, since such a target is imported without the code that takes its
 /// address.
 static bool mayBePointedAt(const Function &F) {
   return F.hasAddressTaken() ||

@@ -1,18 +1,21 @@
 //===- Recursion.h - Which functions may call themselves --------*- C++ -*-===//
 //
-// A function recurses if it is on a cycle of the call graph. A module shows
-// only a part of that graph, so further nodes stand for the rest:
+// Inlining must not grow the frame of a recursive function much, so it needs to
+// know which functions are on a cycle of the call graph. A module shows only
+// part of that graph, so extra nodes stand for the rest:
 //
-//  - An indirect call leads to a node for its type, and that to each function
-//    of the type whose address is taken.
-//  - Where the profile has seen a recursion leave the module, a node leads back
-//    to where that recursion enters it.
+//  - An indirect call leads to a node for its type, which leads to each
+//    function of that type whose address is taken.
+//  - If the profile shows a recursion leaving the module, a node leads from
+//    there back to where that recursion enters the module.
 //  - Any indirect call, and any call of a declaration that may call back, leads
-//    to a node for all unseen code. That leads to each function that is visible
-//    outside or has its address taken.
+//    to a node for all unseen code. That node leads to each function that is
+//    visible outside or has its address taken.
 //
-// Cycles that need the last node are possible, and the others are evident. In
-// ThinLTO, most functions that call anything are on a possible cycle.
+// A cycle that needs the last node is *possible*, and any other is *evident*.
+// For example, a function that calls itself is on an evident cycle, and an
+// exported one that calls qsort is on a possible cycle. In ThinLTO, most
+// functions that call anything are on a possible cycle.
 //
 // The cost is linear in the number of calls.
 //
@@ -29,9 +32,10 @@ class ProfileCycles;
 
 /// The ways in which a function may come to call itself.
 struct Recursion {
-  /// The evident cycle that it is on, or 0. The numbers are the module's own.
+  /// The number of the evident cycle that it is on, or 0. The numbers mean
+  /// nothing outside the module.
   unsigned Cycle = 0;
-  /// That cycle has more than direct calls within the module.
+  /// That cycle includes an indirect call, or leaves the module.
   bool IsOpen = false;
   /// It is on a cycle through unseen code.
   bool IsPossible = false;
@@ -44,7 +48,7 @@ llvm::DenseMap<llvm::Function *, Recursion>
 findRecursion(llvm::Module &M, const ProfileCycles *Seen,
               llvm::FunctionAnalysisManager &FAM);
 
-/// What was found for \p F, as the marks of InlineMarks.h keep it.
+/// The result for \p F, read back from the marks in InlineMarks.h.
 Recursion recursionOf(const llvm::Function &F);
 
 } // namespace linktune

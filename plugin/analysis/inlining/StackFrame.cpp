@@ -157,7 +157,8 @@ Liveness::Liveness(const Function &F) {
   unsigned Count = 0;
   for (const Instruction &I : instructions(F))
     Place[&I] = Count++;
-  // This holds the change at each instruction, until it is summed below.
+  // Across first holds the change at each instruction, and then its prefix
+  // sums.
   Across.resize(Count + 1);
   for (const Argument &Arg : F.args())
     add(Arg, F.getEntryBlock(), 0, F.getDataLayout());
@@ -172,7 +173,7 @@ Liveness::Liveness(const Function &F) {
 /// Walks back from each use of \p V to its definition, in \p Home at \p From.
 void Liveness::add(const Value &V, const BasicBlock &Home, unsigned From,
                    const DataLayout &Layout) {
-  // An address in the frame is worked out again wherever it is needed.
+  // The address of a local is recomputed where it is needed, and is not saved.
   Type *Ty = V.getType();
   if (!Ty->isSized() || isa<AllocaInst>(V.stripInBoundsConstantOffsets()))
     return;

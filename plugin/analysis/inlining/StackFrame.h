@@ -53,8 +53,8 @@ struct StackFrame {
   /// Some alloca needs more alignment than the stack has. Then no call in the
   /// function can become a jump.
   bool IsRealigned = false;
-  /// Some call into an evident recursion can become a jump, and so does not
-  /// hold this frame.
+  /// Some call into an evident recursion can become a tail call, which releases
+  /// this frame.
   bool Jumps = false;
   /// What is in use during each call. An inlined callee's frame adds to that.
   llvm::DenseMap<const llvm::CallBase *, StackUse> During;
@@ -64,12 +64,14 @@ struct StackFrame {
 /// inlining turns into allocas, and of the arguments that it passes in memory.
 uint64_t sizeOfLocals(const llvm::Function &F);
 
-/// What inlining may fill in the frame of a function that may recurse.
+/// How much stack a function that may recurse is allowed to use after inlining.
+/// See "The stack" in docs/internals/safety.md.
 class StackRoom {
 public:
-  /// The function used \p Before. Its frame may come to hold \p Frame bytes and
-  /// a quarter, of which locals may take half. If the recursion is only
-  /// possible, it may also save all the registers that a callee must.
+  /// \p Before is the function's use before inlining. Its frame may grow to a
+  /// quarter more than \p Frame bytes, and locals may take half of that growth.
+  /// If the recursion is possible but not evident, there is also room to save
+  /// every callee-saved register.
   StackRoom(Recursion Ways, StackUse Before, uint64_t Frame);
   StackRoom(Recursion Ways, StackUse Before)
       : StackRoom(Ways, Before, Before.frameSize()) {}
@@ -81,7 +83,7 @@ public:
   bool holds(const StackFrame &Callee) const {
     return !Callee.IsDynamic && !Callee.IsRealigned && holds(Callee.Peak);
   }
-  /// What is left beside \p Use.
+  /// The room that remains once \p Use is taken.
   StackRoom after(StackUse Use) const;
   /// Makes this no more than \p Other, and says whether that changed it.
   bool shrinkTo(StackRoom Other);
@@ -93,16 +95,17 @@ private:
 /// What \p F used before any inlining, as MarkPass noted it.
 StackUse notedStackOf(const llvm::Function &F);
 
-/// Whether \p Call can become a jump, so that its caller's frame is gone.
+/// Whether \p Call can become a tail call, which releases its caller's frame.
 bool reusesFrame(const llvm::CallBase &Call);
 
-/// Whether \p Call holds a small frame, \p Caller, while \p Callee goes on with
-/// the same evident recursion.
+/// Whether \p Call keeps a small frame, \p Caller, on the stack while \p Callee
+/// continues the same evident recursion.
 bool holdsSmallFrame(const llvm::CallBase &Call, StackUse Caller,
                      const llvm::Function &Callee);
 
-/// Whether it does, and \p Callee goes on by a jump. Inlining it frees no
-/// frame, and may take a register that the estimate misses.
+/// Whether holdsSmallFrame() is true, and \p Callee continues the recursion by
+/// a tail call. Inlining it then saves no frame, and may need a register that
+/// the estimate misses.
 bool endsJumpInSmallFrame(const llvm::CallBase &Call, StackUse Caller,
                           const StackFrame &Callee);
 

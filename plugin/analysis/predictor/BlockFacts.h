@@ -1,8 +1,15 @@
 //===- BlockFacts.h - What each block does and leads to ---------*- C++ -*-===//
 //
-// All of it comes from a few sweeps over the graph without its back edges, so
-// the cost is linear. Dominators are approximate: where a search would be long
-// it stops, and answers with the root.
+// Summarises, for the branch predictor, the code in each block and the code
+// that follows it. For example, in
+//
+//   if (!p) { log("no memory"); abort(); }
+//
+// the inner block is *doomed*, because every path from it ends in a rare call.
+//
+// All the facts come from a forward and a backward sweep over the graph without
+// its back edges, so the cost is linear. To keep it so, dominators are
+// approximate: a search that would be long stops, and returns the entry.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,7 +34,7 @@ struct Contents {
 
 struct BlockFacts {
   Contents Own;
-  /// With all that the block dominates, except for doomed blocks.
+  /// The contents of the block and all that it dominates, except doomed blocks.
   Contents Region;
   /// Back edges are not counted.
   unsigned Predecessors = 0;
@@ -36,9 +43,9 @@ struct BlockFacts {
   unsigned Dominator = None, DominatorDepth = 0;
   /// Where the paths from here that are not doomed meet again, or None.
   unsigned Join = None;
-  /// The instructions from here to a return or a back edge.
+  /// The fewest and the most instructions from here to a return or a back edge.
   unsigned Shortest = 0, Longest = 0;
-  /// The calls on the way there, at the least.
+  /// The fewest calls on any such path.
   unsigned FewestCalls = 0;
   /// Whether every path from here meets a rare call, an exception handler or
   /// `unreachable` before any loop.

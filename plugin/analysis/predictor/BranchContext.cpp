@@ -1,4 +1,4 @@
-//===- BranchContext.cpp - How a test bears on the code around it ---------===//
+//===- BranchContext.cpp - Features from around a branch ------------------===//
 
 #include "plugin/analysis/predictor/BranchContext.h"
 #include "plugin/analysis/predictor/Induction.h"
@@ -21,7 +21,7 @@ enum class Kinship : uint8_t {
   Same
 };
 
-/// One side of a comparison, and what a side of the branch does with it.
+/// One operand of a comparison, and how one side of the branch uses it.
 struct Operand {
   explicit Operand(const Value *Compared)
       : V(isa_and_nonnull<ConstantData>(Compared) ? nullptr : Compared),
@@ -198,7 +198,8 @@ void Context::describeOrigin() {
   } else if (const Value *Source = sourceOf(Left)) {
     Features.set(BranchFeature::LeftOrigin, kindOf(sourceOf(Source), CFG));
   }
-  // A count of references, for one, is stepped just before it is tested.
+  // Look for a write just before the test, as when a reference count is
+  // decremented.
   constexpr unsigned MaxInstructions = 6;
   Operand Tested(Left);
   unsigned Seen = 0;

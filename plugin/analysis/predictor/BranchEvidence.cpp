@@ -54,7 +54,7 @@ static const Value *valueFrom(const Value *V, const BasicBlock &From) {
   return Input < 0 ? V : Phi->getIncomingValue(Input);
 }
 
-/// The most telling use of \p V at the start of \p BB.
+/// The use of \p V near the start of \p BB that ranks highest in UseKind.
 static UseKind findUse(const BasicBlock &BB, const Value *V) {
   constexpr unsigned MaxInstructions = 12, MaxOperands = 6;
   const Value *Address = isa<LoadInst>(V) ? getPointerOperand(V) : nullptr;
@@ -222,8 +222,8 @@ std::optional<double> BranchEvidence::settle(unsigned Node) const {
     return 0.5;
   if (auto *Fixed = dyn_cast<ConstantInt>(branch(Node).getCondition()))
     return Fixed->isZero() ? Rare : 1 - Rare;
-  // A counted loop may well be followed by exit(0), but a doomed exit beside
-  // another is a check of bounds.
+  // A counted loop's only exit may be doomed, as when exit(0) follows it. But
+  // if the loop has other exits, a doomed one is a bounds check.
   bool OneDoomed = isDoomed(True) != isDoomed(False);
   std::optional<double> Trips = countTrips(Node, CFG);
   if (Trips && (!OneDoomed || Blocks[Loops.loopOf(Node)].LoopExits == 1)) {

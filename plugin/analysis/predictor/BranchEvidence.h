@@ -1,4 +1,12 @@
 //===- BranchEvidence.h - The features of two-way branches ------*- C++ -*-===//
+//
+// Applies the fixed rules for two-way branches, and gathers the model's
+// features for the rest. This file describes the enclosing loop and the shape
+// of each side. ConditionEvidence.h describes the condition, and
+// BranchContext.h the code around it. flow/BranchFeatures.def lists the
+// features.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_PLUGIN_ANALYSIS_PREDICTOR_BRANCHEVIDENCE_H
 #define LINKTUNE_PLUGIN_ANALYSIS_PREDICTOR_BRANCHEVIDENCE_H
@@ -17,8 +25,8 @@ public:
 
   bool isDoomed(unsigned Edge) const { return Blocks[G.target(Edge)].Doomed; }
 
-  /// The probability that the conditional branch that ends \p Node is true,
-  /// where a rule says so and the model is not needed.
+  /// If a fixed rule applies to the conditional branch that ends \p Node, the
+  /// probability that it is true. Otherwise the model must predict it.
   std::optional<double> settle(unsigned Node) const;
 
   /// The features of that branch. Side 0 is its true side.

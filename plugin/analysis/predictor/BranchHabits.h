@@ -1,8 +1,15 @@
 //===- BranchHabits.h - How a module treats what it tests -------*- C++ -*-===//
 //
-// A field that is only ever tested is an option; one that is stepped is a
-// cursor; a pointer that is followed unchecked is seldom null; and the tag that
-// most tests ask for is the usual one.
+// How a module uses a field or a global says something about the branches that
+// test it:
+//
+//  - One that is only ever tested is probably an option.
+//  - One that is incremented is probably a cursor.
+//  - A pointer that is dereferenced elsewhere without a check is seldom null.
+//  - If most tests compare a tag with the same constant, that value is common.
+//
+// One walk of the module counts these uses. In this folder, a "place" is a
+// global, or a field as identified by its type-based alias tag.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,7 +25,7 @@ namespace linktune {
 /// How many instructions do each thing to one global or field.
 struct Habits {
   unsigned Reads = 0, Tests = 0;
-  /// Reads of a pointer that is then followed without a test.
+  /// Reads of a pointer that is then dereferenced without a test.
   unsigned Trusts = 0;
   unsigned Writes = 0, Clears = 0, Steps = 0;
   /// Writes of anything but zero, in functions that the module refers to.
@@ -37,7 +44,7 @@ public:
   bool writes(const llvm::Function *F, const void *Place) const {
     return Writers.contains({F, Place});
   }
-  /// How many tests ask the same of the same place as \p Test.
+  /// How many tests use the same place, mask and constant as \p Test.
   unsigned alike(const llvm::CmpInst &Test) const;
   /// How many instructions call \p F.
   unsigned callers(const llvm::Function *F) const { return Calls.lookup(F); }

@@ -1,9 +1,4 @@
 //===- BranchPredictor.cpp - The odds of branches, from the code ----------===//
-//
-// A two-way branch is settled by a rule or else by the fitted model. Anything
-// else gets weights by the kind of each edge.
-//
-//===----------------------------------------------------------------------===//
 
 #include "plugin/analysis/predictor/BranchPredictor.h"
 #include "plugin/analysis/predictor/BranchEvidence.h"
@@ -21,7 +16,7 @@ static constexpr double ExitOdds = 1.0 / 4;
 /// Weighs the edges of a switch or a computed goto.
 static void weighCases(unsigned Node, const ControlFlow &CFG,
                        MutableArrayRef<double> Weights) {
-  // Labels that share their code make it likelier, but not in proportion.
+  // A target with several labels is likelier, but not in proportion.
   ArrayRef<unsigned> Targets = CFG.graph().successors(Node);
   SmallDenseMap<unsigned, unsigned, 16> Labels;
   for (unsigned Target : Targets)

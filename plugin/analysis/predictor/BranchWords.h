@@ -1,4 +1,9 @@
 //===- BranchWords.h - What a name suggests ---------------------*- C++ -*-===//
+//
+// Guesses the purpose of a function or a global from the words in its name. For
+// example, `growBuffer` has the topic Grow, and `parse_error` has Fail.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_PLUGIN_ANALYSIS_PREDICTOR_BRANCHWORDS_H
 #define LINKTUNE_PLUGIN_ANALYSIS_PREDICTOR_BRANCHWORDS_H
@@ -8,7 +13,7 @@
 
 namespace linktune {
 
-/// Roughly, the later ones are the rarer work.
+/// Ordered roughly from the most common kind of work to the rarest.
 enum class Topic : uint8_t {
   Unknown,
   Fetch,

@@ -8,8 +8,8 @@
 
 namespace linktune {
 
-/// In rising order of what it says about the code around the call, so that
-/// several calls are summed up by the greatest.
+/// Ordered by how much a role says about the code around the call. A group of
+/// calls is summarised by its greatest role.
 enum class CallRole : uint8_t {
   NoCall,
   Copy,

@@ -80,8 +80,8 @@ unsigned Test::relation(unsigned Side) const {
   return P == CmpInst::FCMP_UNO ? 19 : 11 + (P & CmpInst::FCMP_ORD);
 }
 
-/// 0 if \p V varies in \p Loop, 1 if it is read anew from a fixed place, 2 if
-/// it is fixed, and 3 if there is no loop or no value.
+/// 0 if \p V varies in \p Loop, 1 if it is reloaded from an invariant address,
+/// 2 if it is invariant, and 3 if there is no loop or no value.
 static unsigned invariance(const Value *V, unsigned Loop,
                            const ControlFlow &CFG) {
   if (!V || Loop == None)
@@ -140,7 +140,8 @@ static void describeRelation(const Test &T, BranchFeatures &Features) {
   setAnswer(SideFeature::TakenByLetter, T.sideFor('e'), Features);
 }
 
-/// Counts the constants that the input is given elsewhere, by their side.
+/// Finds the constants that the module assigns to the tested value, and counts
+/// how many would lead to each side.
 static void countVotes(const Test &T, const ProgramFacts &Program,
                        BranchFeatures &Features) {
   ValueSources Sources = Program.sources(T.input());

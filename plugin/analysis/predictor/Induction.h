@@ -1,7 +1,9 @@
 //===- Induction.h - Counters, and the loops that they end ------*- C++ -*-===//
 //
-// The few patterns that branch prediction needs, at a constant cost each.
-// ScalarEvolution knows more, but recurses on the depth of a nest.
+// Recognises loop counters, and computes the trip counts of loops such as `for
+// (i = 0; i < 100; i += 4)`. It matches only the few patterns that branch
+// prediction needs, each in constant time. ScalarEvolution knows more, but its
+// recursion grows with the depth of a loop nest.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,7 +19,7 @@ namespace linktune {
 struct Counter {
   const llvm::PHINode *Phi;
   const llvm::Value *Start;
-  /// The sum that the phi takes next: an add, or a step of a pointer.
+  /// The phi's next value: an add, or a getelementptr.
   const llvm::Instruction *Next;
 };
 

@@ -143,7 +143,8 @@ bool ProgramFacts::leadsToRareCall(const Function &F) const {
 CallRole ProgramFacts::inferRole(const Function &F) const {
   if (leadsToRareCall(F))
     return CallRole::Rare;
-  // A function that does nothing else but report failure is a wrapper.
+  // A function is a wrapper if all its calls have one role, apart from trivial
+  // calls and those that report a failure.
   CallRole Only = CallRole::NoCall;
   for (const Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallBase>(&I);

@@ -1,8 +1,14 @@
 //===- ProgramFacts.h - What a module says beyond one function --*- C++ -*-===//
 //
-// What callees do and return, what callers pass, and what is stored in each
-// global and each field. A function that is only declared is known by its name
-// and attributes alone.
+// Gathers the facts about a whole module that the branch predictor uses: what
+// each function is for and which constants it returns, which constants callers
+// pass, and which are stored in each global and field. For example, a small
+// function that only calls malloc, and aborts on failure, gets the role
+// Allocate.
+//
+// One walk of the module collects the facts, and two more rounds over the small
+// functions see through wrappers. For a function that is only declared, just
+// its name and attributes are used.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,13 +23,14 @@
 
 namespace linktune {
 
-/// No look at a phi goes through more inputs than this.
+/// The inputs of a phi with more than this many are not examined.
 constexpr unsigned MaxPhiInputs = 48;
 
 /// The value of an integer constant, sign-extended, or 0 for a null pointer.
 std::optional<int64_t> constantOf(const llvm::Value *V);
 
-/// What stands for the global or the field that \p Access touches, if any.
+/// An identity for the global or the field that \p Access touches, or null. A
+/// field is identified by its type-based alias tag.
 const void *placeOf(const llvm::Instruction &Access);
 
 /// Where a value may come from: how many places give each of a few constants,

@@ -1,7 +1,8 @@
 //===- ValueKind.h - Values sorted into a few kinds -------------*- C++ -*-===//
 //
-// The branch model is fitted to the numbers of these enumerators: after any
-// change, run scripts/fit-model.
+// Classifies values, constants and types into the small numbers that the branch
+// model takes as features. The model is fitted to those exact numbers, so run
+// scripts/fit-model after any change.
 //
 //===----------------------------------------------------------------------===//
 
@@ -44,24 +45,25 @@ ValueKind kindOf(const llvm::Value *V, const ControlFlow &CFG);
 /// \p V without the casts around it.
 const llvm::Value *uncast(const llvm::Value *V);
 
-/// The object that a load reads, the chief operand of arithmetic, or null.
+/// The object that a load reads, the first operand of arithmetic, or null.
 const llvm::Value *sourceOf(const llvm::Value *V);
 
-/// Sorts constants by what they tend to mean. Zero if \p V is not constant.
+/// Classifies a constant by its likely meaning. Zero if \p V is not constant.
 unsigned constantKind(const llvm::Value *V);
 
 unsigned typeKind(const llvm::Type *T);
 
-/// Sorts the masks of `and`. Zero for anything else.
+/// Classifies the mask of an `and`. Zero for anything else.
 unsigned maskKind(const llvm::Value *V);
 
-/// Sorts loads by the standard class that they read. Zero for anything else.
+/// Classifies a load by the standard library class whose field it reads. Zero
+/// for anything else.
 unsigned containerKind(const llvm::Value *V);
 
-/// 0, 1, 2, 2, 3, 3, 3, 3, 4...
+/// A logarithmic scale: 0, 1, 2, 2, 3, 3, 3, 3, 4...
 inline unsigned magnitude(uint64_t N) { return llvm::bit_width(N); }
 
-/// The part that \p A is of the sum, from 0 to 16.
+/// The share of \p A in A + B, on a scale from 0 to 16.
 inline unsigned share(uint64_t A, uint64_t B) {
   return 17 * (2 * A + 1) / (2 * (A + B + 1));
 }

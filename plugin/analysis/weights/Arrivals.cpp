@@ -8,7 +8,8 @@ using namespace llvm;
 using namespace linktune;
 
 static constexpr unsigned MaxAncestors = 8, MaxWidth = 16;
-/// Below this share of the flow, the weights say too little about the rest.
+/// If the other predecessors have less than this share of the flow, the weights
+/// are too coarse to give their odds.
 static constexpr double LeastRest = 0.001;
 
 /// For blocks above an edge, nearest first, the chance of getting from there
@@ -73,7 +74,7 @@ std::unique_ptr<Arrivals> Arrivals::of(Instruction &Choice) {
     KnownTrue += Known->isOne() ? Flow : 0;
     Found->Deciding.emplace_back(From);
   }
-  // Samples need not add up, and then they say nothing.
+  // Sampled weights may be inconsistent, in which case nothing can be derived.
   double True = Odds[0] * Total - KnownTrue;
   if (Rest <= LeastRest * Total || True < -LeastRest * Total ||
       True > Rest + LeastRest * Total)

@@ -1,12 +1,17 @@
 //===- Arrivals.h - Branches that some predecessors decide ------*- C++ -*-===//
 //
-// SimplifyCFG sends a predecessor straight past a branch whose outcome it
-// knows, and leaves the branch its old weights:
+// If a branch's outcome is known for one predecessor, SimplifyCFG sends that
+// predecessor straight to the successor. It leaves the branch its old weights,
+// which are then wrong:
 //
 //   join: p = phi [true, sure], [d, unsure]
 //         br p
 //
-// What still reaches the branch is the old flow, less that predecessor's.
+// If `sure` brought half the flow and the branch was true 60% of the time, it
+// is true for only 20% of the flow that still reaches it.
+//
+// This computes those odds before the pass runs. Each predecessor's share comes
+// from the weights of a bounded number of branches above it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,11 +25,11 @@ namespace linktune {
 
 class Arrivals {
 public:
-  /// Nothing, unless some predecessors decide \p Choice and the branches above
-  /// tell how often they ran.
+  /// Null, unless the outcome of \p Choice is constant for some predecessors,
+  /// and the weights of the branches above show how often those ran.
   static std::unique_ptr<Arrivals> of(llvm::Instruction &Choice);
 
-  /// Whether all those predecessors now go round \p Choice.
+  /// Whether all those predecessors now bypass \p Choice.
   bool haveLeft(llvm::Instruction &Choice) const;
 
   /// The odds for the other predecessors.

@@ -1,7 +1,9 @@
 //===- Choice.h - Selects, branches and switches alike ----------*- C++ -*-===//
 //
-// A choice is an instruction that tests a condition, has several outcomes, and
-// can carry a weight for each. Outcomes are numbered as those weights are.
+// A "choice" is a select, a conditional branch or a switch: an instruction that
+// tests a condition, has several outcomes, and can carry a weight for each.
+// These helpers treat all three alike. Outcomes are numbered in the order of
+// their weights.
 //
 //===----------------------------------------------------------------------===//
 

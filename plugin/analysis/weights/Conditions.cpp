@@ -8,8 +8,9 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace linktune;
 
-/// Logic that is nested deeper is taken for an opaque boolean, and so is a
-/// longer chain of arithmetic. Unreachable code can even be cyclic.
+/// Logic that is nested deeper than this is treated as an opaque value, and so
+/// is a longer chain of arithmetic. The limit also stops cycles in unreachable
+/// code.
 static constexpr unsigned MaxDepth = 5;
 
 /// The values of \p Width bits whose extension lies in \p Range.
@@ -191,7 +192,8 @@ bool Formula::isSameAs(const Formula &Other) const {
 void Formula::allUsesReplacedWith(Value *New) {
   Value *Old = getValPtr();
   setValPtr(nullptr);
-  // InstCombine may replace logic with its inverse, and then mend the users.
+  // InstCombine may replace logic with its inverse and then adjust the users,
+  // so such a replacement need not mean the same.
   if (K != Kind::Test && !isa<CmpInst>(New))
     return;
   CmpInst::Predicate Now = predicateOf(Old);

@@ -1,13 +1,18 @@
 //===- Conditions.h - What choices test, kept apart from the IR -*- C++ -*-===//
 //
-// A pass deletes conditions, inverts them in place and rebuilds them in other
-// forms, so a pointer to one says little afterwards. This keeps what each one
-// meant, as a formula over tests of values:
+// A pass may delete a condition, invert it in place or rebuild it in another
+// form, so a pointer to it says little after the pass. A Formula records what
+// the condition meant, as logic over tests of values:
 //
 //   %a = add i32 %x, -10
 //   %b = icmp ult i32 %a, 3
 //   %c = fcmp olt float %u, %v
 //   %d = and i1 %b, %c             (%x in [10, 13)) and (%u olt %v)
+//
+// Offsets, extensions and some masks are folded into the ranges, so different
+// forms of one test come out equal. Value handles follow the values that the
+// pass replaces. The depth is bounded, and so is the cost, except that a switch
+// has a range for each case.
 //
 //===----------------------------------------------------------------------===//
 
@@ -43,19 +48,19 @@ class Formula final : llvm::CallbackVH {
 public:
   enum class Kind : uint8_t { False, True, Test, And, Or, Xor, Select };
 
-  /// \p Subject is a boolean, or a switch to stand for the test that it makes.
+  /// \p Subject is a boolean, or a switch, which stands for its own test.
   explicit Formula(llvm::Value *Subject, unsigned Depth = 0);
 
   /// Whether a formula made of \p Subject now would be no different.
   bool describes(llvm::Value *Subject, unsigned Depth = 0) const;
   /// Whether \p Other, made later, has this form, given what was replaced.
   bool isSameAs(const Formula &Other) const;
-  /// Restates this in the values that the IR has now. Unless it still describes
-  /// its subject, that must be done before it is read.
+  /// Rewrites this in terms of the values that the IR has now. Call it before
+  /// reading a formula that no longer describes its subject.
   void update();
 
   Kind kind() const { return K; }
-  /// Whether it is the opposite of what the rest says.
+  /// Whether the formula is the negation of what kind() and the operands say.
   bool isInverted() const { return Inverted; }
   const Test &test() const { return TheTest; }
   llvm::ArrayRef<Formula> operands() const { return Operands; }
@@ -67,7 +72,7 @@ private:
   bool Inverted = false;
   /// The predicate that the compare behind a test had.
   llvm::CmpInst::Predicate Predicate = llvm::CmpInst::BAD_ICMP_PREDICATE;
-  /// What the values in the test have become.
+  /// The tested values, or whatever has replaced them.
   llvm::WeakTrackingVH Left, Right;
   /// A later form of the same condition.
   std::unique_ptr<Formula> Successor;

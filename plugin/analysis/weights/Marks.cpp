@@ -1,4 +1,4 @@
-//===- Marks.cpp - What befell the weights of a choice --------------------===//
+//===- Marks.cpp - The audit's notes on instructions ----------------------===//
 
 #include "plugin/analysis/weights/Marks.h"
 #include "llvm/IR/Metadata.h"

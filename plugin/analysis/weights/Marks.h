@@ -1,7 +1,8 @@
-//===- Marks.h - What befell the weights of a choice ------------*- C++ -*-===//
+//===- Marks.h - The audit's notes on instructions --------------*- C++ -*-===//
 //
-// The audit notes this on the instruction, so that it is copied with it when it
-// is inlined or unrolled, and travels from a compile to the link:
+// The audit records what happened to an instruction's weights, and in which
+// pass, as metadata on that instruction. The mark is then copied by inlining
+// and unrolling, and travels from a compile to the link:
 //
 //   %r = select i1 %c, i32 %x, i32 %y, !linktune.weights !0
 //   !0 = !{!"WeightsLost", !"InstCombinePass"}

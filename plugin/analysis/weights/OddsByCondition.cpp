@@ -1,15 +1,4 @@
 //===- OddsByCondition.cpp - Odds from what a choice tests ----------------===//
-//
-// Weights say how likely a condition is where it is tested. Facts are therefore
-// read in order of their distance from the site, and only until they settle it.
-//
-// A fact that the pass took out from under a branch held only on that side:
-//
-//   if (a || b) r = a ? x : y;      r = a || b ? (a ? x : y) : r;
-//
-// On the left `a` is the likelier. Such a fact brings its branch along.
-//
-//===----------------------------------------------------------------------===//
 
 #include "plugin/analysis/weights/OddsByCondition.h"
 #include "plugin/analysis/weights/Worlds.h"
@@ -18,11 +7,12 @@
 using namespace llvm;
 using namespace linktune;
 
-/// How many branches a fact may have been taken out from under.
+/// The most enclosing branches that a moved fact is traced through.
 static constexpr unsigned MaxLift = 4;
 
 namespace {
-/// Facts, each with the one under which it held, if that is known to matter.
+/// A set of facts. Each is paired with its enclosing branch, if its odds are
+/// known to depend on that.
 class Evidence {
 public:
   Evidence(Rewrite &Pass, const Site &Now) : Pass(Pass), Now(Now) {}
@@ -56,7 +46,8 @@ void Evidence::lift(const Site &Fact, unsigned Levels) {
 void Evidence::add(const Site &Fact, ArrayRef<Rewrite::Relative> Relatives) {
   unsigned Levels = 0;
   const Site *Parent = Pass.parent(Fact);
-  // The like of it on the other side of a branch may have gone the same way.
+  // The pass may have merged it with a similar choice from the other side of
+  // the branch.
   if (Parent && Fact.hasMovedTo(Now))
     for (auto [Twin, Distance] : Relatives) {
       const Instruction *I = Twin->instruction();
@@ -97,7 +88,7 @@ Deduction Evidence::deduce() const {
   if (!All)
     return {Deduction::Contradictory};
 
-  // The last to be fitted is met exactly, so that is the nearest.
+  // The last choice to be fitted is matched exactly, so put the nearest last.
   SmallVector<KnownChoice, 4> Known;
   for (const Site *Fact : reverse(make_first_range(Under)))
     if (Chances Odds = Fact->Weight.odds(); !Odds.empty())
@@ -131,8 +122,8 @@ std::optional<FoundOdds> linktune::oddsByCondition(Rewrite &Pass,
         Facts.add(*Fact, Relatives);
       (Fact->Weight ? Added : MetUnweighted) = true;
     }
-    // The site may come from the one without weights, and its place then has
-    // odds of its own.
+    // The site may have come from the fact that has no weights, and the odds of
+    // a more distant fact need not hold there.
     if (MetUnweighted && !Nearest.front().isInPlace())
       break;
     if (!Added)

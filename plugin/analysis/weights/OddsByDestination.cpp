@@ -6,11 +6,11 @@
 using namespace llvm;
 using namespace linktune;
 
-/// How many choices one may have absorbed.
+/// The most old choices that are followed for one new choice.
 static constexpr unsigned MaxAbsorbed = 16;
 
 namespace {
-/// Pours the flow of old choices into the two outcomes of a new one.
+/// Follows the flow through the old choices to the two outcomes of a new one.
 struct Tracer {
   void pour(const Site &Fact, double Flow, bool Guessing);
   std::optional<unsigned> outcomeAt(const Value *Destination) const;
@@ -50,8 +50,8 @@ static unsigned numTests(const Site &S) {
   return Count;
 }
 
-/// Whether all the flow that went astray now takes the outcome that no other
-/// flow reached.
+/// Whether all the flow to unrecognised destinations can be assigned to the
+/// outcome that no other flow reached.
 bool Tracer::canPlaceAstray() const {
   // The cases of a switch that became a table share their blocks with others.
   if (!Arrived[0] == !Arrived[1] || !Astray || PassedSwitch)

@@ -51,7 +51,8 @@ std::optional<FoundOdds> linktune::oddsByPlace(Rewrite &Pass, const Site &Now) {
     return std::nullopt;
   SmallVector<const Site *, 4> Facts = {Own};
   for (const Site *Fact : Pass.replacedBy(Now)) {
-    // One that was simplified to its operand was no fellow of it.
+    // A select that was simplified to this one, its own operand, was not merged
+    // with it.
     bool UsedIt = any_of(Fact->Destinations, [&](const Site::Destination &To) {
       return To.Now == Now.instruction();
     });

@@ -1,12 +1,14 @@
 //===- OddsByPlace.h - Odds of selects that became one ----------*- C++ -*-===//
 //
-// SimplifyCFG hoists or sinks like selects from the arms of a branch, even ones
-// on different conditions, and the survivor keeps its own weights:
+// SimplifyCFG merges similar selects from the arms of a branch, even if their
+// conditions differ. The select that survives keeps its own weights:
 //
 //   if (a) r = c ? x : y;
 //   else   r = d ? x : y;        r = phi(c, d) ? x : y;
 //
-// Its true odds are those of each, in proportion to how often each ran.
+// Its true odds are the average of both, weighted by how often each ran. If `a`
+// holds 25% of the time, `c` 80% and `d` 40%, they are 50%. The frequencies
+// come from the weights of a bounded number of branches above each select.
 //
 //===----------------------------------------------------------------------===//
 

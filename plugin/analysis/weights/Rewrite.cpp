@@ -45,7 +45,7 @@ bool Rewrite::isConsumed(const Site &Fact) const {
          (Fact.isSelect() && !I->hasNUsesOrMore(Fact.NumUses));
 }
 
-/// What has taken the uses of a select, or the block of a terminator.
+/// The value that has replaced a select, or the block of a terminator.
 static const Value *placeOf(const Site &S) {
   return S.isSelect() ? static_cast<Value *>(S.Replacement) : S.block();
 }
@@ -163,7 +163,8 @@ std::optional<unsigned> Rewrite::distance(const Site &Fact, const Site &Now) {
     return SameSource;
   if (SamePlace)
     return Consumed ? ConsumedInBlock : InBlock;
-  // A branch that still decides something elsewhere has not moved here.
+  // A branch in another block that still has a real condition cannot be the
+  // source.
   if (!Consumed || (I && !Fact.isSelect() && !isa<Constant>(conditionOf(*I))))
     return std::nullopt;
   if (!Fact.block() || Fact.block()->getParent() != Before.function())
@@ -180,7 +181,8 @@ std::optional<unsigned> Rewrite::distance(const Site &Fact, const Site &Now) {
     return Fact.isSelect() ? std::optional(Dominating + Here->getLevel() -
                                            There->getLevel())
                            : std::nullopt;
-  // Code is hoisted, or moves through a phi. It does not cross to another arm.
+  // Passes hoist code, and move it through a phi, but never move it to the
+  // other arm of a branch.
   if (Dominators->dominates(Here, There) ||
       Fact.block()->getSingleSuccessor() == Now.block() ||
       Now.block()->getSingleSuccessor() == Fact.block())

@@ -1,7 +1,17 @@
 //===- Rewrite.h - What one pass did to a function's choices ----*- C++ -*-===//
 //
-// Relates the sites from before a pass, which are called facts here, to those
-// that it left.
+// Compares the snapshots from before and after a pass. A site from before the
+// pass is called a *fact*, because its weights are taken to be true. For each
+// site that the pass touched, this finds the facts that it may have come from:
+//
+//  - the fact for the same instruction;
+//  - the facts for deleted instructions that it has replaced;
+//  - its relatives, which test the same values. For example, a deleted branch
+//    on `x < 10` is a relative of a new select on `x > 9`.
+//
+// Relatives are ordered by distance: the same instruction, the same source
+// location, the same block, and then other blocks. The indexes that find them
+// take linear time to build, and are built only if the pass touched something.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,14 +39,15 @@ public:
   /// bypassed, and the selects that have moved.
   llvm::ArrayRef<Site *> touched() const { return Touched; }
 
-  /// The fact about the same instruction as \p Now, which is touched, or null.
+  /// The fact for the same instruction as the touched site \p Now, or null.
   const Site *own(const Site &Now) const { return Own.lookup(&Now); }
-  /// That, or the fact about the instruction in whose place \p Now stands.
+  /// The result of own(), or else the fact for an instruction that \p Now
+  /// replaced.
   const Site *predecessor(const Site &Now);
   /// The fact that \p Now is likeliest to have been made from, or null.
   const Site *origin(const Site &Now);
 
-  /// The facts about all deleted choices in whose place \p Now stands.
+  /// The facts for all the deleted choices that \p Now replaced.
   llvm::ArrayRef<const Site *> replacedBy(const Site &Now);
 
   /// Whether the pass deleted \p Fact, changed its test, or took a use from it.
@@ -50,11 +61,13 @@ public:
   /// A fact that tests some of the same things as a site.
   struct Relative {
     const Site *Fact;
-    /// The less, the likelier that it has the odds of the site's place.
+    /// The smaller this is, the likelier it is that the fact's odds hold at the
+    /// site.
     unsigned Distance;
     bool isInPlace() const;
   };
-  /// Nearest first. Of those in other places, only what the pass consumed.
+  /// The relatives of \p Now, nearest first. A fact from another block is
+  /// included only if the pass consumed it, or it has the same source location.
   llvm::SmallVector<Relative, 4> relatives(const Site &Now);
 
 private:

@@ -50,8 +50,8 @@ bool Site::isCurrent(bool OneWayIn, const MDNode *MarkNow) const {
          Condition.describes(subjectOf(Choice));
 }
 
-// Choices are asked for in the order of the function, which is mostly as it
-// was.
+// Choices are looked up in the order of the function, which a pass seldom
+// changes. So try the next site first, and build an index only if that fails.
 std::optional<size_t> Snapshot::find(const Instruction &Choice) {
   while (Cursor < Sites.size() && !Sites[Cursor]->instruction())
     ++Cursor;

@@ -1,8 +1,13 @@
 //===- Snapshot.h - The choices of a function at one time -------*- C++ -*-===//
 //
-// A snapshot is taken before a pass, and is read after it. Its handles follow
-// what the pass replaces and forget what it deletes. Handles are dear, and a
-// pass leaves most choices alone, so the next snapshot takes those sites over.
+// A snapshot records each choice of a function as a Site: its condition,
+// weights and destinations. It is taken before a pass and read after it. Its
+// value handles follow what the pass replaces, and become null for what it
+// deletes.
+//
+// Value handles are expensive to create, and a pass leaves most choices alone.
+// So the next snapshot takes over the sites that have not changed, and creates
+// only the others. Taking a snapshot costs one walk of the function.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,7 +20,7 @@
 
 namespace linktune {
 
-/// Follows a block through mergers, and remembers that there was one.
+/// Follows a block when it is merged into another, and remembers that it was.
 struct BlockHandle final : llvm::CallbackVH {
   using CallbackVH::CallbackVH;
   void allUsesReplacedWith(llvm::Value *New) override {
@@ -29,14 +34,14 @@ struct BlockHandle final : llvm::CallbackVH {
 struct Site {
   Site(llvm::Instruction &Choice, bool HasOneWayIn, llvm::MDNode *Mark);
 
-  /// Whether one made of its instruction now would be no different.
+  /// Whether this site still describes its instruction exactly.
   bool isCurrent(bool OneWayIn, const llvm::MDNode *MarkNow) const;
 
   /// Null once it is deleted.
   llvm::Instruction *instruction() const {
     return llvm::cast_or_null<llvm::Instruction>(Self);
   }
-  /// The block that its own has become, or null.
+  /// Its block, or the one that it was merged into, or null.
   llvm::BasicBlock *block() const {
     return llvm::cast_or_null<llvm::BasicBlock>(
         static_cast<llvm::Value *>(Block));
@@ -45,8 +50,8 @@ struct Site {
   bool hasMovedTo(const Site &Now) const {
     return Block.WasMerged || block() != Now.block();
   }
-  /// Whether the predecessors that decided it now go round it, and its outcomes
-  /// still lead the same way.
+  /// Whether the predecessors for which its outcome was known now bypass it,
+  /// and its outcomes have not been swapped.
   bool wasBypassed() const;
   bool isSelect() const { return Opcode == llvm::Instruction::Select; }
   bool isSwitch() const { return Opcode == llvm::Instruction::Switch; }
@@ -61,21 +66,21 @@ struct Site {
   BlockHandle Block;
   /// For a select, the value that has taken its uses.
   llvm::WeakTrackingVH Replacement;
-  /// The addresses that it and its block had. They identify things within one
-  /// snapshot, and are never followed.
+  /// The addresses that it and its block had. They serve only as keys within
+  /// one snapshot, and are never dereferenced.
   const void *SelfWas, *BlockWas;
   llvm::SmallVector<Destination, 2> Destinations;
   Weights Weight;
   const llvm::DILocation *Location;
   unsigned Opcode;
-  /// Whether only one block led to its own.
+  /// Whether its block had a unique predecessor.
   bool HasOneWayIn;
-  /// How often a select was used.
+  /// How many uses a select had.
   unsigned NumUses = 0;
   /// What the audit had noted on it.
   llvm::MDNode *Mark;
   Formula Condition;
-  /// Null unless some predecessors decide it.
+  /// Null unless its outcome is known for some predecessors.
   std::unique_ptr<Arrivals> Decided;
 };
 
@@ -84,7 +89,7 @@ public:
   /// A site that was not taken over.
   struct Change {
     Site *Now;
-    /// The one that the same instruction had, or null.
+    /// The site that the same instruction had before, or null.
     const Site *Was;
   };
 

@@ -1,4 +1,4 @@
-//===- Worlds.cpp - Every way that some conditions can fall ---------------===//
+//===- Worlds.cpp - The possible states of tested values ------------------===//
 
 #include "plugin/analysis/weights/Worlds.h"
 #include "llvm/IR/Instructions.h"
@@ -37,7 +37,8 @@ unsigned Worlds::variableOf(const Test &T) const {
 }
 
 std::optional<Worlds> Worlds::of(ArrayRef<const Formula *> Formulas) {
-  // A huge switch may be a fact about every other choice in its function.
+  // Reject a huge switch early, since it may be a relative of every other
+  // choice in its function.
   if (any_of(Formulas, [](const Formula *F) {
         return F->test().Ranges.size() > MaxWorlds;
       }))

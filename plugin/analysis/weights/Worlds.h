@@ -1,8 +1,14 @@
-//===- Worlds.h - Every way that some conditions can fall -------*- C++ -*-===//
+//===- Worlds.h - The possible states of tested values ----------*- C++ -*-===//
 //
-// A world fixes all that the conditions look at: for an integer that is tested
-// against constants, which stretch between those constants it lies in; for two
-// values that are compared, their order.
+// Enumerates the cases that some conditions can tell apart, for
+// flow/JointOdds.h. Each case is called a world, and fixes the state of
+// everything that the conditions test. For an integer that is compared with
+// constants, the state is the interval between those constants that it lies in.
+// For two values that are compared with each other, it is their order.
+//
+// For example, the unsigned tests `x < 10` and `x < 20` give three worlds: x is
+// in [0, 10), in [10, 20), or is larger. The number of worlds is the product of
+// the numbers of states, so it is limited to 1,024.
 //
 //===----------------------------------------------------------------------===//
 
@@ -31,7 +37,7 @@ private:
   struct Variable {
     /// A test that looks at this variable.
     const Test *Example;
-    /// For an integer, the first value of each stretch.
+    /// For an integer, the first value of each interval.
     llvm::SmallVector<llvm::APInt, 4> Starts = {};
     unsigned NumStates = 0, Stride = 0;
   };

@@ -1,14 +1,16 @@
 //===- DeferPass.h - Leaves a compile's profile to the link -----*- C++ -*-===//
 //
-// Samples fit best on IR that was optimised as the recorded program was, and
-// only the link can rank calls across the program. Even to treat as cold what
-// never ran does harm this early: it costs up to a tenth of the speed when that
-// code does run, and on balance saves no size. So a compile only notes which
-// profile it was given, for the link to compare with its own.
+// A compile for LTO that is given a profile does not apply it. Samples fit best
+// on IR that was optimised as the recorded program was, and only the link can
+// rank calls across the program. Even marking never-run code as cold does harm
+// this early: it costs up to a tenth of the speed if that code does run, and
+// saves no size overall. So the compile only notes the profile's digest, for
+// the link to compare with that of its own profile.
 //
-// The note must not change the program. ThinLTO names each static that it
-// exports after a hash of the whole module, so there the note goes only into
-// modules that cannot export one. Few programs have no such module.
+// The note must not change the program. But ThinLTO renames each static that it
+// exports, using a hash of the whole module, and the note would change that
+// hash. So under ThinLTO, only the modules that cannot export a static get the
+// note. Nearly every program has such a module.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +23,8 @@ namespace linktune {
 
 class SampleProfile;
 
-/// Runs first, and removes what Clang has put on functions for the profile.
+/// Runs first, and removes the attribute by which Clang asks for the profile to
+/// be applied.
 struct DeferPass : llvm::PassInfoMixin<DeferPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }

@@ -1,8 +1,9 @@
 //===- EstimatePass.h - A conserved flow for every function -----*- C++ -*-===//
 //
-// Samples cover the hot few percent of a program, and LLVM takes what they
-// missed for dead, or guesses poorly. This pass predicts every branch, weighs
-// that against the samples there are, and writes the flow that results.
+// Samples cover only the hot few percent of a program. LLVM treats the rest as
+// dead, or guesses poorly. This pass predicts every branch, combines that with
+// any samples, and writes the resulting flow to the IR. See
+// docs/internals/estimate.md.
 //
 //   opt -passes='print<linktune-estimate>'
 //   opt -passes=linktune-samples,linktune-estimate -linktune-profile=P
@@ -19,7 +20,8 @@ namespace linktune {
 
 class EstimatePass : public llvm::PassInfoMixin<EstimatePass> {
 public:
-  /// What to write. With no profile, counts come with a summary made of them.
+  /// What to write. If there is no profile, Counts also adds a profile summary
+  /// of the estimated counts.
   enum class Output { OddsOnly, Counts };
 
   EstimatePass(EstimateOptions Opts, Output What) : Opts(Opts), What(What) {}

@@ -45,7 +45,8 @@ void linktune::stowSummary(Module &M) {
 }
 
 void linktune::refreshSummaryInfo(Module &M, ModuleAnalysisManager &AM) {
-  // Once it holds a summary it ignores both refresh() and invalidation.
+  // Once ProfileSummaryInfo has a summary, it ignores both refresh() and
+  // invalidation, so it must be cleared.
   if (AM.getCachedResult<ProfileSummaryAnalysis>(M))
     AM.clear(M, M.getName());
   AM.getResult<ProfileSummaryAnalysis>(M);

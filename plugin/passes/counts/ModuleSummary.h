@@ -29,7 +29,7 @@ void stowSummary(llvm::Module &M);
 /// the only way that function passes can see it.
 void refreshSummaryInfo(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
 
-/// The metadata for \p Summary, in today's layout.
+/// The metadata for \p Summary, in LLVM's current layout.
 inline llvm::Metadata *toMetadata(llvm::ProfileSummary Summary,
                                   llvm::LLVMContext &Context) {
   return Summary.getMD(Context);

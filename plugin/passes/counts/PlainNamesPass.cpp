@@ -25,7 +25,8 @@ static std::string recordedName(const Function &F) {
   StringRef Stem = stemOf(GlobalValue::dropLLVMManglingEscape(Plain));
   if (Stem != sourceName(Tagged))
     return Plain.str();
-  // Full LTO numbers namesakes. Any other suffix is that of a part or a clone.
+  // Full LTO adds a number to functions of the same name, which is dropped
+  // here. Any other suffix marks an outlined part or a clone, and is kept.
   std::optional<Offshoot> Part = asOffshoot(Plain);
   if (!Part || asOffshoot(Tagged))
     return Tagged.str();

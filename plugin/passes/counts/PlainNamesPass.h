@@ -1,13 +1,16 @@
 //===- PlainNamesPass.h - Undoes LTO's renaming -----------------*- C++ -*-===//
 //
-// Before a ThinLTO back end applies samples, CFI has turned f into f.cfi, and a
-// split LTO unit a static g into g.<module ID>. LLVM's loader finds no samples
-// under those names, but it does see through .llvm.N, so that takes their place
-// while the profile is applied. Likewise, a static function whose symbol had to
-// stay as it was takes the tagged name from its debug information.
+// LTO renames some functions before a ThinLTO back end applies samples. CFI
+// turns f into f.cfi, and splitting an LTO unit turns a static g into g.<module
+// ID>. LLVM's loader finds no samples under those names, but it does ignore the
+// suffix .llvm.N. So these functions are called f.llvm.N and g.llvm.N while the
+// profile is applied. In the same way, a static function whose symbol
+// UniqueNamesPass could not tag gets the tagged name from its debug
+// information.
 //
-// CFI's jump table keeps the name f. The two then share a canonical name, which
-// rightly stops promotion: no pointer ever equals f.cfi.
+// CFI's jump table keeps the name f, so it and the renamed body have the same
+// canonical name. That prevents promotion to f, which is correct, because no
+// pointer ever equals f.cfi.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,7 +33,8 @@ struct PlainNamesPass : llvm::PassInfoMixin<PlainNamesPass> {
   RenamedFunctions &Renamed;
 };
 
-/// Must follow it, before code generation.
+/// Restores the symbols. It must run after PlainNamesPass, and before code
+/// generation.
 struct RestoreNamesPass : llvm::PassInfoMixin<RestoreNamesPass> {
   explicit RestoreNamesPass(RenamedFunctions &Renamed) : Renamed(Renamed) {}
   llvm::PreservedAnalyses run(llvm::Module &, llvm::ModuleAnalysisManager &);

@@ -22,8 +22,8 @@ PreservedAnalyses RematchPass::run(Module &M, ModuleAnalysisManager &) {
   const SampleProfile &Whole = Profile.Shared.samples();
   Profile.Refitted.reset();
 
-  // Matching is done in the profile's spelling, and its result is put back into
-  // the module's.
+  // A function's name may be spelt differently in the profile and the module.
+  // Match with the profile's spellings, and then convert the result back.
   StringMap<StringRef> InProfile;
   Renaming InModule;
   auto Spell = [&](StringRef Name, const DISubprogram *Source) {

@@ -1,7 +1,9 @@
 //===- RematchPass.h - Fits an older profile to a module --------*- C++ -*-===//
 //
-// Changes no code. Later passes take the module's samples from its result, and
-// the link learns how well the profile fits.
+// Re-matches a profile to a module whose source may have changed since the
+// recording. The pass changes no IR. It leaves the adjusted samples in a
+// ModuleProfile for later passes, and tells the link how well the profile fits.
+// See docs/internals/matching.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +23,7 @@ public:
   ModuleProfile(const SharedProfile &Shared, llvm::StringRef RemappingFile)
       : Shared(Shared), RemappingFile(RemappingFile) {}
 
-  /// With the module's names and lines, once RematchPass has run.
+  /// The samples. After RematchPass, they use the module's names and lines.
   const SampleProfile &get() const {
     return Refitted ? *Refitted : Shared.samples();
   }
@@ -46,8 +48,8 @@ private:
 
 class RematchPass : public llvm::PassInfoMixin<RematchPass> {
 public:
-  /// Unless it \p Rematches, the pass only compares the profile with the
-  /// module.
+  /// If \p Rematches is false, the pass only measures the fit, and moves no
+  /// samples.
   RematchPass(ModuleProfile &Profile, bool Rematches, SharedFindings &Found)
       : Profile(Profile), Rematches(Rematches), Found(Found) {}
 

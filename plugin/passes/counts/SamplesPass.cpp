@@ -27,13 +27,15 @@ ALWAYS_ENABLED_STATISTIC(NumTooLarge,
 /// counts.
 static constexpr size_t MaxBlocksToRecount = 8000;
 
-/// Whether the compiler made \p F up, and so gave it no line table.
+/// Whether \p F is expected to have no line table, as when the compiler
+/// generated it. The user is not warned about those.
 static bool isCompilerHelper(const Function &F) {
   // A split LTO unit copies virtual functions into its other half, without
-  // their line tables. The module that owns a function speaks for it.
+  // their line tables. Only the module that emits a function reports on it.
   if (F.hasAvailableExternallyLinkage() || F.hasFnAttribute(Attribute::Naked))
     return true;
-  // Each sanitizer adds the like of asan.module_ctor.
+  // ".module_" matches the functions that sanitizers add, such as
+  // asan.module_ctor.
   StringRef Name = F.getName();
   return Name.starts_with("__") || Name.starts_with("_ZTW") ||
          Name.starts_with("_ZTH") || Name.starts_with("_GLOBAL__") ||
@@ -82,15 +84,17 @@ static void restoreWeights(Function &F) {
   }
 }
 
-/// Opens every function to the loader, and notes what the user should know.
+/// Makes the loader accept every function, and notes any problems that the link
+/// should warn of.
 static void prepare(Module &M, const SampleProfile &Profile,
                     SharedFindings &Found) {
   unsigned NumSampled = 0;
   bool OtherProfile = false, AllOptNone = true;
   SmallVector<StringRef> WithoutLineTables;
   // rustc gives no lines to the allocator's shims, to main(), to what is left
-  // of a merged function, or to parts of its standard library. So there, a
-  // function is missed only if it has a record of its own.
+  // of a merged function, or to parts of its standard library. So in Rust, a
+  // function without lines is reported only if the profile has a top-level
+  // record for it.
   bool IsRust = any_of(M, [](const Function &F) {
     return !F.isDeclaration() && isRustName(F.getName());
   });
@@ -106,10 +110,11 @@ static void prepare(Module &M, const SampleProfile &Profile,
     }
     setWeightsAside(F);
     setAppliedProfile(F, Profile.digest());
-    // Even without line tables: LLVM inlines only between functions that agree
-    // on this attribute.
+    // Add this even to a function without line tables, because LLVM inlines
+    // only between functions that agree on it.
     F.addFnAttr("use-sample-profile");
-    // Or the loader would take f.resume and f.omp_outlined for f.
+    // Without this, the loader would give the samples of f to f.resume and
+    // f.omp_outlined.
     if (Profile.isPlain())
       F.addFnAttr("sample-profile-suffix-elision-policy", "selected");
 
@@ -153,7 +158,8 @@ PreservedAnalyses SamplesPass::run(Module &M, ModuleAnalysisManager &AM) {
   const SampleProfile &Profile = Fitted.get();
   const std::string &RemappingFile = Fitted.RemappingFile;
   prepare(M, Profile, Found);
-  // Or the loader would attach the summary of the slice.
+  // Attach the whole profile's summary, or the loader would attach that of the
+  // slice.
   if (!M.getProfileSummary(/*IsCS=*/false)) {
     replaceSummary(M, toMetadata(Profile.summary(), M.getContext()));
     refreshSummaryInfo(M, AM);
@@ -164,7 +170,8 @@ PreservedAnalyses SamplesPass::run(Module &M, ModuleAnalysisManager &AM) {
   auto Files =
       makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
   Files->pushOverlay(Memory);
-  // Only the loader knows which records a remapping gives to this module.
+  // With a remapping file, only the loader knows which records belong to this
+  // module, so it gets the whole profile.
   Memory->addFile(Profile.path(), /*ModificationTime=*/0,
                   RemappingFile.empty() ? sliceFor(M, Profile)
                                         : Profile.whole());

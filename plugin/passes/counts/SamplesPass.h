@@ -1,12 +1,17 @@
 //===- SamplesPass.h - Puts a profile's samples on the IR -------*- C++ -*-===//
 //
-// LLVM's loader passes over every function that was not compiled with a
-// profile, and keeps whatever weights a function already has. So a profile
-// given only to the link is ignored, and one that differs from the compile's is
-// mixed with it. This pass runs that loader on a module that it has prepared,
-// so that the link's profile always decides. The loader repeats the inlining of
-// the recorded program and finds the targets of indirect calls; its counts for
-// blocks are then replaced with those of flow/Inference.h.
+// LLVM's sample loader skips every function that was not compiled with a
+// profile, and keeps any weights that a function already has. So it ignores a
+// profile that is given only to the link, and mixes one that differs from the
+// compile's with the old counts.
+//
+// This pass makes the link's profile take effect in every case:
+//
+//  1. It marks each function for the loader, and sets its old weights aside.
+//  2. It runs the loader on the module's slice of the profile. The loader
+//     repeats the recorded program's inlining, and annotates indirect calls.
+//  3. It replaces the loader's block counts with those of flow/Inference.h.
+//  4. It restores the old weights of the branches that got no samples.
 //
 //   opt -passes=linktune-samples -linktune-profile=P
 //

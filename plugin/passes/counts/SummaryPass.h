@@ -16,8 +16,8 @@
 
 namespace linktune {
 
-/// Attaches the summary of the profile. Given none, it checks the summary
-/// that the module was compiled with, and brings it to today's layout.
+/// Attaches the summary of the profile. With no profile, it checks the summary
+/// that the module was compiled with, and upgrades it to the current layout.
 class SummaryPass : public llvm::PassInfoMixin<SummaryPass> {
 public:
   SummaryPass(const llvm::ProfileSummary *Summary, SharedFindings &Found)
@@ -25,7 +25,8 @@ public:
 
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
 
-  /// Does the job on a module for which no analysis has run yet.
+  /// Attaches the summary outside a pass manager. No analysis may have run on
+  /// \p M yet.
   void attach(llvm::Module &M) const;
 
 private:
@@ -33,7 +34,8 @@ private:
   SharedFindings &Found;
 };
 
-/// Ends a compile: puts the summary where it cannot clash with another's.
+/// Runs at the end of a compile, and moves the summary into named metadata,
+/// where it cannot conflict with another module's. See ModuleSummary.h.
 struct StowSummaryPass : llvm::PassInfoMixin<StowSummaryPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }

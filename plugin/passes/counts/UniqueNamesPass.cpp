@@ -32,7 +32,8 @@ static SmallVector<const char *> compilerArguments(BumpPtrAllocator &Memory) {
     return All;
   for (StringRef Word : split((*Line)->getBuffer(), '\0')) {
     SmallVector<const char *> Args = {StringSaver(Memory).save(Word).data()};
-    // Clang has emptied any pipe, and has had its word on a faulty file.
+    // Expand only regular response files, since Clang has already drained any
+    // pipe. Ignore errors, which Clang has already reported.
     if (Word.consume_front("@") && sys::fs::is_regular_file(Word))
       consumeError(cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
                        .expandResponseFiles(Args));
@@ -47,10 +48,10 @@ static SmallString<128> withoutDots(StringRef Path) {
   return Result;
 }
 
-/// The path that Clang would hash: the source's, after the longest prefix map
-/// for macros that applies. IR shows only the effect of the maps for debug
-/// information. -ffile-prefix-map gives both, so the one stands in for the
-/// other where the arguments do not tell.
+/// The path that Clang would hash: that of the source, after applying the
+/// longest matching macro prefix map. The IR shows only the effect of the debug
+/// prefix maps. -ffile-prefix-map sets both kinds, so if the arguments show no
+/// map, the path in the debug information is used.
 static std::string pathToHash(const Module &M, const DICompileUnit &Unit) {
   StringRef Path = M.getSourceFileName();
   BumpPtrAllocator Memory;
@@ -99,7 +100,8 @@ NamedInAssembly::NamedInAssembly(const Module &M) {
   Values.insert(Used.begin(), Used.end());
 
   addText(M.getModuleInlineAsm());
-  // An operand or a choice of dialect may be pasted to a word or to another.
+  // Matches assembly that builds a name by pasting an operand, or a choice of
+  // dialect, to a word or to another operand.
   Regex Pasted(R"([[:alnum:]_.}]\$[^$]|\$(\{[^}]*\}|[0-9]+|\))[[:alpha:]_.$]|)"
                R"(\$(\{[^}]*\}|\))[0-9])");
   for (const Function &F : M) {
@@ -121,7 +123,8 @@ NamedInAssembly::NamedInAssembly(const Module &M) {
 static bool isInWord(char C) { return isAlnum(C) || C == '_'; }
 
 bool NamedInAssembly::contains(const Function &F) const {
-  // A name with a dot, a dollar or a foreign letter is several words.
+  // A name with a dot, a dollar or a non-ASCII letter is split into several
+  // words, so look for the first.
   StringRef First = F.getName().drop_until(isInWord).take_while(isInWord);
   return ComposesNames || Values.contains(&F) || First.empty() ||
          Words.contains(First);
@@ -206,7 +209,7 @@ PreservedAnalyses UniqueNamesPass::run(Module &M, ModuleAnalysisManager &AM) {
     if (!Assembly.contains(*F) && !hasLabel(*F) && !F->hasComdat() &&
         !mayServeCompiler(*F, FAM.getResult<TargetLibraryAnalysis>(*F)))
       F->setName(Name);
-    // Or LLVM's own sample loader would ignore the tag.
+    // Without this, LLVM's sample loader would strip the tag.
     F->addFnAttr("sample-profile-suffix-elision-policy", "selected");
   }
   return PreservedAnalyses::none();

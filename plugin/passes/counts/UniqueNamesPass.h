@@ -1,18 +1,18 @@
 //===- UniqueNamesPass.h - Tells static functions apart ---------*- C++ -*-===//
 //
-// A profile knows a function by its name, so two files that each have a
+// A profile identifies a function by its name, so two files that each have a
 // `static int next()` would share one record. Clang can tag such names with a
-// hash of the file's path, but it does so before it has resolved the names in
-// the source, and this no longer compiles:
+// hash of the file's path. But it does that before it resolves the names in the
+// source, so this fails to compile:
 //
 //   static int next(void) { ... }
 //   int step(void) __attribute__((alias("next")));
 //
-// This pass adds the same tag at the start of the pipeline. By then aliases,
-// ifuncs and weak references point at functions, and only assembly and the code
-// generator still go by name. A function that either of them may name keeps its
-// symbol. It is tagged in its debug information alone, which is what a
-// recording reads.
+// This pass adds the same tag at the start of the pipeline instead. By then
+// aliases, ifuncs and weak references point directly at functions. Only
+// assembly and the calls that the code generator adds still use names. A
+// function that either of those may refer to keeps its symbol, and is tagged
+// only in its debug information, which is what a recording reads.
 //
 //===----------------------------------------------------------------------===//
 

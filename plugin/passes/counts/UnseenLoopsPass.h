@@ -1,11 +1,13 @@
 //===- UnseenLoopsPass.h - Withholds guessed trip counts --------*- C++ -*-===//
 //
-// LLVM reads a loop's trip count from the weights of its exit, and does not
+// LLVM derives a loop's trip count from the weights of its exit, and does not
 // vectorise or unroll a loop that seems short. That is right for a measured
-// count. But for a loop that the recording missed, the weights are a guess of a
-// few trips, and a loop over 4,000 bytes then runs several times slower than
-// with no profile. So an innermost loop that is cold, or was only estimated,
-// loses the weights of its exit, and LLVM assumes what it always does.
+// count. But if the recording missed the loop, the weights are only a guess of
+// a few iterations. A loop that really runs over 4,000 bytes is then several
+// times slower than with no profile.
+//
+// So this pass removes the exit weights of each innermost loop that is cold, or
+// whose count is estimated and not hot. LLVM then uses its default assumptions.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,8 +1,9 @@
 //===- VerifyPass.h - Checks that counts are conserved ----------*- C++ -*-===//
 //
-// What enters a block, the count of each call in it, and what leaves it must be
-// equal, to within the rounding of whole weights. That holds after the passes
-// that write counts. LLVM's own passes keep only the ratios of weights.
+// Checks that what enters each block, the count of each call in it, and what
+// leaves it are equal, allowing for the rounding of weights to integers. That
+// holds right after Linktune's passes write counts. It does not hold after
+// LLVM's passes, which preserve only the ratios of weights.
 //
 //   opt -passes=linktune-estimate,linktune-verify
 //

@@ -19,8 +19,8 @@
 using namespace llvm;
 using namespace linktune;
 
-/// LLVM's threshold for `inline` functions. Linktune lowers it, because it also
-/// serves for hot callees.
+/// LLVM's default threshold for `inline` functions. Linktune lowers that
+/// option, because LLVM also applies it to hot callees.
 static constexpr int PlainHintThreshold = 325;
 static constexpr unsigned MaxMeasuredInstructions = 2000;
 
@@ -44,8 +44,8 @@ bool linktune::inlinesWithoutProfile(CallBase &Call, const InlineParams &Params,
                             GetAssumptions, GetTLI));
 }
 
-/// Whether it is owing to the profile that \p Call is there to be inlined, or
-/// that its callee has the locals that it has.
+/// Whether the profile is the reason that \p Call can be inlined here, or that
+/// its callee has extra locals.
 static bool owesToProfile(const CallBase &Call) {
   const Function &Callee = *Call.getCalledFunction();
   return hasMark(Call, ExposedMark) || hasMark(Call, GuardedMark) ||
@@ -54,7 +54,8 @@ static bool owesToProfile(const CallBase &Call) {
          (Callee.hasFnAttribute(SharedMark) && isLastUse(Call));
 }
 
-/// A callee that the profile has changed may look cheaper than it would have.
+/// Whether endsJumpInSmallFrame() holds for a callee that the profile has
+/// changed. Such a callee may look cheaper than it would with no profile.
 static bool endsJumpOfChangedCallee(const CallBase &Call) {
   const Function &Caller = *Call.getCaller(),
                  &Callee = *Call.getCalledFunction();
@@ -101,8 +102,9 @@ bool Advisor::growsRecursion(CallBase &Call) {
   if (!Added.Peak.total())
     return false;
 
-  // LLVM keeps no account of frames, so the caller must be measured again. In a
-  // large one that is too slow, and a few more registers do not show.
+  // LLVM's inliner does not track frames, so the caller must be measured again.
+  // That is too slow for a large caller, where a few more saved registers
+  // hardly matter.
   StackUse Before = notedStackOf(Caller);
   StackRoom Room(Ways, Before);
   if (Caller.getInstructionCount() > MaxMeasuredInstructions)
@@ -113,7 +115,8 @@ bool Advisor::growsRecursion(CallBase &Call) {
   return After.total() > Now.Peak.total() && !Room.holds(After);
 }
 
-/// Inlining such a call may free the local, or let a later call become a jump.
+/// Whether \p Call is passed the address of a local. Inlining it may remove the
+/// local, or let a later call become a tail call.
 static bool takesLocal(const CallBase &Call) {
   return any_of(Call.args(), [](const Value *Arg) {
     return isa<AllocaInst>(Arg->stripInBoundsOffsets());

@@ -1,15 +1,16 @@
 //===- Advisor.h - Steers LLVM's inliner ------------------------*- C++ -*-===//
 //
-// LLVM's inliner runs after Linktune's, and a profile makes it differ from a
-// link without one in two ways that can do harm.
+// LLVM's inliner runs after Linktune's. A profile changes its decisions in two
+// ways that can do harm, and this advisor corrects both.
 //
-// It meets calls that it would not have met, and so could put a large frame
-// into a recursion. Those calls are held to Linktune's limit on the stack.
+// First, it sees calls that a link with no profile would not have, such as a
+// promoted call or one from an inlined body. Inlining those could put a large
+// frame into a recursion, so they must keep to Linktune's limit on the stack.
 //
-// It inlines almost nothing at a cold call. But the recording may only have
-// missed that code, and then a loop would make a call where it had been
-// vectorised, or a recursion would keep frames and locals that it had lost.
-// Such calls are decided as if there were no profile.
+// Second, it inlines almost nothing at a cold call. But the recording may just
+// have missed that code. A loop that would have been vectorised then makes a
+// call instead, or a recursion keeps frames and locals that inlining would have
+// removed. Such calls are decided as if there were no profile.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,8 +28,8 @@ bool inlinesWithoutProfile(llvm::CallBase &Call,
                            const llvm::InlineParams &Params,
                            llvm::FunctionAnalysisManager &FAM);
 
-/// Has LLVM's inliner take Linktune's advice. LLVM 19 then expects this of
-/// every module in the process.
+/// Registers the advisor with LLVM's inliner. Once one module has done so, LLVM
+/// 19 expects every module in the process to.
 struct AdvisePass : llvm::PassInfoMixin<AdvisePass> {
   llvm::PreservedAnalyses run(llvm::Module &, llvm::ModuleAnalysisManager &AM);
   static bool isRequired() { return true; }

@@ -8,8 +8,8 @@
 using namespace llvm;
 using namespace linktune;
 
-/// A plan imports a callee while its threshold is still up to this many times
-/// too high to buy the call.
+/// A plan imports a callee even if its gain per byte is below the plan's
+/// threshold by up to this factor.
 static constexpr double ImportMargin = 3;
 
 void Allowance::addFunction(StringRef Name, double Bytes) {
@@ -65,7 +65,7 @@ std::optional<unsigned> Allowance::budgetToImport(StringRef Callee) {
   if (!Limits.Plan)
     return std::nullopt;
   Callee = Limits.Profile->formerName(Callee);
-  // Then it is not the budget that kept the body away.
+  // If the present plan already wants it, a larger budget would not help.
   if (importsWith(*Limits.Plan).contains(Callee))
     return std::nullopt;
   std::optional<double> Threshold;
@@ -76,7 +76,8 @@ std::optional<unsigned> Allowance::budgetToImport(StringRef Callee) {
     if (Threshold && Plan.threshold() <= *Threshold &&
         bytesWith(Percent) >= WantedInAll)
       return Percent;
-    // No larger budget imports more than one that buys every call.
+    // A threshold of zero means that every call fits, so no larger budget
+    // imports more.
     if (!Threshold && !Plan.threshold())
       break;
   }

@@ -1,8 +1,8 @@
 //===- Allowance.h - What one module may spend ------------------*- C++ -*-===//
 //
-// The bytes that the budget gives to a module's inliner. It also answers the
-// question that a user has about a call that they did not pay for: how large
-// would the budget have to be?
+// Computes a module's allowance: the bytes that its inliner may add. It also
+// finds, for the remark on a call that did not fit, how large the budget would
+// have to be for that call to be inlined.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,10 +23,11 @@ class InlinePlan;
 class ModuleProfile;
 
 struct InlineLimits {
-  /// The module may grow by this share of its size, or of that many bytes if
-  /// they are more.
+  /// The module may grow by Growth times its size, or times LeastBytes if that
+  /// is larger.
   double Growth, LeastBytes;
-  /// With these, it may grow by the allowances of its functions instead.
+  /// If these are set, it may instead grow by the sum of its functions'
+  /// allowances in the plan.
   const InlinePlan *Plan = nullptr;
   const BudgetLadder *Larger = nullptr;
   const ModuleProfile *Profile = nullptr;
@@ -40,12 +41,13 @@ public:
   void addFunction(llvm::StringRef Name, double Bytes);
   double bytes() const;
 
-  /// The least larger budget, in percent, that would allow \p Wanted bytes.
+  /// The smallest larger budget, in percent, that would allow \p Wanted bytes.
   std::optional<unsigned> budgetFor(double Wanted) const;
-  /// One that would import \p Callee and pay for it, if any would.
+  /// A larger budget with which \p Callee would be imported and inlined, if
+  /// any.
   std::optional<unsigned> budgetToImport(llvm::StringRef Callee);
 
-  /// The bytes that would have paid for every call that the inliner ranked.
+  /// The allowance that would have covered every call that the inliner ranked.
   double WantedInAll = 0;
 
 private:

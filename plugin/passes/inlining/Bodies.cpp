@@ -19,7 +19,7 @@ using namespace linktune;
 ALWAYS_ENABLED_STATISTIC(NumAliases, "Number of aliases defined for bodies");
 ALWAYS_ENABLED_STATISTIC(NumPinned, "Number of functions kept from folding");
 
-/// On a comparison that no promotion made.
+/// On a comparison that was in the source, rather than added by promotion.
 static constexpr char SourceKind[] = "linktune.source";
 /// On a function: the declaration that stands for its alias until that is
 /// named.
@@ -143,7 +143,8 @@ PreservedAnalyses DefineBodiesPass::run(Module &M, ModuleAnalysisManager &AM) {
     }
     if (F->isDeclarationForLinker() || !hasFinalBody(*F, Link))
       continue;
-    // A back end cannot know what the others test for, except that it is hot.
+    // A back end cannot know which functions other modules test for, so it
+    // defines an alias for each one that is not cold and might need it.
     double Count = entryCount(*F).value_or(0);
     bool MayBeTested = !F->hasLocalLinkage() && Count > 0 &&
                        !PSI.isColdCount(Count) &&
@@ -165,8 +166,8 @@ PreservedAnalyses DefineBodiesPass::run(Module &M, ModuleAnalysisManager &AM) {
   return PreservedAnalyses::none();
 }
 
-/// Linkers fold only sections with equal relocations, and this one adds no
-/// code.
+/// Keeps \p F from being folded, by giving it a unique relocation that adds no
+/// code. Linkers fold only sections whose relocations are equal.
 static void pin(Function &F) {
   ++NumPinned;
   uint64_t Unique =

@@ -1,21 +1,24 @@
 //===- Bodies.h - Tests that prove which body would run ---------*- C++ -*-===//
 //
 // Promotion turns `P(X)` into `P == &f ? f(X) : P(X)`, and inlining then puts
-// f's body in the first arm. But an address is not a body:
+// f's body in the first arm. But `P == &f` does not prove that P would have run
+// that body:
 //
 //  - The linker may fold f with a g that has the same machine code. If f loads
-//    a bool and g a byte, the inlined f assumes what is not true of g.
-//  - In a shared library, the loader may bind the symbol f to another module's.
+//    a bool and g a byte, the inlined f assumes something that is false for g.
+//  - In a shared library, the dynamic loader may bind the symbol f to another
+//    module's definition.
 //  - --wrap and --defsym give the symbol f to another function.
 //
-// So a test must be against an address that only this body can have. Usually
-// that is &f, once it is marked as significant, which stops --icf=safe. Where f
-// may be preempted, or folded by --icf=all, it is a hidden alias `f.body`. The
-// module that emits f defines the alias, and makes f's code unlike any other.
-// Other modules refer to it weakly: if no module defines it, it is null, and
-// the test fails. Either way the program is right.
+// So the test must use an address that only this body can have. Usually that is
+// &f, once it is marked as significant, which stops --icf=safe. If f may be
+// preempted, or folded by --icf=all, it is a hidden alias `f.body`. The module
+// that emits f defines the alias, and adds a unique relocation to f so that it
+// cannot be folded. Other modules refer to the alias weakly. If no module
+// defines it, it is null and the test fails, which is still correct.
 //
-// A direct call of a preemptible f is inlined behind `&f == &f.body` likewise.
+// A direct call of a preemptible f is likewise inlined only behind the test `&f
+// == &f.body`. See docs/internals/safety.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -35,10 +38,11 @@ namespace linktune {
 /// Whether the body that this module has for \p F is the one that is linked.
 bool hasFinalBody(const llvm::Function &F, const Linkage &Link);
 
-/// A clone starts with the notes of its original, but no test is for it.
+/// Removes from a clone the marks that it inherited from its original, since no
+/// test refers to the clone.
 void forgetTestsOf(llvm::Function &Copy);
 
-/// An address at which only the body of \p F can lie. That must be final.
+/// An address that only the body of \p F can have. hasFinalBody() must hold.
 llvm::Constant *bodyOf(llvm::Function &F, const Linkage &Link);
 
 /// Makes the test before \p Direct, a call that was just promoted, hold only
@@ -52,8 +56,9 @@ struct NoteTestsPass : llvm::PassInfoMixin<NoteTestsPass> {
   static bool isRequired() { return true; }
 };
 
-/// Secures the tests that LLVM's promotion has added since. A compile has no
-/// \p Link and cannot know what is safe, so there they all fail.
+/// Makes safe the tests that LLVM's promotion has added since NoteTestsPass. A
+/// compile has no \p Link and cannot know what is safe, so there every such
+/// test is replaced with false.
 struct SecureTestsPass : llvm::PassInfoMixin<SecureTestsPass> {
   explicit SecureTestsPass(const Linkage *Link) : Link(Link) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);

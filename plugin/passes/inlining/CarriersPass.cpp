@@ -14,18 +14,18 @@ using namespace linktune;
 
 ALWAYS_ENABLED_STATISTIC(NumCarriers, "Number of constants given a carrier");
 
-/// A larger constant is a table, which is seldom read at a known place.
+/// A larger constant is a table, which is seldom read at a constant index.
 static constexpr uint64_t MaxBytes = 256;
 
-/// A carrier keeps its constant alive in the thin link, and would keep alive
-/// all that the constant points to.
+/// Constants that hold addresses are excluded. A carrier keeps its constant
+/// alive in the thin link, and would also keep alive all that it points to.
 static bool needsCarrier(const GlobalVariable &V) {
   if (!V.isConstant() || !V.hasExternalLinkage() ||
       !V.hasDefinitiveInitializer() || V.isThreadLocal() || V.hasSection() ||
       V.getInitializer()->needsRelocation())
     return false;
-  // The linker would take the suffix for part of a version. And bitcode may be
-  // compiled twice.
+  // After an @, the linker would take the suffix for part of a symbol version.
+  // The carrier may also exist already, if bitcode is compiled twice.
   if (V.getName().contains('@') ||
       V.getParent()->getNamedValue((V.getName() + CarrierSuffix).str()))
     return false;

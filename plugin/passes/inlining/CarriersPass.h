@@ -1,10 +1,10 @@
 //===- CarriersPass.h - Lets constants be imported --------------*- C++ -*-===//
 //
-// A ThinLTO module that has a list of imports gets only functions, and the
-// variables that those read. It would lose the value of an `extern const K`
+// A ThinLTO module that has an import list gets only the listed functions, and
+// the variables that those read. It would lose the value of an `extern const K`
 // that its own code reads. So the compile that defines K adds a function that
-// reads it, its carrier, and the list names that. A carrier is
-// available_externally, and so is never emitted.
+// reads it, called its carrier, and the list names that function. A carrier is
+// available_externally, so it is never emitted.
 //
 //===----------------------------------------------------------------------===//
 

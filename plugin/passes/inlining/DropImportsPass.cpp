@@ -1,4 +1,4 @@
-//===- DropImportsPass.cpp - Lets go of spent imports ---------------------===//
+//===- DropImportsPass.cpp - Drops the bodies of hot imports --------------===//
 
 #include "plugin/passes/inlining/DropImportsPass.h"
 #include "plugin/analysis/inlining/InlineMarks.h"
@@ -12,7 +12,7 @@ using namespace linktune;
 
 ALWAYS_ENABLED_STATISTIC(NumDropped, "Number of imported bodies dropped");
 
-/// About the most that is within LLVM's ordinary threshold.
+/// About the largest callee that LLVM inlines at its ordinary threshold.
 static constexpr unsigned MaxKeptInstructions = 50;
 
 PreservedAnalyses DropImportsPass::run(Module &M, ModuleAnalysisManager &) {

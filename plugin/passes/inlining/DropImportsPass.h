@@ -1,9 +1,10 @@
-//===- DropImportsPass.h - Lets go of spent imports -------------*- C++ -*-===//
+//===- DropImportsPass.h - Drops the bodies of hot imports ------*- C++ -*-===//
 //
 // LLVM's optimiser simplifies every imported body, and inlines into it, only to
-// throw it away. That would be most of the time of a link. So once Linktune's
-// inliner is done, a function that was imported for being hot is declared only,
-// unless it is small enough for LLVM's inliner to want it.
+// discard it afterwards. With large hot imports, that would take most of the
+// link's time. So once Linktune's inliner has run, this pass turns each
+// function that was imported for being hot into a declaration, unless it is
+// small enough for LLVM's inliner to use.
 //
 //===----------------------------------------------------------------------===//
 

@@ -19,8 +19,9 @@ ALWAYS_ENABLED_STATISTIC(NumFenced, "Number of calls kept from the loader");
 
 /// On a function or a call that is noinline only for the loader.
 static constexpr char FencedMark[] = "linktune-fenced";
-/// On a function and on each of its calls: a node that no other function has,
-/// which holds the size of its locals.
+/// On a function and on each of its calls: a node that is unique to the
+/// function, and holds the size of its locals. After the loader, a call with
+/// another node must have come from an inlined body.
 static constexpr char HomeKind[] = "linktune.home";
 
 static auto callsOf(Function &F) {
@@ -33,7 +34,7 @@ static auto callsOf(Function &F) {
 
 namespace {
 
-/// Works out the most that the loader could pile onto the frame of a recursion.
+/// Finds the calls whose inlining could add too much to a recursion's frame.
 class Fence {
 public:
   /// Fences each call that might not fit, in \p F and in all that may be

@@ -1,10 +1,16 @@
 //===- FencePass.h - Limits what LLVM's sample loader inlines ---*- C++ -*-===//
 //
-// The loader inlines whatever the profile says that the recorded program had
-// inlined. But the profile may be another build's, and then the loader could
-// put a large frame into a recursion, or inline a function that the dynamic
-// loader would have replaced. It takes no advice, so these calls are noinline
-// while it runs. Linktune's inliner weighs them afterwards like any other.
+// LLVM's sample loader inlines whatever the recorded program had inlined. But
+// the profile may come from another build. The loader could then inline a
+// function with a 4 KB buffer into a recursion, or one that the dynamic loader
+// would have replaced. It does not consult Linktune's advisor, so such calls
+// are "fenced": marked noinline while it runs. Linktune's inliner considers
+// them afterwards like any other.
+//
+// To find them, the pass walks down the call graph from each function that may
+// recurse, tracking the stack room that would be left if every call on the way
+// were inlined. It fences each call that does not fit. A function is visited
+// again only if it is reached with less room than before.
 //
 //===----------------------------------------------------------------------===//
 

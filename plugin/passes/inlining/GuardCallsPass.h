@@ -1,13 +1,14 @@
 //===- GuardCallsPass.h - Lets preemptible calls be inlined -----*- C++ -*-===//
 //
 // A program may override a function of a shared library, even for the calls
-// that the library makes itself. Clang inlines such a function if it is small,
-// so only the larger ones can be overridden in practice, and a profile must not
-// take that away. A hot call of one becomes
+// that the library itself makes. Clang inlines such a function if it is small,
+// so in practice only the larger ones can be overridden. A profile must not
+// change that. So a hot call of a larger one becomes
 //
 //   &f == &f.body ? f(X) : f(X)
 //
-// and only the first of the two may be inlined. See Bodies.h for the alias.
+// and only the first of the two calls may be inlined. See Bodies.h for the
+// alias.
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,15 +27,16 @@ struct GuardCallsPass : llvm::PassInfoMixin<GuardCallsPass> {
   const Linkage &Link;
 };
 
-/// LLVM draws conclusions from a body even where it does not inline it, such as
-/// what it returns. This points each unguarded call that a hot import has
-/// brought at a mere declaration. Functions must have their final names.
+/// LLVM infers facts from a body even where it does not inline it, such as what
+/// it returns. So this redirects each unguarded call of a preemptible function,
+/// if it came from a hot import, to a declaration. Functions must have their
+/// final names.
 struct HideBodiesPass : llvm::PassInfoMixin<HideBodiesPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 };
 
-/// Undoes that, after the optimiser.
+/// Undoes HideBodiesPass, after the optimiser.
 struct UnhideBodiesPass : llvm::PassInfoMixin<UnhideBodiesPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }

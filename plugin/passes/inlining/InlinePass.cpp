@@ -82,9 +82,9 @@ private:
   StandIns Recursions;
   Allowance &Allowed;
   double BytesAllowed = 0, BytesLeft = 0;
-  /// The price of the calls that the budget has left so far.
+  /// The total size of the calls that have not fitted in the allowance so far.
   double BytesRefused = 0;
-  /// The worst gain per byte for which the budget has been used so far.
+  /// The gain per byte of the last call that was charged to the allowance.
   double LastBought = 0;
 
   std::vector<Site> Sites;
@@ -118,7 +118,8 @@ void Inliner::addSite(Instruction &I, const Origin *From) {
     return;
   auto &Call = cast<CallBase>(I);
   seeThroughAlias(Call);
-  // A call from outside a recursion is one of the few that start it.
+  // Only calls within a recursion go to the copy. Those from outside just start
+  // it, and are few.
   if (Function *Copy = Recursions.copyOf(Call.getCalledFunction());
       Copy && Recursions.copyOf(Call.getCaller()) && !cameFrom(From, Copy))
     Call.setCalledOperand(Copy);
@@ -161,15 +162,15 @@ void Inliner::consider(unsigned Number, bool HasTurn) {
   }
 }
 
-/// The allowance that would have paid for all calls so far. Those that were
-/// left would bring in calls of their own, and make their callers dearer to
-/// inline.
+/// The allowance that would have covered all calls so far. Refused calls count
+/// double: inlining them would add further calls, and would make their callers
+/// more expensive to inline.
 double Inliner::bytesWanted() const {
   constexpr double Margin = 2;
   return BytesAllowed - BytesLeft + Margin * BytesRefused;
 }
 
-/// Takes the price of \p Call out of the budget, or says why not.
+/// Charges \p Growth to the allowance, or says why \p Call cannot be inlined.
 Obstacle Inliner::afford(CallBase &Call, CallVerdict &Verdict, double Growth,
                          double Rank) {
   Function &Caller = *Call.getCaller();
@@ -260,21 +261,22 @@ void Inliner::inlineCall(CallBase &Call, const Origin *From,
 
 /// Lowers the counts of \p Callee by the calls that \p Caller no longer makes.
 void Inliner::takeCalls(Function &Callee, Function &Caller, uint64_t Taken) {
-  // An imported body or a stand-in only shows how the callee behaves, and keeps
-  // its counts for the next call.
+  // An imported body or a stand-in is never emitted. It serves only as a
+  // template for further inlining, so it keeps its counts.
   Function &Emitted = Recursions.originalOf(Callee);
   uint64_t Entries = entryCount(Emitted).value_or(0);
   if (Emitted.hasAvailableExternallyLinkage() || !Taken || !Entries)
     return;
-  // A function that takes in a copy of itself does the same work as before, so
-  // the copy and the rest shrink alike.
+  // A function that inlines a copy of itself does the same total work as
+  // before, so the counts of the copy and of the rest are scaled down equally.
   if (&Emitted == &Caller)
     Taken = double(Entries) * Taken / (entryCount(Callee).value_or(0) + Taken);
   updateProfileCallee(&Emitted, -int64_t(std::min(Taken, Entries - 1)));
   Changed.insert(&Emitted);
 }
 
-/// The body goes at once, since its calls would count as uses of their callees.
+/// Deletes the body of \p F at once if it is dead, since its calls would
+/// otherwise still count as uses of their callees.
 void Inliner::eraseIfDead(Function &F) {
   if (!F.hasLocalLinkage() || F.hasComdat() || !F.hasZeroLiveUses())
     return;
@@ -287,7 +289,7 @@ void Inliner::eraseIfDead(Function &F) {
 
 void Inliner::run() {
   // Nothing is inlined into an imported body, which is never emitted. Its calls
-  // get their turn in the copies.
+  // are ranked once they have been copied into a caller.
   auto Emitted = make_filter_range(
       M, [](const Function &F) { return !F.isDeclarationForLinker(); });
   for (Function &F : Emitted) {
@@ -308,7 +310,8 @@ void Inliner::run() {
   NumBytesSpent += BytesAllowed - BytesLeft;
   Recursions.finish();
 
-  // Copied branches have the callee's weights, and arguments have folded some.
+  // Make the counts consistent again. Copied branches still have the callee's
+  // weights, and constant arguments have removed some of them.
   for (Function *F : Changed)
     spreadCounts(*F);
   NumDeleted += Dead.size();

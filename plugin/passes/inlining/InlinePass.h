@@ -1,15 +1,20 @@
 //===- InlinePass.h - Inlines the best gain per byte first ------*- C++ -*-===//
 //
-// LLVM's inliner takes any hot call up to a fixed, large size, bottom up, so a
-// profile grows a program by a quarter. This pass ranks the hot calls of the
-// whole module by the cycles that each saves per byte that it adds, and takes
-// the best until a budget is spent. The calls in an inlined body join the
-// ranking. A call that is not hot is inlined only if the program shrinks. A hot
-// recursion is inlined one level deep, by way of StandIns.
+// Given a profile, LLVM's inliner works bottom up and takes any hot call up to
+// a fixed, large size, which grows a program by a quarter. This pass instead
+// ranks the hot calls of the whole module by cycles saved per byte added. For
+// example, 50,000 calls that save 10 cycles for 81 bytes go before 100,000 that
+// save 11 cycles for 378 bytes.
 //
-// It runs after the loader has repeated the inlining of the recorded program,
-// which gives those copies their own counts, and before LLVM's inliner, which
-// then takes only small callees and cleans up.
+// It takes calls from a priority queue, and inlines each that still fits in the
+// module's allowance. The calls in an inlined body join the queue. A call that
+// is not hot is inlined only if the program does not grow. A hot recursion is
+// inlined one level deep, by way of StandIns.h. Ranking a call walks its
+// callee, but not its caller (see InlineJudge.h).
+//
+// The pass runs after the sample loader has repeated the recorded program's
+// inlining, which gives those copies their own counts. LLVM's inliner runs
+// later, and takes only small callees. See docs/internals/inlining.md.
 //
 //   opt -passes=linktune-samples,linktune-estimate,linktune-inline
 //

@@ -94,7 +94,7 @@ static bool definesName(StringRef Assembly) {
   return Definition.match(Assembly);
 }
 
-/// Why a copy of the body of \p F might not do the same, if it might not.
+/// Why an inlined copy of \p F might behave differently, or an empty string.
 static StringRef whyPlainOnly(const Function &F, const Linkage &Link) {
   if (Link.Redirected.contains(F.getName()))
     return "the linker redirects its symbol";
@@ -117,8 +117,8 @@ static const DICompileUnit *unitOf(const Function &F) {
   return F.getSubprogram() ? F.getSubprogram()->getUnit() : nullptr;
 }
 
-/// The bodies that \p M has with no profile too. This repeats ThinLTO's choice
-/// of imports, on the bodies that are here.
+/// The bodies that \p M would also have in a link with no profile. This repeats
+/// ThinLTO's choice of imports, among the bodies that are here.
 static DenseMap<const Function *, unsigned>
 findPlainBodies(const Module &M, PlainImportRule Rule) {
   // An inline function that another module emits has an import's linkage.
@@ -126,7 +126,7 @@ findPlainBodies(const Module &M, PlainImportRule Rule) {
   for (const Function &F : M)
     if (!F.isDeclarationForLinker() && unitOf(F))
       OwnUnits.insert(unitOf(F));
-  // For each, the highest limit that its own callees have been given.
+  // For each function, the highest size limit that its callees have been given.
   DenseMap<const Function *, unsigned> Reached;
   SmallVector<std::pair<const Function *, unsigned>> Work;
   for (const Function &F : M)

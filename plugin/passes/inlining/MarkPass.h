@@ -1,6 +1,8 @@
 //===- MarkPass.h - Notes what inlining must not change ---------*- C++ -*-===//
 //
-// Puts the marks of InlineMarks.h on a module before any inliner has run.
+// Puts the marks of InlineMarks.h on a module before any inliner has run. They
+// record which functions may be preempted or may recurse, which must not be
+// copied, and which were imported only because of the profile.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,8 +17,8 @@ namespace linktune {
 
 class ProfileCycles;
 
-/// In a compile, marks the kinds of inline function that a link cannot tell
-/// from imports.
+/// In a compile, marks inline functions and templates. In a link, their linkage
+/// can be the same as that of an import.
 struct MarkODRPass : llvm::PassInfoMixin<MarkODRPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }

@@ -89,8 +89,8 @@ static void promoteTargets(CallBase &Call, const TargetTable &Targets,
     Verdict = {Obstacle::NoLeadingTarget,
                Target ? Target->getName().str() : ""};
     Verdict.Bar = Count / std::max<double>(Reaching, 1);
-    // It is the call that must be hot. On a flat profile it is only just so,
-    // and then none of its targets is.
+    // Test the hotness of the call, not of the target. In a flat profile, a
+    // call may be barely hot, and then none of its targets is.
     if (Verdict.Bar < MinTargetShare || !PSI.isHotCount(Reaching) ||
         Seen.size() - Rest.size() == MaxTargets)
       break;
@@ -103,8 +103,9 @@ static void promoteTargets(CallBase &Call, const TargetTable &Targets,
         !isLegalToPromote(Call, Target))
       break;
     Verdict.Why = Obstacle::Recursive;
-    // A test keeps its target's address in a register across other calls, and
-    // both arms keep their own copies of values.
+    // Promotion can grow a small recursive frame. The test keeps its target's
+    // address in a register across other calls, and each arm keeps its own
+    // copies of values.
     if (holdsSmallFrame(Call, notedStackOf(*Call.getCaller()), *Target))
       break;
     promote(Call, *Target, Count, Reaching, Total, Link);

@@ -1,9 +1,13 @@
 //===- PromotePass.h - Makes hot indirect calls direct ----------*- C++ -*-===//
 //
-// A hot indirect or virtual call whose samples go mostly to a few targets
-// becomes a test for each and a direct call, which the inliner then ranks like
-// any other. The indirect call stays for the rest. Bodies.h says what the
-// test is made against.
+// If a hot indirect or virtual call goes mostly to a few targets, this pass
+// adds a test and a direct call for each:
+//
+//   P(X)   becomes   P == &f ? f(X) : P(X)
+//
+// The inliner then ranks the direct calls like any other. Targets are taken
+// most frequent first, up to three, as long as each has 30% of the calls that
+// reach its test. Bodies.h explains which address the test uses.
 //
 //   opt -passes=linktune-samples,linktune-promote -linktune-profile=P
 //
@@ -24,8 +28,8 @@ struct PromotePass : llvm::PassInfoMixin<PromotePass> {
   const Linkage &Link;
 };
 
-/// LLVM's promotion, under a name of its own. Where LLVM's pipelines run it, it
-/// is skipped, as nothing could secure its tests there.
+/// Runs LLVM's promotion under another pass name. Linktune skips that pass in
+/// LLVM's own pipelines, because SecureTestsPass could not follow it there.
 struct LLVMPromotionPass : llvm::PassInfoMixin<LLVMPromotionPass> {
   explicit LLVMPromotionPass(bool HasSamples) : HasSamples(HasSamples) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);

@@ -39,7 +39,7 @@ PreservedAnalyses PropertiesPrinterPass::run(Module &M,
     for (auto [Name, Value] : FunctionProperties(F, Opts).list())
       OS << Name << ": " << Value << '\n';
 
-    // Without either of these, the weights are at most a few hints.
+    // With no entry count and no estimate, any weights are just a few hints.
     if (entryCount(F) || weightScale(F)) {
       ControlFlow CFG(F);
       ProfileProperties Profiled =

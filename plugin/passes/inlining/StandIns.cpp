@@ -102,7 +102,7 @@ void StandIns::finish(const Cycle &Members) {
       if (Function *Other = Members.lookup(Callee))
         Call.setCalledOperand(Other);
     });
-    // A profile's reader knows this suffix for that of a clone.
+    // Code that reads profiles recognises this suffix as that of a clone.
     Copy->setName(Original->getName() + ".specialized.0");
     Copy->setLinkage(GlobalValue::InternalLinkage);
     Copy->removeFnAttr(HotImportMark);

@@ -1,17 +1,19 @@
 //===- StandIns.h - Lets a recursion be inlined safely ----------*- C++ -*-===//
 //
-// LLVM inlines no function that calls itself. A copy of one calls the original
-// instead, and so can be inlined anywhere, into the original too. That unrolls
-// the recursion by one level, and a walk of a tree makes half the calls.
+// LLVM does not inline a function that calls itself. But a copy of it, a
+// "stand-in", calls the original, so it can be inlined anywhere, even into the
+// original. That unrolls the recursion by one level, and halves the calls in a
+// walk of a tree.
 //
-// But the frame then holds two levels, and a call that was not inlined wastes
-// one of them:
+// The frame then has room for two levels. A recursive call that was not inlined
+// uses only one of them:
 //
 //   walk(N):  ...  walk(N->Left) inlined  ...  walk(N->Rare)
 //
-// A long chain of Rare would need twice the stack. So such a call goes to the
-// copy, which then stays in the program with its small frame, and calls only
-// itself. Functions that call each other are copied together.
+// So a long chain of Rare would need twice the stack. Such a call goes to the
+// copy instead, which then stays in the program, keeps its small frame, and
+// calls only itself. Mutually recursive functions are copied together. Only hot
+// recursions of up to 1,000 instructions are copied.
 //
 //===----------------------------------------------------------------------===//
 

@@ -30,7 +30,8 @@ PreservedAnalyses DropImportedSymversPass::run(Module &M,
     if (!Symbol || !Symbol->isDeclarationForLinker() ||
         DefinedInAssembly.contains(Name))
       return true;
-    // With any but the default version, a declaration is a mere reference.
+    // On a declaration, the directive only selects a version to call, unless it
+    // names the default version.
     return Symbol->isDeclaration() &&
            (!Versioned.contains("@@") || Versioned.contains("@@@"));
   };

@@ -1,9 +1,10 @@
 //===- SymversPass.h - Undoes ThinLTO's copying of .symver ------*- C++ -*-===//
 //
 // When ThinLTO imports from a module, it copies that module's `.symver f, g@V`
-// for each f that the importer knows. If f is an imported body, the directive
-// would define g@V, but the body is never emitted. The assembler refuses that
-// for a default version, and otherwise binds the importer's calls of f to g@V.
+// for each f that the importing module mentions. If f is an imported body, the
+// directive would define g@V, although the body is never emitted. For a default
+// version, the assembler rejects that. For any other, it binds the importing
+// module's calls of f to g@V.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,6 +1,7 @@
 //===- WriteMarks.h - Leaves notes for the inliners -------------*- C++ -*-===//
 //
-// The headers in analysis/inlining describe these notes, and read them.
+// Writes the marks and verdicts that InlineMarks.h and CallVerdict.h describe.
+// The code that reads them is in analysis/inlining, which changes no IR.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,7 +18,7 @@ inline void setMark(llvm::CallBase &Call, llvm::StringRef Mark) {
   Call.addFnAttr(llvm::Attribute::get(Call.getContext(), Mark));
 }
 
-/// Notes on \p F what it uses now, for when inlining has changed that.
+/// Records the present stack use of \p F, for comparison after inlining.
 void noteStack(llvm::Function &F);
 
 void markRecursion(llvm::Function &F, Recursion Ways);

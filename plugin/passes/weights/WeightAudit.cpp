@@ -1,4 +1,4 @@
-//===- WeightAudit.cpp - Reports what befell branch weights ---------------===//
+//===- WeightAudit.cpp - Reports lost and wrong branch weights ------------===//
 
 #include "plugin/passes/weights/WeightAudit.h"
 #include "plugin/analysis/Counts.h"
@@ -67,7 +67,8 @@ static void examine(Function &F, std::vector<Finding> &Findings) {
       I.setMetadata(MarkKind, nullptr);
       if (!isChoice(I))
         continue;
-      // A profile that was applied later has made a loss good.
+      // Skip a mark that is out of date, as when a profile that was applied
+      // later has replaced the lost weights.
       bool Weighted = bool(Weights(I));
       if (Noted && (Noted->What == Fate::Lost) != Weighted)
         Findings.push_back({&I, *Noted, Place, Findings.size()});

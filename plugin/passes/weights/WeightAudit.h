@@ -1,4 +1,7 @@
-//===- WeightAudit.h - Reports what befell branch weights -------*- C++ -*-===//
+//===- WeightAudit.h - Reports lost and wrong branch weights ----*- C++ -*-===//
+//
+// Reports which passes dropped or broke branch weights, and whether the guard
+// repaired them. See "The audit" in docs/internals/weights.md.
 //
 //   opt -load-pass-plugin=... -linktune-audit-weights -passes=instcombine
 //       -pass-remarks=linktune -pass-remarks-missed=linktune
@@ -13,8 +16,9 @@
 
 namespace linktune {
 
-/// Turns the guard's marks into remarks, heaviest first, and removes them. It
-/// comes last, so that each has the count of its place in the final code.
+/// Turns the guard's marks into remarks, hottest first, and removes them. It
+/// runs last, so that each remark has its instruction's count in the final
+/// code.
 class AuditWeightsPass : public llvm::PassInfoMixin<AuditWeightsPass> {
 public:
   explicit AuditWeightsPass(SharedFindings &Found) : Listener(Found) {}

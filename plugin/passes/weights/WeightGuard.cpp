@@ -1,10 +1,4 @@
 //===- WeightGuard.cpp - Keeps weights true through every pass ------------===//
-//
-// A review costs a walk of the function. So loop passes are reviewed together,
-// when their adaptor ends. Module and call-graph passes copy and move choices
-// but do not rewrite them, so only the audit looks at those.
-//
-//===----------------------------------------------------------------------===//
 
 #include "plugin/passes/weights/WeightGuard.h"
 #include "plugin/analysis/weights/Marks.h"
@@ -28,8 +22,8 @@ using namespace linktune;
 ALWAYS_ENABLED_STATISTIC(NumMended,
                          "Number of choices whose weights were mended");
 
-/// Weights are wrong if they make an outcome this much likelier or rarer than
-/// it is, give or take a chance that is too small to matter.
+/// Weights are wrong if an outcome's probability is off by more than this
+/// factor, plus a chance that is too small to matter.
 static constexpr double WrongByFactor = 1.1, SmallChance = 1e-4;
 
 WeightGuard::WeightGuard(Duties Does) : Does(Does) {}
@@ -146,7 +140,8 @@ static bool rulesOut(const FoundOdds &Found, const Weights &Given) {
 /// What \p Now should have instead of its weights, if anything. Empty odds
 /// mean that it should have none.
 static std::optional<FoundOdds> judge(Rewrite &Changes, const Site &Now) {
-  // A pass that worked out new weights may have known more than a snapshot.
+  // Trust weights that the pass computed itself, since it may know more than
+  // the snapshot does.
   const Site *Own = Changes.own(Now);
   if (Now.Weight && Own && !Now.Weight.areCopyOf(Own->Weight))
     return std::nullopt;
@@ -169,13 +164,14 @@ static std::optional<FoundOdds> judge(Rewrite &Changes, const Site &Now) {
   bool Copied = any_of(Found->Sources, [&](const Weights &Source) {
     return Now.Weight.areCopyOf(Source);
   });
-  // No pass knows more of a new select than the choices that it came from.
+  // Override copied weights, and those of a new select, about which a pass can
+  // know no more than the choices that it came from.
   if ((Copied || (!Own && Now.isSelect())) && rulesOut(*Found, Now.Weight))
     return Found;
   return std::nullopt;
 }
 
-/// The sum of weights whose odds fit no unit at hand.
+/// The sum of the new weights, if no source's total gives the odds exactly.
 static constexpr double FineTotal = 1 << 24;
 
 static bool isExact(const Chances &Odds, double Total) {

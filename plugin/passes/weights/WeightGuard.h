@@ -1,9 +1,19 @@
 //===- WeightGuard.h - Keeps weights true through every pass ----*- C++ -*-===//
 //
-// Watches every function pass, through pass instrumentation. It takes a
-// snapshot of a function's choices, and after each pass that changes the
-// function it gives those that were touched the odds that follow from the
-// snapshot. It changes only metadata. See docs/internals/weights.md.
+// LLVM's passes sometimes drop branch weights, or keep ones that have become
+// wrong. For example, InstCombine merges `c ? (d ? x : y) : y` into one select
+// on `c && d`, and leaves it the weights of `c`.
+//
+// The guard watches every function pass through pass instrumentation. It keeps
+// a Snapshot of the function's selects, branches and switches. After a pass
+// that changes the function, it finds those that were touched (Rewrite.h), and
+// derives their odds from the snapshot: by place, by condition or by
+// destination (OddsBy*.h). It changes only metadata.
+//
+// Each such review costs a walk of the function. So loop passes are reviewed
+// together, when their adaptor ends. Module and call-graph passes copy and move
+// these instructions but do not rewrite them, so only the audit reviews those.
+// See docs/internals/weights.md.
 //
 //   opt -load-pass-plugin=... -passes=instcombine
 //
@@ -30,16 +40,17 @@ class Rewrite;
 class Snapshot;
 struct Site;
 
-/// What the guard's changes go by, as an Interlude.
+/// The pass name under which instrumentation sees the guard's changes. See
+/// Interlude.h.
 struct MendWeightsPass : llvm::PassInfoMixin<MendWeightsPass> {};
 
 class WeightGuard {
 public:
   struct Duties {
     bool Mend;
-    /// Whether to leave marks for reportWeights.
+    /// Whether to leave marks for AuditWeightsPass.
     bool Audit;
-    /// A pass that withholds weights on purpose.
+    /// The name of a pass that removes weights on purpose, and is not reviewed.
     llvm::StringRef Exempt;
   };
 
@@ -65,8 +76,8 @@ private:
   llvm::PassInstrumentationCallbacks *Callbacks = nullptr;
   /// The functions that the running pass can change.
   std::vector<std::unique_ptr<Snapshot>> Watched;
-  /// Whether a pass has begun since the last review. A pass manager ends right
-  /// after its last pass, and has changed nothing more.
+  /// Whether a pass has begun since the last review. This avoids a second
+  /// review when a pass manager ends right after its last pass.
   bool Pending = false;
   bool InLoopPasses = false;
   /// The loop pass after which each choice was first seen without weights.

@@ -68,7 +68,9 @@ function(_linktune_write_settings)
     endforeach()
     string(APPEND text "set([==[${name}]==] \"${value}\" CACHE ${type} \"\")\n")
   endforeach()
-  file(WRITE "${CMAKE_BINARY_DIR}/CMakeFiles/Linktune/Settings.cmake" "${text}")
+  # Not under CMakeFiles: if the build folder is inside the source folder, the
+  # trial reads this file from its copy, which has no CMakeFiles.
+  file(WRITE "${CMAKE_BINARY_DIR}/LinktuneSettings.cmake" "${text}")
 endfunction()
 
 function(_linktune_add_try_target target profile allocator train test)
@@ -79,7 +81,7 @@ function(_linktune_add_try_target target profile allocator train test)
     return()
   endif()
 
-  set(settings "${CMAKE_BINARY_DIR}/CMakeFiles/Linktune/Settings.cmake")
+  set(settings "${CMAKE_BINARY_DIR}/LinktuneSettings.cmake")
   # Give the trial's build folder the same place relative to the sources, so
   # that a workload's relative paths still work.
   cmake_path(RELATIVE_PATH CMAKE_BINARY_DIR BASE_DIRECTORY "${CMAKE_SOURCE_DIR}"

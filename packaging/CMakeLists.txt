@@ -26,7 +26,8 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.1
 
 # The manual keeps the layout of the source tree, so that its links hold.
 set(manual ${CMAKE_INSTALL_DATAROOTDIR}/doc/${name})
-install(FILES ../README.md ../BUILD.md ../CHANGELOG.md DESTINATION ${manual})
+install(FILES ../README.md ../BUILD.md ../CHANGELOG.md ../CONTRIBUTING.md
+  DESTINATION ${manual})
 install(DIRECTORY ../docs DESTINATION ${manual})
 install(DIRECTORY ../llvm-patches DESTINATION ${manual} PATTERN check EXCLUDE)
 

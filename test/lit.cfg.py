@@ -51,6 +51,13 @@ config.substitutions += [
     ("%python", f"'{sys.executable}'"),
 ]
 
+# For the tests that run the commands of docs/guide.
+docs = os.path.join(config.test_source_root, "docs", "Inputs")
+config.substitutions += [
+    ("%{guide}", f"'{sys.executable}' '{docs}/guide.py'"),
+    ("%{guide-project}", f"rm -rf %t && cp -r '{docs}/project' %t && cd %t"),
+]
+
 if shutil.which("qemu-x86_64"):
     config.available_features.add("qemu")
 # Debian's cross libraries, which Clang finds by the target's name.

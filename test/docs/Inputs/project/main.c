@@ -1,0 +1,23 @@
+// Sums up a log. Its first line says how many requests to make of the rest.
+#include <stdio.h>
+#include <string.h>
+
+unsigned digest(unsigned Sum, unsigned Byte);
+
+static unsigned serve(unsigned Sum, const char *Request) {
+  Request = strchr(Request + Sum % 3, ' ');
+  while (*Request)
+    Sum = digest(Sum, *Request++);
+  return Sum;
+}
+
+int main(int Count, char **Arguments) {
+  FILE *Log = Count == 2 ? fopen(Arguments[1], "r") : NULL;
+  char Request[80];
+  unsigned Repeats, Sum = 0;
+  if (!Log || fscanf(Log, "%u %79[^\n]", &Repeats, Request) != 2)
+    return 1;
+  while (Repeats--)
+    Sum = serve(Sum, Request);
+  printf("%u\n", Sum);
+}

@@ -1,14 +1,23 @@
 //===- Burst.cpp - One stretch of a thread's execution --------------------===//
 //
-// Look-ahead cannot pass most system calls, and that would skew the counts.
-// Take a server that reads a request, parses it, answers it and reads again.
-// Bursts start evenly along that way, and all of them end at the read. So
-// nearly every burst sees the answering, and only the early ones see the
-// parsing.
+// Turns a path into edge counts, and corrects the bias of paths that end early.
 //
-// The starts are even, though. So a burst that ends early gives most of its
-// weight to its first 1/32, which is a fair sample of all but the first 1/32 of
-// the way. The remainder keeps a little, to show which code runs at all.
+// Look-ahead cannot continue past most system calls. Take a server that reads a
+// request, parses it, answers it and reads again. Bursts start at evenly
+// distributed points, but all of them end at the read:
+//
+//   read | parse ......... | answer ........ | read
+//          <-------------------------------->
+//                     <--------------------->
+//                                <---------->
+//
+// Nearly every burst sees the answering, and only the early ones see the
+// parsing. The start points have no such bias. So where paths usually end
+// early, a burst gives most of its weight to its first 1/32, which is a fair
+// sample of all but the first 1/32 of the request. The rest of the path keeps a
+// little weight, to show which code runs at all.
+//
+// The cost is one hash table update for each block of the path.
 //
 //===----------------------------------------------------------------------===//
 
@@ -33,7 +42,7 @@ void Burst::count(ArrayRef<uint32_t> Trace, ArrayRef<Block> Known,
 
   auto Empty = [&] {
     for (Slot &S : Slots) {
-      // A wild store in the sandbox could have spoiled the trace.
+      // A wild store in the sandbox could have corrupted the trace.
       uint32_t From = S.Pair >> 32, To = S.Pair;
       if (S.Count && From < Known.size() && To < Known.size())
         Parts.push_back({Known[From], Known[To].Begin, S.Count * ShareOfStep});
@@ -57,7 +66,7 @@ void Burst::count(ArrayRef<uint32_t> Trace, ArrayRef<Block> Known,
 static std::vector<CodeAddress> findStack(const Path &P) {
   constexpr size_t MaxFrames = 32, MaxSteps = 100000;
   std::vector<CodeAddress> Stack;
-  // The first block counts as one that was returned to.
+  // Treat the first block as a return target, so that it starts the stack.
   int Depth = -1;
   for (uint32_t Index : P.Trace.take_front(MaxSteps)) {
     if (Index >= P.Blocks.size() || Stack.size() == MaxFrames)
@@ -79,23 +88,24 @@ Burst::Burst(const Path &P, size_t Wanted, double Usual, double Seconds)
   if (Blocks < 2)
     return;
   size_t Steps = Blocks - 1;
-  // Every part of a path is as typical as any other if paths are mostly
-  // complete, or if it could have ended anywhere.
+  // There is no bias to correct if paths are mostly complete, or if this one
+  // was ended by a limit and not by a particular instruction.
   bool EndsAtPlace = Ends != Ending::Limit && Ends != Ending::Time;
   double Reach = std::clamp(Usual / Wanted, Length, 1.0);
   double Skewed = EndsAtPlace ? 0.98 * (1 - std::pow(Reach, 3)) : 0;
-  // One that is far shorter than its neighbours would only add noise. But where
-  // all end early, the short ones are what shows the code before a call.
+  // A path that is far shorter than recent ones would only add noise, so it
+  // gets less weight. That threshold is lower where all paths end early,
+  // because only the short ones then show the code just before a system call.
   double FarShorter = Usual * std::clamp(Usual / Wanted, 1.0 / 8, 1.0) / 4;
   double Trust = EndsAtPlace ? std::min(1.0, Blocks / FarShorter) : 1;
-  // Code that roams over memory runs fewer blocks in a second. A unit of work
-  // on pages stands for about one miss in the caches.
+  // Code that touches many pages misses the cache, and runs fewer blocks in a
+  // second. One unit of PageWork corresponds to about one miss.
   constexpr double BlocksPerMiss = 50;
   Weight /= 1 + BlocksPerMiss * P.PageWork / (EndsAtPlace ? Wanted : Blocks);
 
-  // Each window starts where the path does, and spreads its share evenly. A
-  // path of a few blocks has not room for all its share, or they would pass for
-  // hot.
+  // Each window is a prefix of the path, and spreads its share of the weight
+  // evenly over its steps. A very short path does not get its full share, or
+  // its few blocks would look hot.
   constexpr size_t MinWindow = 64;
   struct Window {
     size_t Steps;

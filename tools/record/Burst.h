@@ -1,7 +1,8 @@
 //===- Burst.h - One stretch of a thread's execution ------------*- C++ -*-===//
 //
-// Look-ahead yields a path, block by block. A burst is that path reduced to how
-// often each edge was taken.
+// Look-ahead yields a path: the list of blocks that a thread is about to run. A
+// Burst reduces that path to a weighted count for each edge. Burst.cpp explains
+// the weights.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,12 +18,12 @@ constexpr size_t MaxBurstBlocks = 4000000;
 
 /// Why a path ends.
 enum class Ending : uint8_t {
-  /// It is as long as was asked.
+  /// The path has the requested length.
   Complete,
   SystemCall,
-  /// The thread spins until another does something.
+  /// The thread is spinning until another thread does something.
   Waiting,
-  /// It needs too many pages, or too much new code.
+  /// The path needs too many pages, or too much newly translated code.
   Limit,
   /// The thread has been paused for as long as it may be.
   Time,
@@ -40,7 +41,8 @@ struct Path {
   llvm::ArrayRef<uint32_t> Trace;
   llvm::ArrayRef<Block> Blocks;
   Ending Ends;
-  /// What its pages cost, in units of copying one.
+  /// The cost of copying its pages into the sandbox. Refreshing one page that
+  /// is already mapped costs 1.
   uint64_t PageWork = 0;
   /// The instruction at the end, if that is unsupported or undecodable.
   std::string Instruction = {};
@@ -48,7 +50,7 @@ struct Path {
 
 struct Burst {
   /// \p Wanted is the number of blocks that \p P would have if it were
-  /// complete, and \p Usual is the mean of the paths before it.
+  /// complete, and \p Usual is the mean length of recent paths.
   Burst(const Path &P, size_t Wanted, double Usual, double Seconds);
 
   /// An edge, and its share of the burst's weight.
@@ -59,17 +61,18 @@ struct Burst {
   };
   /// An edge may be listed more than once.
   std::vector<Part> Parts;
-  /// Where it starts, and then where that function and its callers return to,
-  /// as far as the path shows.
+  /// The call stack: the start address, and then the return addresses of that
+  /// function and its callers, as far as the path shows them.
   std::vector<CodeAddress> Stack;
   size_t Blocks;
-  /// The share of its wanted length that it has.
+  /// Its length, as a fraction of the requested length.
   double Length;
   Ending Ends;
   std::string Instruction;
-  /// The time that the program ran in user code, for which this stands.
+  /// The user time that this burst represents.
   double Seconds;
-  /// In proportion to the blocks that it ran in that time.
+  /// Proportional to the estimated number of blocks that the program ran in
+  /// that time.
   double Weight;
 
 private:

@@ -1,8 +1,9 @@
 //===- CodeFiles.h - The files that recorded code came from -----*- C++ -*-===//
 //
-// Debug information is read when the recording is over. By then a file's name
-// may lead to a newer release, and the name of a file in a container never led
-// to it. Such a file is held open, and read through its descriptor.
+// Debug information is read when the recording is over. By then a newer release
+// may have replaced the file, and the path of a file in a container was never
+// valid for the recorder. Such a file is held open, and read through its
+// descriptor.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,14 +18,14 @@ namespace linktune {
 
 class CodeFiles {
 public:
-  /// Without \p HoldAll, a file that its name leads to is not held, since that
-  /// keeps its file system from being unmounted.
+  /// Without \p HoldAll, a file that can be reached by its name is not held
+  /// open, since that would keep its file system from being unmounted.
   explicit CodeFiles(bool HoldAll = false) : HoldAll(HoldAll) {}
   CodeFiles(CodeFiles &&) = default;
   ~CodeFiles();
 
-  /// Numbers the file that the program calls \p Name, and that is at \p Path
-  /// for the time being.
+  /// Returns the number of the file that the program calls \p Name, and that
+  /// the recorder can currently open as \p Path.
   unsigned add(llvm::StringRef Name, llvm::StringRef Path);
 
   BinaryTable &table() { return Table; }

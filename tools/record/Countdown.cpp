@@ -6,9 +6,11 @@
 
 using namespace linktune;
 
-/// A running thread's clock is behind by up to one of the kernel's ticks.
+/// A running thread's clock lags by up to one kernel tick, so a shorter rest
+/// could not be measured.
 constexpr double ShortestRest = 0.01;
-/// A thread that runs for less of the time has too few switches to matter.
+/// A thread that runs for a smaller share of the time has too few context
+/// switches for an open event to matter.
 constexpr double IdleShare = 0.02;
 
 void Countdown::start(double UserTime, double NewPeriod) {

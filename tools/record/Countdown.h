@@ -1,12 +1,19 @@
 //===- Countdown.h - A thread's time to its next tick -----------*- C++ -*-===//
 //
-// A timer on a thread costs it over a microsecond at each context switch, which
-// for a busy server is more than all its bursts. So where ticks are far apart,
-// the timer is set only for the last quarter of the way. Until then the
-// countdown rests, and now and then reads the thread's clock.
+// With --pid, a tick comes from a perf event on the thread. An event costs its
+// thread over a microsecond at each context switch, and in a busy server that
+// adds up to more than all its bursts. So where ticks are far apart, the event
+// is open only for the last quarter of the period.
 //
-// A rest is never long enough for the thread to reach its tick. One that hardly
-// runs would thus be looked at for ever, and has its timer set at once instead.
+// Until then the countdown "rests": it has no event, and just reads the
+// thread's clock now and then. With a period of 120 ms, it rests for 100 ms of
+// wall time. If the thread ran for all of that, 20 ms are left and the event is
+// opened. If it ran for half, 70 ms are left, and the countdown rests for
+// another 50 ms.
+//
+// A rest is never long enough for the thread to reach its tick. A thread that
+// hardly runs would thus be polled for ever, so it gets its event after one
+// rest.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,7 +25,7 @@ namespace linktune {
 /// All times are in seconds.
 class Countdown {
 public:
-  /// A moment by the wall's clock, and by the thread's.
+  /// The wall-clock time and the thread's processor time, at one moment.
   struct Reading {
     double Wall, Processor;
   };
@@ -30,7 +37,7 @@ public:
   /// Whether it is too early to set the timer.
   bool shouldRest() const;
 
-  /// Begins a rest, and returns the time by the wall at which to end it.
+  /// Begins a rest, and returns the wall-clock time at which to end it.
   double rest(Reading Now);
 
   /// Ends a rest, in which \p UserShare of the thread's time was in user code.
@@ -40,7 +47,7 @@ public:
   /// The user time to the next tick.
   double left() const { return Left; }
 
-  /// The user time for which that tick stands.
+  /// The user time that the next tick will represent.
   double worth() const { return Worth; }
 
 private:

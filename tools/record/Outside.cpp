@@ -12,7 +12,7 @@ using namespace linktune;
 
 namespace {
 
-/// Says what the addresses in one file's code are.
+/// Symbolises the addresses of one file.
 class CodeNames {
 public:
   explicit CodeNames(BinaryFile Opened);
@@ -88,7 +88,7 @@ public:
     std::string Line;
     StringRef Symbol;
   };
-  /// Nothing, if \p Stack starts in the program.
+  /// Returns nothing if the innermost frame of \p Stack is in the program.
   std::optional<Call> of(ArrayRef<CodeAddress> Stack);
 
 private:
@@ -126,7 +126,8 @@ std::string Attribution::functionAt(CodeAddress Address) {
 }
 
 std::optional<Attribution::Call> Attribution::of(ArrayRef<CodeAddress> Stack) {
-  // A return leads just past its call. Code that has no file is all at zero.
+  // A return address is just past its call, so step back into the call. All
+  // code that has no file has the address zero.
   auto Place = [&](size_t Depth) {
     return Stack[Depth] - (Depth != 0 && offsetOf(Stack[Depth]) != 0);
   };
@@ -136,7 +137,8 @@ std::optional<Attribution::Call> Attribution::of(ArrayRef<CodeAddress> Stack) {
       continue;
     if (!Depth)
       return std::nullopt;
-    // A stripped library has no name for the strlen that it chose.
+    // Prefer the symbol that the call is bound to. A stripped library has no
+    // symbol for the variant of strlen that it selected, for example.
     StringRef Callee = Names->calls().calleeBefore(Stack[Depth]);
     std::string Line = Names->lineAt(Place(Depth));
     if (Callee.empty())
@@ -147,7 +149,8 @@ std::optional<Attribution::Call> Attribution::of(ArrayRef<CodeAddress> Stack) {
   return Call{functionAt(Place(Stack.size() - 1)), "", ""};
 }
 
-/// The largest parts of \p Whole that are more than chance and worth a look.
+/// The largest parts of \p Whole, without those that are too small to matter or
+/// have too few samples to trust.
 static SmallVector<std::pair<StringRef, const TimeAccount *>>
 mainParts(const TimeAccount &Whole, double AllSeconds, size_t Limit) {
   constexpr double LeastShare = 0.01;

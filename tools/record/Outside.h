@@ -1,9 +1,13 @@
 //===- Outside.h - Where the time outside the program went ------*- C++ -*-===//
 //
-// A burst starts where a timer found the thread, so its start is a sample of
-// time. The returns that follow it, and match no call, are its call stack. The
-// timer's samples are unwound instead. The first return that leads to the
-// program's own code names the calling line.
+// Attributes the time spent in libraries to the functions that the program
+// called, and to the lines that called them.
+//
+// The input is a set of call stacks, each with the time that it represents. A
+// burst starts where a timer found the thread, so its start is a sample of
+// time, and the returns in it that match no call give its stack. The timer
+// method unwinds its samples instead. In either case, the innermost frame in
+// the program's own code is the calling line.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,7 +20,7 @@
 
 namespace linktune {
 
-/// Time, and how it divides.
+/// A total time, and its breakdown by name.
 struct TimeAccount {
   TimeSamples Total;
   std::map<std::string, TimeAccount> Parts;
@@ -37,7 +41,7 @@ private:
   RunTimes Times;
   /// By the function that the program called, and then by the calling line.
   TimeAccount Outside;
-  /// On the scale of the samples.
+  /// In the same units as the samples' seconds, not the kernel's accounting.
   double User = 0, Kernel = 0;
 };
 

@@ -5,11 +5,11 @@
 
 using namespace linktune;
 
-/// The running time in which two thirds of the credit in hand gets spent, or
-/// of a debt gets paid.
+/// The time constant of spending: in this much running time, about two thirds
+/// of any credit is spent, or of any debt repaid.
 constexpr double SpendingPeriod = 0.4;
-/// How many bursts' worth may be saved or owed without an allowance. Bursts
-/// come at random, so the balance strays by this much.
+/// The number of bursts whose cost may be saved or owed even without an
+/// allowance. Bursts come at random, so the balance varies by this much.
 constexpr double Slack = 4;
 
 void Pacer::earn(double Ran) {
@@ -21,9 +21,9 @@ void Pacer::earn(double Ran) {
 void Pacer::spend(double Cost, size_t NewEdges) {
   Credit -= Cost;
   MeanCost += (Cost - MeanCost) / 16;
-  // A burst with this many new edges has found a new phase. Interest lasts for
-  // some hundreds of bursts after it, and for as long as one burst in two has a
-  // new edge.
+  // A burst with this many new edges has found a new phase. Interest then takes
+  // some hundreds of bursts to decay, and stays at 1 if every second burst has
+  // a new edge.
   constexpr double EdgesOfNewPhase = 50, Fading = 0.99;
   Interest = std::min(1.0, Interest * Fading + NewEdges / EdgesOfNewPhase);
 }

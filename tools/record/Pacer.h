@@ -1,10 +1,18 @@
 //===- Pacer.h - How often to take a burst ----------------------*- C++ -*-===//
 //
-// A recording earns credit as the program runs, and spends it on bursts. While
-// bursts keep finding edges that no earlier one took, it spends all that it
-// earns. When they find none, it falls back to its least share and saves the
-// rest, up to the allowance. So the start of a run is sampled densely, and so
-// is a new phase that comes after a dull one.
+// Chooses the interval between bursts, so that a recording keeps within its
+// overhead and spends most where the program does something new.
+//
+// The pacer is a token bucket. Credit accrues at the rate Budget::Most as the
+// program runs, and each burst is paid for from it. While bursts keep finding
+// edges that no earlier burst took, all the credit is spent. When they find
+// none, spending falls to Budget::Least, and the rest is saved, up to the
+// allowance.
+//
+// For example, a command starts with 1 s of credit, earns 20% and spends at
+// least 3%. Its start is sampled densely. Once it repeats itself, bursts that
+// cost 1 ms come about every 33 ms. If it then enters a new phase, the savings
+// pay for dense sampling again. Each operation takes constant time.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,9 +25,9 @@ namespace linktune {
 
 /// What a recording may cost.
 struct Budget {
-  /// The least and the most that it adds, as shares of the running time.
+  /// The lowest and highest overhead, as fractions of the running time.
   double Least, Most;
-  /// The seconds that it may add on top, so that a short run yields enough.
+  /// Extra seconds that it may cost, so that a short run yields enough.
   double Allowance;
 };
 
@@ -31,10 +39,11 @@ public:
   /// The program has run for this much longer.
   void earn(double Ran);
 
-  /// A burst has cost this much, and found so many new edges.
+  /// Charges \p Cost for a burst that found \p NewEdges edges for the first
+  /// time.
   void spend(double Cost, size_t NewEdges);
 
-  /// Whether so much has been overspent that there must be no burst for now.
+  /// Whether the budget is so overspent that no burst may be taken for now.
   bool isInDebt() const;
 
   /// How long the program should run from one burst to the next.
@@ -43,7 +52,8 @@ public:
 private:
   Budget Limits;
   double Credit;
-  /// From 1 while new code turns up, down to 0.
+  /// The fraction of the affordable rate to use. It is 1 while new edges keep
+  /// appearing, and otherwise decays towards 0.
   double Interest = 1;
   double MeanCost = 0.001;
 };

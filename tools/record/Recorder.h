@@ -1,8 +1,9 @@
 //===- Recorder.h - Records a command or a process --------------*- C++ -*-===//
 //
-// What a platform provides in order to record. All that is particular to a
-// system or a processor lives in its folder; Unsupported.cpp stands in for the
-// platforms without.
+// The interface that a platform implements in order to record. Code for one
+// operating system or processor lives in a folder of that name. Unsupported.cpp
+// is used on platforms that have none. See docs/internals/look-ahead.md and
+// docs/internals/timer.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,11 +26,13 @@ struct RecordOptions {
   Method How = Method::LookAhead;
   Budget Limits = {0.03, 0.2, 1};
   size_t BurstBlocks = 100000;
-  /// Whether bursts may be longer, where they cannot be as many as wanted.
+  /// Whether bursts may exceed BurstBlocks, where ticks are too rare or the
+  /// heap is large.
   bool MayStretch = true;
   /// How many bursts to keep, or zero for all.
   size_t KeptBursts = 0;
-  /// Whether the program was running already, and others may be waiting on it.
+  /// Whether the program was running already. Its clients may be waiting, so
+  /// pauses must be short.
   bool IsLive = false;
 };
 
@@ -43,9 +46,9 @@ struct Recording {
   SeenValues Values;
   /// What the timer has found.
   TimerTally Ticks;
-  /// What the recorded processes used meanwhile.
+  /// The processor time that the recorded processes used during the recording.
   CPUTime Used;
-  /// The file that the command started as.
+  /// The executable that the command first ran.
   std::string Executable;
   /// Why some threads could not be recorded.
   std::set<std::string> Obstacles;

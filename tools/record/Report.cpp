@@ -15,8 +15,8 @@ static constexpr StringLiteral CompileAdvice =
     "Compile with the flags of `linktune config --cflags`, and record the "
     "program before it is stripped.";
 
-/// Not in the background, nor while the program draws its own screen, nor after
-/// Ctrl-S, when a write would block.
+/// Whether the progress line may be drawn. It may not in the background, while
+/// the program draws its own screen, or after Ctrl-S, when a write would block.
 static bool ownsTerminal() {
   termios Mode;
   pollfd Terminal = {STDERR_FILENO, POLLOUT, 0};
@@ -97,7 +97,7 @@ static void printEarlyEndings(const Evidence &Gathered) {
 
 static void printJudgement(const Evidence &Gathered) {
   if (Gathered.isEnough()) {
-    // No sample shows that there is nothing more.
+    // Sampling cannot prove that nothing was missed, so never claim 100%.
     constexpr double MostThatIsClaimed = 0.999;
     say() << formatv("this is enough: it covers about {0:P1} of what {1} did\n",
                      std::min(1 - Gathered.Unseen, MostThatIsClaimed),
@@ -124,7 +124,8 @@ static OmissionNotice noticeOf(const TimerAccount &Samples) {
 static void printLosses(const TimerAccount &Samples) {
   if (!Samples.Lost)
     return;
-  // A few are lost at random. Many are a stretch of the run.
+  // A few lost samples are harmless, but many mean that a whole stretch of the
+  // run is missing.
   constexpr double HarmfulShare = 0.05;
   double Share = double(Samples.Lost) / (Samples.Taken + Samples.Lost);
   std::string Loss =

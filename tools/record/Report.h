@@ -1,7 +1,7 @@
 //===- Report.h - What a recording tells its user ---------------*- C++ -*-===//
 //
-// The progress line, and the closing account of what was gathered. Both go to
-// standard error.
+// Prints the progress line, and the summary at the end of a recording. Both go
+// to standard error.
 //
 //===----------------------------------------------------------------------===//
 

@@ -12,7 +12,8 @@ size_t Tally::add(Burst B) {
   if (!B.Stack.empty())
     Stacks[B.Stack] += {1, B.Seconds};
   if (Limit) {
-    // The smallest of these keys are a sample drawn in proportion to weight.
+    // Weighted reservoir sampling: the bursts with the smallest keys are a
+    // sample drawn in proportion to weight.
     double Key = std::exponential_distribution<>(B.Weight)(Random);
     Reservoir.emplace(Key, std::move(B));
     if (Reservoir.size() > Limit)
@@ -29,8 +30,9 @@ void Tally::Sum::add(const Burst &B, double Weight) {
     ++Counted.Instructions[B.Instruction];
   Weights += Weight;
   SquaredWeights += Weight * Weight;
-  // Each of these is met at the same places again and again. The code just
-  // behind one is seen only if a thread happens to stop right there.
+  // These endings recur at the same instructions, so the code just after one is
+  // seen only if a thread happens to stop there. Count the lost length against
+  // the coverage.
   if (is_contained({Ending::Unsupported, Ending::Undecodable, Ending::Fault},
                    B.Ends))
     HinderedWeights += Weight * (1 - B.Length);
@@ -60,7 +62,7 @@ std::pair<std::vector<Edge>, Evidence> Tally::finish() {
   Edges.reserve(Kept.Totals.size());
   double Seen = 0, SeenOnce = 0;
   for (const auto &[Key, T] : Kept.Totals) {
-    // What was seen to run must not pass for code that never does.
+    // An edge that was seen must not round to zero, which means "never ran".
     double Count = std::max(1.0, T.Weighted * Scale);
     Edges.push_back({T.From, Key.second, uint64_t(std::llround(Count))});
     Seen += T.Weighted;

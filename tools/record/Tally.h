@@ -1,9 +1,19 @@
 //===- Tally.h - The sum of a recording's bursts ----------------*- C++ -*-===//
 //
+// Adds up bursts into one count for each edge, and estimates how much of the
+// program's execution they cover.
+//
 // Bursts are taken more often in some phases of a run than in others, so each
-// counts in proportion to the work that it stands for. The sum is then scaled
-// to the number of equal bursts that would be as informative (Kish's effective
-// sample size): a count never claims more evidence than was gathered.
+// is weighted by the work that it represents. The sum is then scaled to Kish's
+// effective sample size, sum(w)^2 / sum(w^2). For example, four bursts with
+// weights 3, 1, 1 and 1 count as three. So a count never suggests more evidence
+// than was gathered.
+//
+// Coverage is a Good-Turing estimate: the share of execution on edges that only
+// one burst took predicts the share on edges that none took.
+//
+// Adding a burst costs one hash table update for each of its edges. Memory
+// grows with the number of distinct edges and stacks, not of bursts.
 //
 //===----------------------------------------------------------------------===//
 
@@ -35,7 +45,8 @@ using StackSamples = std::map<std::vector<CodeAddress>, TimeSamples>;
 /// What became of a timer's samples.
 struct TimerAccount {
   uint64_t Taken = 0, Lost = 0;
-  /// The effective number of those taken, and the part that was of no use.
+  /// The effective number of the samples taken, and those of them that could
+  /// not be used.
   uint64_t Effective = 0;
   Omissions PassedOver;
 };
@@ -58,7 +69,7 @@ struct Evidence : RunEvidence {
   }
 };
 
-/// What a recording comes to, by either method.
+/// The result of a recording, by either method.
 struct Findings {
   /// Sorted.
   std::vector<Edge> Edges;
@@ -68,8 +79,8 @@ struct Findings {
 
 class Tally {
 public:
-  /// With a nonzero \p Limit, keeps that many bursts, drawn evenly from the
-  /// whole run, and counts them alike.
+  /// With a nonzero \p Limit, keeps only that many bursts, drawn evenly from
+  /// the whole run, and gives them equal weights.
   explicit Tally(size_t Limit = 0) : Limit(Limit) {}
 
   /// Returns how many of the edges of \p B no earlier burst took.
@@ -78,7 +89,7 @@ public:
   /// The edges, each once and in order of address. Call this once, at the end.
   std::pair<std::vector<Edge>, Evidence> finish();
 
-  /// Those of all bursts, kept or not.
+  /// The stacks of all bursts, whether they were kept or not.
   const StackSamples &stacks() const { return Stacks; }
 
 private:

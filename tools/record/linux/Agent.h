@@ -1,4 +1,9 @@
 //===- Agent.h - Between the agent and its entry points ---------*- C++ -*-===//
+//
+// The interface between the agent's portable code (AgentMain.cpp) and its entry
+// points in assembly (x86/AgentEntry.cpp).
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_RECORD_LINUX_AGENT_H
 #define LINKTUNE_TOOLS_RECORD_LINUX_AGENT_H
@@ -22,17 +27,18 @@ enum Outcome : int {
   Pass,
   /// The agent has made it.
   Done,
-  /// It is made in the hook, and a new task then goes to agentInChild().
+  /// The hook makes the call, and the new thread or process then calls
+  /// agentInChild().
   FollowChild,
 };
 
 extern "C" {
-// The processor's folder calls these. \p Entry is where the program starts.
+// Called by the processor-specific code. \p Entry is the program's entry point.
 void agentStart(int MailboxSegment, uint64_t Entry);
 Outcome agentBeforeCall(Call &C);
 void agentInChild();
 
-// And it defines these.
+// Defined by the processor-specific code.
 extern char AgentBase[];
 void readThreadPointers(Interrupted &Thread);
 }

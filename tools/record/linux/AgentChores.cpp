@@ -32,7 +32,7 @@ AgentChores::~AgentChores() {
 // Following an exec
 //===----------------------------------------------------------------------===//
 
-/// \p Process has stopped at the end of an exec.
+/// Installs an agent in \p Process, which has stopped at the end of an exec.
 void AgentChores::equip(pid_t Process) {
   // A script's interpreter was not checked beforehand.
   if (losesPrivilege(procPath(Process, "exe"))) {
@@ -44,7 +44,7 @@ void AgentChores::equip(pid_t Process) {
       Threads.noteObstacle(CannotTrace);
     return;
   }
-  // There the segments' numbers would be those of others.
+  // In another IPC namespace, the segments' IDs would refer to other segments.
   if (!sys::fs::equivalent(procPath(Process, "ns/ipc"), "/proc/self/ns/ipc"))
     return Threads.noteObstacle(outOfReach("another IPC namespace"));
 
@@ -103,8 +103,9 @@ bool AgentChores::followExec(pid_t Thread, const std::string &Path) {
   return false;
 }
 
-/// A path to the file that \p Thread calls \p Name, from its folder descriptor
-/// \p Folder. Gives nothing if there is surely no such file.
+/// A path by which the recorder can reach the file that \p Thread calls
+/// \p Name, relative to its directory descriptor \p Folder. Returns nothing if
+/// there is certainly no such file.
 static std::optional<std::string> resolve(pid_t Thread, int Folder,
                                           StringRef Name) {
   for (StringRef Prefix : {"/proc/self/", "/proc/thread-self/"})
@@ -160,7 +161,7 @@ Answer AgentChores::hookLibrary(pid_t Thread, ArrayRef<Mapping> Mappings,
       return Answer::Yes;
     if (!isNamed(M, "libc.so"))
       continue;
-    // Without these hooks, the agent could get in the program's way.
+    // Without these hooks, the agent could interfere with the program.
     auto Hooked = hookCalls(Thread, M, Agent, Room);
     if (Hooked && is_contained(*Hooked, SYS_prctl) &&
         is_contained(*Hooked, SYS_rt_sigaction) &&

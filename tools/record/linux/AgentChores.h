@@ -1,8 +1,9 @@
 //===- AgentChores.h - What agents ask of the recorder ----------*- C++ -*-===//
 //
-// Answers every request but a tick: it hooks a process's code, judges its
-// seccomp filters, and carries the agent across an exec. Only for that last is
-// the recorder attached, from the hook to the new program's first instruction.
+// Handles every request from an agent other than a tick. It hooks a process's
+// system calls, checks whether a seccomp filter would let the agent run, and
+// installs a new agent after an exec. Only the exec needs ptrace, from the hook
+// until the new program's first instruction.
 //
 //===----------------------------------------------------------------------===//
 
@@ -49,7 +50,7 @@ private:
   const Segment &Code, &Box;
   Sampler &Threads;
   std::map<pid_t, Follower> Followers;
-  /// The processes that were given an agent, which has yet to report.
+  /// The processes whose new agent has not reported yet, and when each got it.
   std::mutex Lock;
   std::map<pid_t, double> Awaited;
 };

@@ -13,9 +13,9 @@ constexpr size_t PageSize = 4096, MaxThreads = 4096;
 
 struct ThreadRecord {
   enum : int32_t { Unused = 0, Busy = -1, Vacant = -2 };
-  /// The thread's number, or one of the above.
+  /// The thread's ID, or one of the values above.
   std::atomic<int32_t> Id;
-  /// One more than the number of its timer, or zero.
+  /// Its timer's ID plus one, or zero if it has no timer.
   std::atomic<int32_t> Timer;
   /// The agent's alternate stack, and the top of the program's if it has one.
   void *Stack;
@@ -26,22 +26,24 @@ struct Data {
   /// The kernel clears this page in the child of a fork.
   struct alignas(PageSize) {
     int Process;
-    /// How many threads are in the midst of the agent's system calls.
+    /// How many threads are running agent code that makes system calls.
     std::atomic<int> Active;
     /// Whether there is a timer on the processor time of the whole process.
     std::atomic<bool> TimesItself;
     std::atomic<bool> HasThreads;
   } Own;
-  /// Dormant until the C library is hooked. A retired agent makes no more
-  /// system calls.
+  /// The agent is dormant until the C library is hooked. Once retired, it has
+  /// shut down and makes no more system calls.
   enum Stage { Retired, Dormant, Running };
   std::atomic<Stage> Now;
   /// The signals for which the program has handlers, those whose handlers ask
   /// for an alternate stack, and those whose masks the agent has added to.
   std::atomic<uint64_t> Handled, OnStack, Masked;
-  /// What the C library takes to be the action of the timers' signal.
+  /// The action that the C library believes it has installed for the timers'
+  /// signal.
   SignalAction Theirs;
-  /// The records in use, and at how many to look for threads that have gone.
+  /// The number of records in use, and the number at which to next look for
+  /// threads that have exited.
   std::atomic<uint32_t> Used, NextSweep;
   ThreadRecord Threads[MaxThreads];
 };

@@ -1,16 +1,19 @@
 //===- AgentMain.cpp - The recorder's part inside a process ---------------===//
 //
-// A timer on a thread's user time gives ticks with no need of perf events, but
-// only the process itself can make one. So the recorder maps this code into
-// each process of a command when it starts. It gives every thread a timer, and
-// holds the thread in the timer's handler while the recorder looks ahead. No
-// tracer is attached for that.
+// A timer on a thread's user time gives ticks without perf events, but only the
+// process itself can create one. So the recorder maps this code, the agent,
+// into each process of a command when it starts. The agent gives every thread a
+// timer. When a timer expires, the signal handler sends a request to the
+// recorder (Mailbox.h), and sleeps while the recorder looks ahead. No tracer is
+// attached for that.
 //
-// The agent has hooks on a few of the C library's system calls. Through them it
-// follows new threads, processes and programs, stays out of the program's way,
-// and retires before a seccomp filter could object to it.
+// A few of the C library's system calls are diverted to agentBeforeCall()
+// (x86/Hooks.cpp). That lets the agent follow new threads, processes and
+// programs, and share signal handling with the program. It also lets the agent
+// shut down ("retire") before the program installs a seccomp filter that would
+// forbid the agent's system calls.
 //
-// It has no C library and no thread-local data. It takes no lock either,
+// The agent has no C library and no thread-local data. It takes no lock either,
 // because a fork may copy it at any moment.
 //
 //===----------------------------------------------------------------------===//
@@ -28,8 +31,8 @@
 using namespace linktune;
 using namespace linktune::agent;
 
-/// Whether this may be the first process of a namespace, where threads have
-/// numbers that mean nothing to the recorder.
+/// Whether this may be the first process of a PID namespace, whose thread IDs
+/// would mean nothing to the recorder.
 static bool hasLeftNamespace() {
   long Parent = sys(SYS_getppid);
   if (Parent > 0)
@@ -71,7 +74,8 @@ static Answer ask(Request Kind, uint64_t A = 0, uint64_t B = 0,
   return Answer::No;
 }
 
-/// When this returns, no other thread is in the agent's system calls.
+/// Shuts the agent down, and waits for other threads to finish its system
+/// calls.
 static void retire() {
   Data &D = data();
   D.Now = Data::Retired;
@@ -87,9 +91,10 @@ static void retire() {
 // The signal
 //===----------------------------------------------------------------------===//
 
-/// A timer on the time of the whole process runs out at the same instant as a
-/// tick. The thread that the signal is meant for would have it blocked, and
-/// another would be woken to take it.
+/// Shuts the agent down if a multithreaded process has a timer on its total
+/// processor time. That timer expires at the same instant as a tick. The
+/// running thread would have its signal blocked by our handler, so the kernel
+/// would wake another thread to take it.
 static void avoidProcessTimer() {
   Data &D = data();
   if (!D.Own.TimesItself || !D.Own.HasThreads)
@@ -120,7 +125,7 @@ static void onSignal(int, siginfo_t *Info, void *Context) {
   ++D.Own.Active;
   if (recorderIsGone())
     D.Now = Data::Retired;
-  // Multiples of the golden ratio spread the ticks that are taken evenly.
+  // Only some ticks are used. Stepping by the golden ratio spaces those evenly.
   constexpr uint32_t GoldenStep = 0x9e3779;
   uint32_t Chance = mailbox().Chance;
   if (D.Now == Data::Retired) {
@@ -135,9 +140,10 @@ static void onSignal(int, siginfo_t *Info, void *Context) {
   --D.Own.Active;
 }
 
-/// The program's handlers wait for ours, so that they run on the stack that
-/// they expect. No other signal is blocked: the kernel would keep it even if it
-/// is ignored, and interrupt another thread with it.
+/// Signals that the program handles are blocked during our handler, so that
+/// their handlers run on the stack that they expect. No other signal is
+/// blocked, because the kernel would then queue it even if it is ignored, and
+/// interrupt another thread with it.
 static bool installHandler() {
   for (;;) {
     uint64_t Mask = data().Handled;
@@ -199,8 +205,9 @@ static Outcome onSignalAction(Call &C) {
   if (Signal == LibrarySignal)
     return onLibraryAction(C);
 
-  // An alternate stack may have no room for a tick on top of a handler. But one
-  // with SA_NODEFER may jump out, and leave its mask in force.
+  // An alternate stack may have no room for a tick on top of the program's
+  // handler, so block ticks during that handler. The exception is a handler
+  // with SA_NODEFER, which may longjmp out and leave its mask in force.
   SignalAction New = A[1] ? *at<const SignalAction>(A[1]) : SignalAction();
   bool IsOnStack = isHandler(New) && New.Flags & SA_ONSTACK;
   bool Masks = IsOnStack && !(New.Flags & SA_NODEFER) &&
@@ -235,7 +242,8 @@ static bool timesProcess(const Call &C) {
   int Which = C.Arguments[0];
   if (C.Number == SYS_setitimer)
     return Which != ITIMER_REAL;
-  // A negative clock is that of some task, and this bit says that of a thread.
+  // A negative clock ID is the CPU clock of some process or thread. This bit is
+  // set for a thread.
   constexpr int PerThread = 4;
   return Which == CLOCK_PROCESS_CPUTIME_ID ||
          (Which < 0 && !(Which & PerThread));
@@ -286,14 +294,16 @@ Outcome agent::agentBeforeCall(Call &C) {
       onConfinement(/*IsFilter=*/false, 0);
     return Pass;
   case SYS_ptrace:
-    // The parent would be told of every tick. A child of vfork has no timer.
+    // The tracing parent would be notified of every tick, so retire. A child of
+    // vfork has no timer, and need not.
     if (A[0] == PTRACE_TRACEME && ownsData()) {
       mailbox().Missed |= Mailbox::Traced;
       retire();
     }
     return Pass;
   case SYS_seccomp:
-    // Strict mode with flags is an error, by which libraries probe the kernel.
+    // Strict mode with flags always fails. Libraries use it to probe the
+    // kernel.
     if (unsigned(A[0]) == SECCOMP_SET_MODE_FILTER)
       onConfinement(/*IsFilter=*/true, A[2]);
     else if (unsigned(A[0]) == SECCOMP_SET_MODE_STRICT && !unsigned(A[1]))

@@ -1,7 +1,8 @@
 //===- AgentStopper.cpp - Holds threads through agents --------------------===//
 //
-// The recorder's end of the mailbox (Mailbox.h). One thread takes the ticks.
-// Another does the chores, so that a new process need not wait for a burst.
+// The recorder's end of the mailbox (Mailbox.h). One thread handles ticks.
+// Another handles all other requests (AgentChores.h), so that a new process
+// need not wait for a burst to end.
 //
 //===----------------------------------------------------------------------===//
 
@@ -67,8 +68,9 @@ private:
   std::atomic<bool> TicksEnd = false, ChoresEnd = false;
   const double Tick = kernelTick();
 
-  /// The list that tells the kernel of the gates. Each link is as far from its
-  /// gate as any other.
+  /// The robust futex list, which tells the kernel where the gates are. The
+  /// kernel requires the same offset from every link to its gate, so links have
+  /// the size of a Slot.
   robust_list_head Head;
   union {
     robust_list Link;
@@ -117,7 +119,8 @@ void AgentStopper::updateChance() {
       std::clamp<double>(Certain * Tick / Threads.period(), 1, Certain);
 }
 
-/// The gates open for good when the calling thread exits.
+/// Makes the calling thread the owner of the gates, so that the kernel opens
+/// them permanently when it exits.
 void AgentStopper::ownGates() {
   for (size_t I = 0; I < SlotCount; ++I) {
     Box.Slots[I].Gate = gettid();
@@ -185,9 +188,10 @@ void AgentStopper::onTick(Slot &S, double TickedAt) {
           readSavedRegisters(T.Id, S.Arguments[0])) {
     Visit Here(T);
     Threads.onStop(T, *State, [&] {
-      // A pause shifts the program against the kernel's ticks. Where most ticks
-      // are taken, that would decide what the next one finds. So the pause is
-      // made a whole number of ticks.
+      // A pause shifts the program's phase relative to the kernel's ticks.
+      // Where most ticks are used, the length of a pause would then bias where
+      // the next tick finds the thread. So round the pause up to a whole number
+      // of ticks.
       if (Weight < 4 * Tick) {
         double Rest = Tick - std::fmod(now() - TickedAt, Tick);
         usleep(Rest * 1e6);
@@ -233,7 +237,7 @@ static Error writeAgent(const Segment &To) {
 
 Expected<std::unique_ptr<Stopper>>
 linktune::createAgentStopper(Sampler &Threads) {
-  // Any user may run the code, since the program may become any.
+  // Any user may run the code, since the program may change its user.
   Expected<Segment> Code = Segment::create(HooksOffset, 0755);
   if (!Code)
     return Code.takeError();

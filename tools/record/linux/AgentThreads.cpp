@@ -8,9 +8,10 @@
 using namespace linktune;
 using namespace linktune::agent;
 
-/// The handler's frame must not go on the program's stack, which may be a
-/// coroutine's and have no room. A handler of the program's that asks for an
-/// alternate stack, in a thread that has none, comes to run on this one too.
+/// The handler cannot run on the program's stack, which may be a coroutine's
+/// and have no room. The agent's stack is this large because the program's own
+/// SA_ONSTACK handlers also run on it, in a thread that has no other alternate
+/// stack.
 constexpr size_t StackBytes = 1 << 20;
 
 //===----------------------------------------------------------------------===//
@@ -82,8 +83,8 @@ static void sweep() {
   D.NextSweep = Alive + Alive / 4 + 1;
 }
 
-/// How many records the agent can have, and leave the program nearly all that
-/// its limits allow.
+/// How many threads the agent can serve while using only a small part of the
+/// process's resource limits.
 static uint64_t recordLimit() {
   uint64_t Most = MaxThreads;
   auto KeepTo = [&](int Resource, uint64_t Each) {
@@ -99,8 +100,8 @@ static uint64_t recordLimit() {
   return Most;
 }
 
-/// Nothing tells of a thread's exit. So before the table grows by a quarter,
-/// every record is checked.
+/// The agent is not notified when a thread exits. So each time that the table
+/// has grown by a quarter, it checks every record.
 static ThreadRecord *claimRecord(int32_t Id) {
   Data &D = data();
   if (ThreadRecord *T = claimAny(Id))
@@ -141,8 +142,8 @@ static stack_t alternateStack() {
   return Stack;
 }
 
-/// Stops the timer of any other thread that has the stack of \p Own, as a
-/// handler for crashes may. Returns whether there is one.
+/// Stops the timer of any other thread with the same alternate stack as \p Own,
+/// as some crash handlers arrange. Returns whether there is such a thread.
 static bool stopSharers(const ThreadRecord &Own) {
   bool IsShared = false;
   for (uint32_t I = 0; I < data().Used; ++I) {
@@ -159,7 +160,8 @@ static bool stopSharers(const ThreadRecord &Own) {
 /// The program's own alternate stack may be too small, or be a local array of a
 /// function that then returns.
 static bool isFitForTicks(const stack_t &Stack) {
-  // The kernel itself sees to the larger frames of a process that uses AMX.
+  // The kernel itself checks that the stack is large enough for the bigger
+  // signal frames of a process that uses AMX.
   constexpr size_t FrameBytes = 5 << 10, NearFrames = 64 << 10;
   return Stack.ss_size >= FrameBytes &&
          addressOf(Stack.ss_sp) - addressOf(&Stack) > NearFrames;
@@ -175,8 +177,8 @@ void agent::hideStack(stack_t *Stack) {
 // Starting threads
 //===----------------------------------------------------------------------===//
 
-/// Starts the timer of the calling thread, if the handler has a stack there.
-/// Returns why not, or zero.
+/// Starts the timer of the calling thread, if it has an alternate stack that
+/// the handler can use. Returns zero, or the Mailbox::Miss that says why not.
 static uint32_t startTicks(ThreadRecord &T, bool MayStartCoroutine) {
   stack_t Stack = alternateStack();
   if (Stack.ss_flags & SS_DISABLE) {

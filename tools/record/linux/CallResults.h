@@ -1,8 +1,9 @@
-//===- CallResults.h - System calls that look-ahead passes ------*- C++ -*-===//
+//===- CallResults.h - System calls that look-ahead skips -------*- C++ -*-===//
 //
-// The sandbox makes none of the program's calls. But some calls write nothing
-// to the program's memory and nearly always give the same result, and a path
-// can go on as if they had been made. This affects the profile alone.
+// The sandbox makes none of the program's system calls. But some calls write
+// nothing to the program's memory and nearly always give the same result, so a
+// path can continue as if they had been made. A wrong guess affects only the
+// profile.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,7 +15,8 @@
 
 namespace linktune {
 
-/// What \p T would get from the call \p Number, if that can be foreseen.
+/// The result that \p T would get from system call \p Number, if it can be
+/// predicted.
 std::optional<uint64_t> foreseeResult(ThreadInfo T, uint64_t Number,
                                       std::array<uint64_t, 3> Arguments);
 

@@ -1,9 +1,10 @@
 //===- Census.h - Keeps up with a program's threads -------------*- C++ -*-===//
 //
-// The recorder is not attached, so nothing reports a new thread or process to
-// it. A walk through /proc finds them all, but is too slow for a job that lives
-// for two milliseconds. So between walks, the census reads the last number that
-// the kernel has given out, and looks only at the tasks that are new since.
+// With --pid, the recorder is not attached, so it is not told of new threads
+// and processes. A walk through /proc finds them all, but is too slow to catch
+// a process that lives for two milliseconds. So between walks, the census reads
+// the most recent PID from /proc/loadavg, and examines only the IDs that were
+// allocated since it last looked.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,7 +28,7 @@ public:
   /// The program is \p Root and its descendants.
   explicit Census(pid_t Root) : Root(Root) {}
 
-  /// Walks take about \p Share of the time.
+  /// Full walks are spaced so that they take about \p Share of the time.
   Findings look(double Share);
 
 private:

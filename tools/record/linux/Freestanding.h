@@ -1,6 +1,7 @@
 //===- Freestanding.h - System calls without a C library --------*- C++ -*-===//
 //
-// For the sandbox and the agent. The processor's folder defines these.
+// The sandbox and the agent have no C library, and use these functions instead.
+// The processor's folder defines them.
 //
 //===----------------------------------------------------------------------===//
 

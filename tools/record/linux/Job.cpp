@@ -26,7 +26,7 @@ Job::Job() {
   reserveStandardDescriptors();
   sigset_t All = allSignals();
   sigprocmask(SIG_SETMASK, &All, &InheritedMask);
-  // Were it ignored, the program's status would be thrown away.
+  // If SIGCHLD were ignored, the kernel would discard the program's status.
   struct sigaction Default = {};
   sigaction(SIGCHLD, &Default, &InheritedChildAction);
 }
@@ -42,9 +42,10 @@ Job::~Job() {
   sigprocmask(SIG_SETMASK, &InheritedMask, nullptr);
 }
 
-/// A signal sent to the process group reaches the program by itself, and one
-/// sent to the recorder must be passed on, but the two look the same. The
-/// witness is an idle member of the group that can be asked if it got one too.
+/// A signal sent to the process group reaches the program by itself, while one
+/// sent only to the recorder must be forwarded. The recorder cannot tell the
+/// two apart. So it starts a "witness", an idle process in the same group, and
+/// asks it whether it got the signal too.
 Error Job::startWitness() {
   int Ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends))
@@ -73,9 +74,10 @@ bool Job::groupWasSent(int Signal) {
          read(*Witness, &Byte, 1) == 1 && Byte;
 }
 
-/// When the program closes a pipe, a socket or a locked file, others must see
-/// it closed. Standard error stays, for the verdict. The recorder's own
-/// descriptors are those that an exec would close.
+/// Closes the recorder's copies of inherited descriptors. Otherwise a pipe,
+/// socket or locked file would stay open after the program has closed it.
+/// Standard error is kept for the summary, and so are the recorder's own
+/// descriptors, which are all close-on-exec.
 static void dropInheritedDescriptors() {
   for (int FD : numbersIn(procPath(getpid(), "fd")))
     if (FD > STDERR_FILENO && !fcntl(FD, F_GETFD))
@@ -135,8 +137,9 @@ void Job::passOn(const siginfo_t &Info) {
   if (FromProcess && Info.si_pid == Pid)
     return;
   if (ToGroup) {
-    // A program that makes itself a group's leader, as timeout does, would have
-    // been this group's leader already, and so have stayed in it.
+    // Without the recorder, a program that makes itself a group leader, as
+    // timeout does, would already have led this group and stayed in it. So send
+    // the signal to its new group too.
     if (getpgrp() == getpid() && getpgid(Pid) == Pid)
       killpg(Pid, Signal);
   } else if (Info.si_code == SI_QUEUE) {
@@ -146,9 +149,9 @@ void Job::passOn(const siginfo_t &Info) {
   }
 }
 
-/// The shell waits for the recorder to stop. That must not happen until the
-/// program has stopped, nor if the program alone was stopped, because then it
-/// alone will be continued.
+/// The shell sees a job as suspended when the recorder stops. So the recorder
+/// stops only once the program has. It does not stop if only the program was
+/// signalled, because then only the program will be continued.
 void Job::suspendIfDue() {
   siginfo_t News = {};
   if (SuspendSignal &&
@@ -161,8 +164,8 @@ static double secondsIn(timeval Time) {
   return Time.tv_sec + Time.tv_usec * 1e-6;
 }
 
-/// Any wait also reports a child's ptrace stop, which must be left for the
-/// tracer. So only a child that is seen to have exited is collected.
+/// A wait also reports a child's ptrace stop, which must be left for the
+/// tracing thread. So peek first, and reap only a child that has exited.
 void Job::collectChildren() {
   for (idtype_t Which : {P_PID, P_ALL})
     for (siginfo_t News = {};

@@ -1,9 +1,9 @@
 //===- Job.h - The program as its user sees it ------------------*- C++ -*-===//
 //
-// Runs the command so that the recorder, which stands between it and the shell,
-// is not noticed: the program inherits the descriptors, the process group and
-// the signal state, gets each signal once, and takes the recorder with it when
-// it is suspended.
+// Runs the command as a child of the recorder, and makes it behave as if the
+// shell had started it directly. The program inherits the descriptors, the
+// process group and the signal state. It gets each signal exactly once, and
+// when it is suspended, the recorder suspends itself too.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,7 +34,7 @@ public:
   start(llvm::ArrayRef<const char *> Command,
         llvm::function_ref<void(llvm::function_ref<void()>)> BeforeExec);
 
-  /// Passes on any signal that comes.
+  /// Forwards to the program any signal that arrives.
   void wait(double Seconds) override;
   bool isOver() const override { return Status.has_value(); }
 
@@ -43,7 +43,7 @@ public:
 
   pid_t pid() const { return Pid; }
 
-  /// The file that it started as.
+  /// The executable that the command first ran.
   const std::string &executable() const { return Executable; }
 
   /// What the program and its descendants have used, once it has ended.
@@ -63,7 +63,7 @@ private:
   Descriptor Witness;
   std::optional<int> Status;
   int SuspendSignal = 0;
-  /// The time of the children that have been collected.
+  /// The processor time of the children that have been reaped.
   CPUTime Collected;
 };
 

@@ -1,7 +1,8 @@
 //===- LookAhead.cpp - Records by looking ahead ---------------------------===//
 //
-// The main thread looks after the target: its signals, its exit and its new
-// threads. Another takes the bursts.
+// The main loop of look-ahead. The main thread handles the target's signals,
+// its exit and its new threads. A second thread takes the bursts.
+// docs/internals/look-ahead.md describes the method.
 //
 //===----------------------------------------------------------------------===//
 

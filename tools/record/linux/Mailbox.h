@@ -1,11 +1,14 @@
 //===- Mailbox.h - What the recorder and its agents share -------*- C++ -*-===//
 //
-// Every process of the program attaches two segments of the recorder's: the
-// agent's code, and the mailbox. A thread that needs the recorder takes a slot,
-// closes its gate, rings a bell, and sleeps until the gate opens.
+// Every process of the program attaches two shared memory segments from the
+// recorder: the agent's code, and the mailbox. To make a request, a thread
+// claims a slot of the mailbox and fills it in. It then wakes the recorder
+// through one futex, the "bell", and sleeps on the slot's own futex, the
+// "gate", until the recorder has answered.
 //
-// The gates are robust futexes that the recorder owns. However it ends, the
-// kernel opens them all, for good.
+// The gates are robust futexes that the recorder owns. If the recorder dies,
+// for whatever reason, the kernel opens them all permanently, so no thread is
+// left waiting.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,20 +26,21 @@ namespace linktune::agent {
 
 enum class Request : uint32_t {
   /// A tick has come. The arguments are the address of an Interrupted, the
-  /// process's number, and the chance with which the tick was taken.
+  /// process ID, and the value of Mailbox::Chance that selected this tick.
   Tick,
-  /// Hook the code at the first argument, the program's entry. Later means that
-  /// the C library is yet to be loaded.
+  /// Hook the file that holds the first argument, the program's entry point.
+  /// Answer::Later means that the C library is yet to be loaded.
   HookEntry,
   /// Hook the C library, which has now been loaded.
   HookLibrary,
-  /// It is about to run a file. The arguments are those of execveat. Yes
-  /// means that the thread is traced.
+  /// The thread is about to call exec. The arguments are the directory and
+  /// path, as for execveat. Answer::Yes means that the thread is now traced.
   Exec,
-  /// It did not, and is to be traced no longer.
+  /// The exec failed, so stop tracing the thread.
   ExecFailed,
-  /// The process is about to confine itself. May the agent go on? The arguments
-  /// are whether that is by a seccomp filter, and the filter's address.
+  /// The process is about to restrict its system calls, and asks whether the
+  /// agent can keep running. The arguments are whether it uses a seccomp
+  /// filter, and the filter's address.
   Filter,
 };
 enum class Answer : uint32_t { No, Yes, Later };
@@ -63,12 +67,12 @@ constexpr size_t SlotCount = 256;
 constexpr uint32_t Certain = 1 << 24;
 
 struct Mailbox {
-  /// Each is counted up for every request of its kind.
+  /// Futexes that are incremented for every tick, and for every other request.
   std::atomic<uint32_t> TickBell, ChoreBell;
-  /// The chance that a tick is taken, out of Certain, and the state of the
-  /// sequence that decides.
+  /// The probability that a tick is used for a burst, out of Certain, and the
+  /// state of the sequence that selects those ticks.
   std::atomic<uint32_t> Chance, Draw;
-  /// A bit for each kind of thread that has gone without a timer.
+  /// A bit for each reason why some thread got no timer.
   enum Miss : uint32_t {
     InNamespace = 1,
     UnfitStack = 2,

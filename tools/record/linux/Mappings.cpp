@@ -47,8 +47,8 @@ const Mapping *linktune::findMapping(ArrayRef<Mapping> Mappings,
 }
 
 std::string linktune::pathTo(pid_t Thread, const Mapping &M) {
-  // Only root may follow the first of these. The name is as the recorder sees
-  // it if the program is in a chroot.
+  // Only root may open the first of these paths. The last serves a program in a
+  // chroot, for which /proc gives the name from the recorder's root.
   std::string InRoot = procPath(Thread, "root" + M.Name);
   for (const std::string &Path :
        {procPath(Thread, "map_files/" + utohexstr(M.Begin, /*LowerCase=*/true) +
@@ -56,7 +56,7 @@ std::string linktune::pathTo(pid_t Thread, const Mapping &M) {
         procPath(Thread, "exe"), InRoot, M.Name})
     if (struct stat File; !stat(Path.c_str(), &File) && File.st_ino == M.Inode)
       return Path;
-  // Not every file system gives a file the same number in both places.
+  // Some file systems report different inode numbers to stat and in /proc.
   return InRoot;
 }
 

@@ -35,14 +35,14 @@ std::vector<Mapping> readMappings(pid_t Thread);
 
 const Mapping *findMapping(llvm::ArrayRef<Mapping> Mappings, uint64_t Address);
 
-/// A path that for now leads to the file that \p Thread has at \p M, even if
-/// that was deleted, or is in another mount namespace.
+/// A path by which the recorder can currently open the file that \p Thread has
+/// mapped at \p M, even if it was deleted or is in another mount namespace.
 std::string pathTo(pid_t Thread, const Mapping &M);
 
 /// The memory that is safe to copy, and the room that the stack may grow into.
 std::vector<Region> copyableRegions(llvm::ArrayRef<Mapping> Mappings);
 
-/// The pages from which the vDSO tells the time.
+/// The pages from which the vDSO reads the time.
 Region clockRegion(llvm::ArrayRef<Mapping> Mappings);
 
 } // namespace linktune

@@ -17,7 +17,8 @@ inline bool peek(pid_t Thread, uint64_t Address, void *Buffer, size_t Size) {
   return process_vm_readv(Thread, &To, 1, &From, 1, 0) == ssize_t(Size);
 }
 
-/// Stays with the memory that the thread had at first, even after an exec.
+/// Accesses /proc/PID/mem. It keeps referring to the address space that the
+/// thread had when it was opened, even after an exec.
 class Memory {
 public:
   explicit Memory(pid_t Thread, int Access = O_RDONLY)
@@ -47,7 +48,8 @@ public:
     return {Bytes.begin(), llvm::find(Bytes, 0)};
   }
 
-  /// Writes even to code, of which the process then has its own copy.
+  /// Can write even to read-only code. The process then gets a private copy of
+  /// the page.
   bool write(uint64_t Address, llvm::ArrayRef<uint8_t> Bytes) const {
     return pwrite(*File, Bytes.data(), Bytes.size(), Address) ==
            ssize_t(Bytes.size());

@@ -1,7 +1,7 @@
 //===- Methods.h - The two ways to record on Linux --------------*- C++ -*-===//
 //
-// Each starts a command and records it to its end, or records a service for as
-// long as that says.
+// Each method has two forms. One starts a command and records it until it
+// exits. The other records a running process until the Service says to stop.
 //
 //===----------------------------------------------------------------------===//
 

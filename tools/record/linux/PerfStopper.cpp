@@ -1,9 +1,14 @@
 //===- PerfStopper.cpp - Holds threads at perf events' ticks --------------===//
 //
-// Each thread of the program has a watch, whose ticks signal the recorder.
-// Threads are thus chosen by the user time that they get, however many there
-// are. The chosen thread is known to be running, so the recorder need be
-// attached only briefly to stop it (TickStop.h).
+// Chooses and stops the threads of a running process, for --pid.
+//
+// Each thread has a Watch: a perf event that signals the recorder when the
+// thread has used a period of user time. So threads are chosen in proportion to
+// their user time, however many there are. The chosen thread is known to be
+// running, so the recorder need only attach briefly to stop it (TickStop.h).
+//
+// The main thread finds new threads (Census.h) and opens their events. A second
+// thread waits for the events' signals.
 //
 //===----------------------------------------------------------------------===//
 
@@ -63,13 +68,15 @@ private:
   double LastLook = now();
   DenseSet<pid_t> Denied;
 
-  /// Guards the rest, and whether each watch has an event. One that has belongs
-  /// to the thread in serve(), and one that rests to the main thread.
+  /// Guards the members below, and the opening and closing of each watch's
+  /// event. A watch with an open event belongs to the thread in serve(), and a
+  /// resting one to the main thread.
   std::mutex Lock;
   std::minstd_rand Random{std::random_device()()};
-  /// The time of threads that came and went between looks. A new thread that is
-  /// found running stands for the time since the last look. It may exit before
-  /// it can be stopped, and then the next such thread stands for both.
+  /// The estimated time of threads that started and exited between two
+  /// searches. A new thread that is found running represents the time since the
+  /// last search. If it exits before it can be stopped, the next such thread
+  /// represents both.
   double Missed = 0;
   DenseMap<pid_t, std::shared_ptr<Subject>> ByThread;
   DenseMap<int, std::shared_ptr<Subject>> ByEvent;
@@ -86,13 +93,15 @@ double PerfStopper::draw(double Low, double High) {
 // Finding threads
 //===----------------------------------------------------------------------===//
 
-/// Returns false if \p W can do neither. The lock must be held.
+/// Lets \p W rest, or else opens and arms its event. Returns false if that
+/// fails. The lock must be held.
 bool PerfStopper::restOrArm(const std::shared_ptr<Subject> &W) {
   if (W->rest())
     return true;
   pid_t Id = W->Thread.Id;
   if (!W->open(Server.get())) {
-    // A process is out of reach for a moment in the middle of an exec.
+    // Access is denied for a moment during an exec, so report only a thread's
+    // second denial.
     if (errno == EMFILE)
       Threads.noteObstacle("it has more threads than `ulimit -Hn` allows for");
     else if (int Number = errno;
@@ -110,12 +119,13 @@ void PerfStopper::watch(ThreadInfo T, double SinceLastLook) {
   double Period = Threads.period(), First = draw(0, Period);
   std::lock_guard<std::mutex> Guard(Lock);
   if (IsNewAndRunning) {
-    // A burst should not stand for much more than any other.
+    // One burst should not represent much more time than the others.
     constexpr double MaxPeriods = 16;
     double Time = std::max(SinceLastLook - threadClock(T.Id), 0.0);
     Missed = std::min(Missed + Time, MaxPeriods * Period);
   }
-  // This tick is for the time that was missed, and not for the thread's own.
+  // Such a thread is stopped at once, and its burst represents the missed time
+  // instead of its own.
   bool StandsForMissed = IsNewAndRunning && Missed > First;
   auto W = std::make_shared<Subject>(T, StandsForMissed ? 0 : First, Period);
   W->StandsForMissed = StandsForMissed;
@@ -139,7 +149,7 @@ void PerfStopper::keepOnly(ArrayRef<ThreadInfo> Alive) {
   ByEvent.swap(Events);
 }
 
-/// Wakes the watches whose rest is over. Returns when the next one's is.
+/// Wakes the watches whose rest is over. Returns when the next rest ends.
 double PerfStopper::endRests() {
   double Now = now(), Soonest = HUGE_VAL;
   SmallVector<pid_t> Lost;
@@ -161,7 +171,8 @@ double PerfStopper::endRests() {
 }
 
 double PerfStopper::attend() {
-  // A burst takes about a millisecond, and the walks a tenth of what bursts do.
+  // A burst takes about a millisecond. Let walks of /proc cost a tenth of what
+  // bursts do.
   double Period = Threads.period();
   Census::Findings Found = Counter.look(std::min(1e-4 / Period, 0.02));
   if (Found.AreAll)
@@ -174,7 +185,8 @@ double PerfStopper::attend() {
     if (!ByThread.contains(T.Id))
       watch(T, Gap);
 
-  // A look costs a twentieth of a burst, so there are only a few to a period.
+  // A search for threads costs a twentieth of a burst, so do only a few in each
+  // period.
   constexpr double ShortestGap = 0.0005;
   double Longest = std::max(Period, ShortestGap) * draw(0.5, 1);
   return std::clamp(endRests() - now(), Longest / 6, Longest);
@@ -202,7 +214,7 @@ void PerfStopper::stop(Subject &W) {
   Expected<std::optional<Tracee>> Thread =
       stopAtTick(W.Thread, draw(10e-6, 60e-6), W.EverBlocked);
   if (!Thread) {
-    // A thread may also refuse once because it is exiting.
+    // One failure may only mean that the thread is exiting.
     std::string Reason = toString(Thread.takeError());
     if (W.Refusals++)
       Threads.noteObstacle(Reason);
@@ -228,7 +240,8 @@ void PerfStopper::stop(Subject &W) {
   });
 }
 
-// A rest begins by reading a file, which this thread must not do.
+// The watch may not rest here, because that reads a file. See serve() for why
+// this thread must not.
 void PerfStopper::onTick(Subject &W) {
   Watch::Span Time = W.onTick();
   if (!Threads.onTick(Time.UserTime, Time.ProcessorTime))
@@ -245,8 +258,9 @@ void PerfStopper::serve() {
   Files.rlim_cur = Files.rlim_max;
   setrlimit(RLIMIT_NOFILE, &Files);
 
-  // The C library's functions would leave the signal out of the set. So would
-  // LLVM's closeFile(), and this thread must read no file.
+  // Block the signal by a raw system call, because the C library's wrappers
+  // remove it from any mask. LLVM's closeFile() uses those wrappers and would
+  // unblock it, so this thread must not read any file.
   const uint64_t Set = bitOf(LibrarySignal);
   syscall(SYS_rt_sigprocmask, SIG_BLOCK, &Set, nullptr, sizeof(Set));
   ServerStarted.set_value(gettid());

@@ -15,7 +15,7 @@ inline constexpr char CannotTrace[] =
     "a debugger";
 
 /// Whether the file at \p Path is set-user-ID, is set-group-ID or has
-/// capabilities, and would not get them under this tracer.
+/// capabilities, and would run without those privileges if we traced its exec.
 inline bool losesPrivilege(const std::string &Path) {
   static const bool IsTrusted =
       fieldOf(readProc(getpid(), "status"), "CapEff", 16) >> CAP_SYS_PTRACE & 1;

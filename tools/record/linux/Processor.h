@@ -1,7 +1,8 @@
 //===- Processor.h - What a processor's folder provides ---------*- C++ -*-===//
 //
-// This folder finds threads and holds them. All that depends on the processor
-// is declared here, and defined in the folder that is named after it.
+// The linux folder finds threads and stops them. Everything that depends on the
+// processor is declared here, and defined in the folder for that processor,
+// such as x86.
 //
 //===----------------------------------------------------------------------===//
 
@@ -41,22 +42,23 @@ std::optional<Registers> readSavedRegisters(pid_t Thread, uint64_t Address);
 
 /// How long a thread may be kept waiting.
 struct PauseLimit {
-  /// In the terms of now().
+  /// On the clock of now().
   double Deadline;
-  /// Lets the thread go. The path then goes on without the thread, though a
-  /// page that is fetched after that may be newer than the rest.
+  /// Releases the thread. The path continues while the thread runs, so a page
+  /// that is fetched later may be newer than the others.
   llvm::function_ref<void()> Release;
 };
 
 class LookAhead {
 public:
-  /// \p Values has all that the paths saw once the result is destroyed.
+  /// The values that the paths saw are all in \p Values only once the returned
+  /// object has been destroyed.
   static std::unique_ptr<LookAhead> create(CodeFiles &Files,
                                            SeenValues &Values);
   virtual ~LookAhead() = default;
 
-  /// Does what need not wait until \p T has stopped. The next call of follow()
-  /// may rely on it.
+  /// Does the work that can be done before \p T is stopped, to shorten its
+  /// pause. The next call of follow() may rely on it.
   virtual void prepare(ThreadInfo T) = 0;
 
   /// Finds the path that the stopped thread \p T is about to take, for up to
@@ -72,19 +74,21 @@ public:
 //===----------------------------------------------------------------------===//
 // Starting a program
 //
-// These two take a tracee that has stopped at the end of an exec. Its last step
-// is a single change of registers, after which the program needs no recorder.
+// These two take a tracee that has stopped at the end of an exec. Each takes
+// effect by one final write of the registers, so the program can still run if
+// the recorder dies at any point.
 //===----------------------------------------------------------------------===//
 
-/// Has the tracee run its file again, once it is no longer traced.
+/// Makes the tracee repeat its exec once it is no longer traced, so that it
+/// gets its privileges.
 bool repeatExec(pid_t Tracee);
 
-/// Has the tracee attach the agent's code, and run that first.
+/// Makes the tracee map the agent's code, and run it before the program.
 bool startAgent(pid_t Tracee, int CodeSegment, int MailboxSegment);
 
-/// Diverts to the agent at \p Agent the system calls in \p Code that it must
-/// see, and returns their numbers. The code for that goes into \p Room. The
-/// process of \p Thread has no other thread, and that one is held.
+/// Patches the system calls in \p Code that the agent must see, so that they go
+/// to the agent at \p Agent, and returns their numbers. The trampolines go into
+/// \p Room. \p Thread must be held, and be its process's only thread.
 std::optional<std::vector<int>> hookCalls(pid_t Thread, const Mapping &Code,
                                           uint64_t Agent, Region Room);
 

@@ -87,7 +87,8 @@ Error linktune::checkLookAhead() {
 }
 
 Error linktune::checkPerfEvents() {
-  // There a kernel thread sends a tick's signal, some time after the tick.
+  // On a real-time kernel, a kernel thread sends the signal some time after the
+  // tick, when the target may already be in a system call.
   if (sys::fs::exists("/sys/kernel/realtime"))
     return createStringError("a real-time kernel delivers their ticks late.");
   if (TickEvent(gettid(), gettid(), SIGURG))

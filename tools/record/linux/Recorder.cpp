@@ -18,8 +18,8 @@ Expected<Recording> linktune::record(ArrayRef<const char *> Command,
                     : lookAhead(Program, Command, Options, Result, Progress))
     return E;
   Result.Executable = Program.executable();
-  // Only now are any sandboxes gone, which would pass for the program's
-  // orphans.
+  // This must wait until the sandboxes have exited, or they would be counted as
+  // orphans of the program.
   Result.Used = Program.used();
   if (int Status = *Program.status(); WIFSIGNALED(Status))
     Result.Signal = WTERMSIG(Status);

@@ -9,7 +9,8 @@ using namespace linktune;
 constexpr double MaxLivePause = 0.002;
 /// What a stop costs its thread before the burst starts, and after it ends.
 constexpr double CostOfStop = 150e-6;
-/// Where ticks are scarce, a pause lasts a whole tick, which has room for this.
+/// Where ticks are scarce, a pause is rounded up to a whole kernel tick anyway,
+/// which leaves time for a burst this many times as long.
 constexpr double MaxStretch = 2;
 
 static void blend(double &Mean, double Latest) { Mean += (Latest - Mean) / 16; }
@@ -32,8 +33,9 @@ bool Sampler::onTick(double UserTime, double ProcessorTime) {
   blend(MeanUserTime, UserTime);
   blend(MeanProcessorTime, ProcessorTime);
   blend(MeanElapsed, std::max(Now - std::exchange(LastTick, Now), 0.0));
-  // A command's other threads may all come to wait for the one that is paused,
-  // so time in which several run counts once. A service's go on.
+  // A command's other threads may all end up waiting for the paused one, so its
+  // budget grows with elapsed time. A service's threads are independent, so its
+  // budget grows with their total processor time.
   if (Options.IsLive || MeanElapsed > MeanProcessorTime)
     MeanElapsed = MeanProcessorTime;
   if (MeanProcessorTime > 0)
@@ -48,14 +50,16 @@ void Sampler::updatePeriod() {
   double Ideal = Pace.interval() * MeanUserTime /
                  std::max(MeanElapsed, MeanUserTime / MaxParallelism);
   Period = std::max(Ideal, ShortestPeriod);
-  // The stretch changes the cost, and so the interval, only by degrees.
+  // Adjust the stretch gradually, because the mean cost, and so the interval,
+  // responds to it only gradually.
   Stretch = std::clamp(Stretch * std::pow(ShortestPeriod / Ideal, 1.0 / 8), 1.0,
                        MaxStretch);
 }
 
-/// The pages that a burst needs grow far more slowly than its length. So in a
-/// large heap a burst goes on until running has cost more than copying. Many
-/// short bursts come first, for the run may soon be over.
+/// The number of pages that a burst needs grows far more slowly than its
+/// length. So in a large heap, a burst is lengthened until running it costs
+/// more than copying its pages. That is phased in after the first second,
+/// because a short run is better served by many short bursts.
 size_t Sampler::burstLength() const {
   if (!Options.MayStretch)
     return Options.BurstBlocks;
@@ -87,15 +91,16 @@ void Sampler::onStop(ThreadInfo T, const Registers &State,
       noteObstacle(Reason);
   } else if (!P->Trace.empty()) {
     NewEdges = Result.Bursts.add(Burst(*P, Wanted, MeanBlocks, Weight));
-    // This one must follow a change of phase within a few bursts.
+    // This average has a short memory, because it must follow a change of phase
+    // within a few bursts.
     MeanBlocks += (P->Trace.size() - MeanBlocks) / 3;
     blend(MeanPageWork, P->PageWork);
     ++Bursts;
   }
 
-  // A service may have no processor to spare, so all the recorder's work
-  // counts. For a command only the pause does, less any time in which the
-  // machine did other work: a busy machine gives as good a profile.
+  // A service may have no processor to spare, so all the recorder's work is
+  // charged. A command is charged only for the pause, and not for time in which
+  // the machine did other work, so that a busy machine gives as good a profile.
   double Used = processorTimeUsed();
   double Cost = Used - std::exchange(UsedAtLastStop, Used);
   if (!Options.IsLive)

@@ -1,8 +1,9 @@
 //===- Sampler.h - Turns stopped threads into bursts ------------*- C++ -*-===//
 //
-// Stands between a stopper, which has the threads, and the pacer and the tally.
-// For each tick, a stopper calls onTick(). If that returns true, it stops the
-// thread and calls onStop().
+// Decides which ticks become bursts, and how long those are. It connects a
+// Stopper, which controls the threads, to the Pacer and the Tally. For each
+// tick, a stopper calls onTick(). If that returns true, it stops the thread and
+// calls onStop().
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,15 +29,15 @@ public:
   /// May be called just before \p T is stopped, and shortens its pause.
   void prepare(ThreadInfo T) { Engine->prepare(T); }
 
-  /// Looks ahead in \p T, and calls \p Release as soon as it may go on. That
-  /// returns the user time for which the burst stands.
+  /// Looks ahead in \p T, and calls \p Release as soon as the thread may
+  /// resume. \p Release returns the user time that the burst represents.
   void onStop(ThreadInfo T, const Registers &State,
               llvm::function_ref<double()> Release);
 
   /// The stopper has made the present pause this much longer.
   void addCost(double Seconds) { AddedCost += Seconds; }
 
-  /// The stopper has no ticks more frequent than this.
+  /// The stopper cannot deliver ticks at shorter intervals than this.
   void setShortestPeriod(double Seconds) { ShortestPeriod = Seconds; }
 
   // Any thread may call the next three at any time.
@@ -63,7 +64,7 @@ private:
   std::unique_ptr<LookAhead> Engine;
   double UsedAtLastStop, MeanPageWork = 0, MeanBlocks = 1, AddedCost = 0;
   Pacer Pace;
-  /// Means over the last ticks, of the time from one to the next.
+  /// Moving averages of the time from one tick to the next.
   double MeanUserTime = 0, MeanProcessorTime = 0, MeanElapsed = 0;
   double LastTick, UserTimeSeen = 0;
   double ShortestPeriod = 50e-6;

@@ -1,8 +1,14 @@
 //===- SeccompFilter.cpp - What a filter lets through ---------------------===//
 //
-// Runs a classic BPF program with an accumulator that is either known or not,
-// and takes both ways at a test of one that is not. Jumps go only forward, and
-// the accumulator has three states at most, so the cost is linear.
+// Before the program installs a seccomp filter, the recorder must know whether
+// it would allow the agent's system calls. Only a call's number and
+// architecture are known, not its arguments.
+//
+// So this interprets the classic BPF program abstractly. The accumulator is
+// either a known value or unknown, and a test of an unknown value follows both
+// branches. For example, a filter that allows futex only for some operations
+// does not always allow it. Jumps go only forward, and the accumulator has at
+// most three states, so the cost is linear in the filter's length.
 //
 //===----------------------------------------------------------------------===//
 

@@ -15,7 +15,7 @@ namespace linktune {
 
 class Segment {
 public:
-  /// The segment goes when the last process has let go of it.
+  /// The segment is destroyed when the last process detaches from it.
   static llvm::Expected<Segment> create(size_t Size, int Mode) {
     int Id = shmget(IPC_PRIVATE, Size, SHM_NORESERVE | Mode);
     if (Id < 0)

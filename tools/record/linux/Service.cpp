@@ -89,7 +89,7 @@ Service::Service(pid_t Pid, double Seconds)
       AtStart(familyTime(Pid)), Latest(AtStart) {
   reserveStandardDescriptors();
   Awaited = signalSet({SIGINT, SIGTERM});
-  // nohup, for one, has a reason to ignore these.
+  // If these were ignored when we started, as under nohup, leave them ignored.
   for (int Signal : {SIGHUP, SIGTSTP, SIGTTIN, SIGTTOU}) {
     struct sigaction Inherited;
     if (!sigaction(Signal, nullptr, &Inherited) &&

@@ -1,7 +1,8 @@
 //===- Service.h - A process that was running already -----------*- C++ -*-===//
 //
-// The recorder is no relation of it, and passes nothing on: the recorder's own
-// signals end or suspend the recording, and leave the service as it is.
+// The target of --pid. The recorder is not its parent, and forwards no signals
+// to it. Signals to the recorder end or suspend the recording, and do not
+// affect the service.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,15 +22,16 @@ public:
   static llvm::Error check(pid_t Pid, bool WillTrace);
   static llvm::Error refuse(pid_t Pid, const llvm::Twine &Reason);
 
-  /// The signals that end a recording stay blocked even after the object has
-  /// gone, so that a second Ctrl-C does not cost the profile.
+  /// The signals that end a recording stay blocked even after the object is
+  /// destroyed, so that a second Ctrl-C does not lose the profile.
   Service(pid_t Pid, double Seconds);
 
   void wait(double Seconds) override;
   bool isOver() const override { return Ended || SuspendSignal; }
 
   /// Suspends the recorder if it was told to, and returns whether the recording
-  /// goes on. No thread may be attached, for it would wait for the recorder.
+  /// continues. No thread may be attached, because it would hang until the
+  /// recorder resumes.
   bool suspendIfDue();
 
   pid_t pid() const { return Pid; }
@@ -42,10 +44,11 @@ private:
   void readTime();
 
   pid_t Pid;
-  /// Tells it from a later process of the same number.
+  /// Distinguishes it from a later process with the same ID.
   uint64_t StartTime;
   double End, NextCheck = 0;
-  /// Its time cannot be read once it has gone, so that is done now and then.
+  /// Its processor time cannot be read after it exits, so it is read
+  /// periodically.
   CPUTime AtStart, Latest;
   double NextReading = 0;
   sigset_t Awaited;

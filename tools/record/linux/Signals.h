@@ -11,7 +11,7 @@ namespace linktune {
 /// nor wait for it, nor set its handler.
 constexpr int LibrarySignal = 33;
 
-/// A signal's place in the kernel's sets.
+/// A signal's bit in the kernel's signal masks.
 constexpr uint64_t bitOf(int Signal) { return uint64_t(1) << (Signal - 1); }
 
 } // namespace linktune

@@ -1,12 +1,15 @@
 //===- Stopper.h - Holds threads, in user code only -------------*- C++ -*-===//
 //
-// A thread cannot be stopped at will. To the kernel, a request to stop is a
-// signal, and a signal cuts short the system call that the thread is in or is
-// about to enter. No check beforehand closes that race.
+// Stopping a thread at an arbitrary moment can change what the program does.
+// The kernel treats a request to stop as a signal, and a signal interrupts the
+// system call that the thread is in or is about to enter. For example,
+// epoll_wait fails with EINTR, and a write may be partial. Checking the
+// thread's state beforehand cannot close that race.
 //
-// So a thread is stopped only by a timer interrupt that finds it in user code,
-// a tick. The signal is raised on the thread's own processor, and is taken
-// before it runs another instruction. There are two sources of such ticks.
+// So a thread is stopped only at a tick: a timer interrupt that finds it in
+// user code. The signal is raised on the thread's own processor, and is taken
+// before the thread runs another instruction. There are two sources of ticks,
+// the agent's timers and perf events, and a Stopper for each.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,8 +35,8 @@ public:
   /// Is called on the main thread. Returns how soon to call it again.
   virtual double attend() = 0;
 
-  /// Hands stopped threads to the sampler, until finish() is called. It has a
-  /// thread to itself, and leaves none of the program's held.
+  /// Hands stopped threads to the sampler, until finish() is called. It runs on
+  /// its own thread, and releases all the program's threads before it returns.
   virtual void serve() = 0;
   virtual void finish() = 0;
 };
@@ -41,8 +44,8 @@ public:
 /// For a command. Puts an agent with a timer into each process as it starts.
 llvm::Expected<std::unique_ptr<Stopper>> createAgentStopper(Sampler &Threads);
 
-/// For the running \p Process, which can be given no agent without a first
-/// stop. Uses perf events and ptrace.
+/// For the running \p Process, using perf events and ptrace. An agent is no use
+/// here, because installing one would itself need a stop.
 std::unique_ptr<Stopper> createPerfStopper(pid_t Process, Sampler &Threads);
 
 } // namespace linktune

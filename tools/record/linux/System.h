@@ -74,7 +74,7 @@ uint64_t fieldOf(llvm::StringRef Text, llvm::StringRef Name,
 /// negative.
 uint64_t kernelSetting(llvm::StringRef Name);
 
-/// How far Yama restricts ptrace, from 0 for not at all to 3 for entirely.
+/// Yama's ptrace_scope, from 0 (no restriction) to 3 (no ptrace at all).
 inline unsigned yamaScope() { return kernelSetting("yama/ptrace_scope"); }
 
 /// Says why a thread could not open a perf event on itself, and what to do.
@@ -83,10 +83,11 @@ llvm::Error explainPerfFailure(int Number = errno);
 /// The file that \p Process runs.
 std::string executableOf(pid_t Process);
 
-/// Seconds, on a clock that is never set.
+/// Seconds on a monotonic clock.
 double now();
 
-/// Has the calling thread, and those that it starts, woken without delay.
+/// Asks the kernel to wake the calling thread, and those that it starts, with
+/// as little delay as it can.
 void askForPromptWaking();
 
 sigset_t signalSet(std::initializer_list<int> Signals);

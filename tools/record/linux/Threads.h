@@ -1,7 +1,7 @@
 //===- Threads.h - The threads of a family of processes ---------*- C++ -*-===//
 //
-// Finds threads and child processes in /proc, so that the program need not stay
-// attached in order that they be reported.
+// Finds threads and child processes by reading /proc. ptrace could report them
+// too, but only if the recorder stayed attached.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,7 +25,8 @@ struct ThreadInfo {
 /// The letter that `ps` shows, or zero if there is no such thread.
 char stateOf(pid_t Process, pid_t Thread);
 
-/// Whether it exists, and has not got far with exiting.
+/// Whether the thread exists and still has an address space, which it loses
+/// while exiting.
 bool hasMemory(pid_t Thread);
 
 /// The file that it runs, if that can be seen.
@@ -48,8 +49,8 @@ std::vector<pid_t> childrenOf(pid_t Process, pid_t Thread);
 
 std::vector<ThreadInfo> threadsOf(pid_t Process);
 
-/// Every thread of \p Processes and of their descendants, but for the recorder
-/// and its own.
+/// Every thread of \p Processes and of their descendants, except the recorder
+/// and its descendants.
 std::vector<ThreadInfo> findThreads(std::vector<pid_t> Processes);
 
 /// The seconds of processor time that a thread has used, or zero if the kernel
@@ -63,7 +64,8 @@ double processClock(pid_t Process);
 /// has exited counts if another of them has waited for it.
 CPUTime familyTime(pid_t Process);
 
-/// Keeps the calling thread on the processor that a stopped thread leaves idle.
+/// Pins the calling thread to the processor that a stopped thread leaves idle,
+/// so that the recorder does not displace another thread.
 class Visit {
 public:
   explicit Visit(ThreadInfo Host);

@@ -1,9 +1,9 @@
 //===- TickEvent.h - A perf event that ticks in user code -------*- C++ -*-===//
 //
-// A software event, so it needs no hardware counters. It counts one thread's
-// processor time. When its period is up, an interrupt comes. If that finds the
-// thread in user code, the event sends a signal. If not, it waits for another
-// period.
+// A cpu-clock software event, which needs no hardware counters. It counts one
+// thread's processor time, and raises an interrupt at the end of each period.
+// If that finds the thread in user code, the event sends a signal. If not, it
+// waits for another period.
 //
 //===----------------------------------------------------------------------===//
 
@@ -36,7 +36,8 @@ public:
   bool sent(const siginfo_t &Info) const {
     return isTick(Info) && Info.si_fd == id();
   }
-  /// Some kernels can overwrite the first code with the second.
+  /// The code should be POLL_HUP, but some kernels can overwrite it with
+  /// POLL_IN.
   static bool isTick(const siginfo_t &Info) {
     return Info.si_code == POLL_HUP || Info.si_code == POLL_IN;
   }

@@ -9,11 +9,13 @@
 using namespace llvm;
 using namespace linktune;
 
-/// How long to stay attached for the tick. It lets a server finish a wait.
+/// How long to stay attached while waiting for the tick. This is long enough
+/// for a server's thread to return from a short blocking call.
 constexpr double UsualPatience = 0.001;
 /// The same for a thread that may be sent SIGCHLD meanwhile.
 constexpr double ShortPatience = 0.00005;
-/// How long to wait for a thread that wants only a processor, or is in an exec.
+/// How long to wait for a thread that is runnable but has no processor, or that
+/// is in an exec.
 constexpr double LongPatience = 1;
 
 /// The kernel sends SIGIO in place of a real-time signal that it cannot queue.
@@ -24,12 +26,13 @@ static bool hasRoomForSignal(StringRef Status) {
   return fieldOf(Status, "SigQ") + Margin < Limit;
 }
 
-/// The signal must stop the thread at once, and so must not be blocked. And it
-/// is delivered after all if the recorder dies at the stop.
+/// Chooses a signal that is not blocked, so that it stops the thread at once.
+/// It must also be harmless, because it is delivered if the recorder dies
+/// during the stop.
 static std::optional<int> chooseSignal(StringRef Status, uint64_t EverBlocked) {
   uint64_t Caught = fieldOf(Status, "SigCgt", 16),
            Ignored = fieldOf(Status, "SigIgn", 16);
-  // The C library's handler checks who sent it.
+  // The C library's handler checks the sender, and ignores any other's signal.
   if ((Caught | Ignored) & ~fieldOf(Status, "SigBlk", 16) &
           bitOf(LibrarySignal) &&
       hasRoomForSignal(Status))
@@ -40,7 +43,8 @@ static std::optional<int> chooseSignal(StringRef Status, uint64_t EverBlocked) {
   return std::nullopt;
 }
 
-/// Whether a child's exit would send \p T a signal that only a tracee gets.
+/// Whether a child's exit would send \p T a SIGCHLD that the kernel would
+/// discard if \p T were not traced.
 static bool mayGetIgnoredChildSignal(ThreadInfo T, StringRef Status) {
   for (StringRef Set : {"SigBlk", "SigIgn", "SigCgt"})
     if (fieldOf(Status, Set, 16) & bitOf(SIGCHLD))
@@ -68,8 +72,8 @@ static std::optional<Tracee> awaitTick(ThreadInfo T, const TickEvent &Event,
   }
 }
 
-/// Waits until any exec of the tracee \p Thread has settled its credentials. An
-/// attempt to attach does that, and then fails.
+/// Waits until any exec in progress in the tracee \p Thread has set its
+/// credentials. A second attempt to attach blocks until then, and then fails.
 static void awaitCredentials(pid_t Thread) { Tracee::attach(Thread); }
 
 Expected<std::optional<Tracee>> linktune::stopAtTick(ThreadInfo T, double Delay,
@@ -77,8 +81,9 @@ Expected<std::optional<Tracee>> linktune::stopAtTick(ThreadInfo T, double Delay,
   std::string Status = readProc(T.Id, "status");
   if (Status.empty())
     return std::nullopt;
-  // The kernel keeps an ignored signal for a tracee. If that is stopped, it
-  // wakes another thread to take the signal, and so breaks that one's call.
+  // The kernel does not discard an ignored signal for a tracee. If the tracee
+  // is stopped, it wakes another thread to take the signal, which interrupts
+  // that thread's system call.
   bool ExpectsChild = mayGetIgnoredChildSignal(T, Status);
   if (ExpectsChild && fieldOf(Status, "Threads") > 1)
     return createStringError(
@@ -102,7 +107,8 @@ Expected<std::optional<Tracee>> linktune::stopAtTick(ThreadInfo T, double Delay,
   std::optional<Tracee> Thread =
       awaitTick(T, Event, Delay, ExpectsChild ? ShortPatience : UsualPatience);
   Event.disarm();
-  // An exec that has lost its privilege must be seen to its end, and repeated.
+  // If an exec lost its privileges by being traced, wait for it to finish, so
+  // that it can be repeated.
   if (!Thread) {
     awaitCredentials(T.Id);
     Thread = awaitFor(programOf(T.Id) == Program ? 0 : LongPatience);

@@ -1,12 +1,12 @@
 //===- TickStop.h - Stops one thread at a perf event's tick -----*- C++ -*-===//
 //
-// A traced thread stops at each signal, even at one that it ignores. So the
-// recorder attaches, has a tick send the thread a signal that would do it no
-// harm, and drops the signal at the stop.
+// A traced thread stops at every signal, even one that it ignores. So the
+// recorder attaches, arms a perf event to send the thread a harmless signal at
+// its next tick, and discards that signal when the thread stops.
 //
-// Between attaching and the tick the thread runs on, for some tens of
+// Between attaching and the tick, the thread runs on for some tens of
 // microseconds. Tracing changes two things in that time: an ignored signal
-// interrupts a system call, and an exec gains no privilege.
+// interrupts a system call, and an exec gains no privileges.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,9 +19,10 @@
 
 namespace linktune {
 
-/// Stops \p T when it has run for \p Delay seconds more. Gives nothing if it
-/// does not come to that soon, and an error if it must not or cannot be traced.
-/// The caller is a Worker, and must end at once if there is no tracee.
+/// Stops \p T when it has run for \p Delay more seconds. Returns nothing if
+/// that does not happen soon, and an error if the thread must not or cannot be
+/// traced. The caller must be a Worker, and must exit at once if no tracee is
+/// returned, because only that detaches a running thread.
 ///
 /// \p EverBlocked gathers the signals that the thread has been seen to block.
 llvm::Expected<std::optional<Tracee>> stopAtTick(ThreadInfo T, double Delay,

@@ -18,8 +18,8 @@ bool Tracee::attach(pid_t Id) {
 }
 
 std::optional<Tracee> Tracee::await(function_ref<bool()> GiveUp) {
-  // A stop is looked at but not collected. If the recorder dies at this point,
-  // the kernel then still delivers the signal that caused it.
+  // WNOWAIT peeks at a stop without consuming it. If the recorder dies at this
+  // point, the kernel then still delivers the signal that caused it.
   constexpr int Options = WEXITED | WNOHANG | WNOWAIT | __WALL | __WNOTHREAD;
   // There is no wait with a time limit, so this polls, ever more slowly.
   constexpr long FirstSleep = 20000, LongestSleep = 1000000;
@@ -31,8 +31,8 @@ std::optional<Tracee> Tracee::await(function_ref<bool()> GiveUp) {
       return std::nullopt;
     if (News.si_pid && News.si_code == CLD_TRAPPED) {
       Tracee Stopped(News.si_pid, News.si_status);
-      // An exec may have changed the thread's number. The kernel then refuses
-      // all requests until the stop is collected.
+      // An exec may have changed the thread's ID. The kernel then refuses all
+      // requests until the stop is consumed.
       if (Stopped.isAtExec())
         Stopped.dropSignal();
       return Stopped;
@@ -61,7 +61,8 @@ siginfo_t Tracee::signalInfo() const {
 }
 
 void Tracee::dropSignal() {
-  // Once the stop is collected, not even the recorder's death delivers it.
+  // Consume the stop, so that the signal is not delivered even if the recorder
+  // dies.
   siginfo_t News;
   waitid(P_PID, Id, &News, WSTOPPED | WNOHANG | __WALL);
   Signal = 0;

@@ -1,11 +1,13 @@
 //===- Tracee.h - A thread under ptrace -------------------------*- C++ -*-===//
 //
-// Nothing is done to a thread that would have to be undone should the recorder
-// die: after each request, the thread could go on by itself.
+// The recorder may die at any moment, so it does nothing to a thread that would
+// have to be undone. After each ptrace request, the thread could continue by
+// itself.
 //
-// ptrace can detach a thread only by stopping it, which would break the system
-// call that it is in. But when a tracer exits, the kernel lets its tracees go
-// as they are. So each tracee has a Worker to itself.
+// ptrace can detach a thread only while it is stopped, and stopping it would
+// interrupt its system call. But when a tracer thread exits, the kernel
+// detaches its tracees without stopping them. So each tracee is traced by its
+// own short-lived Worker.
 //
 //===----------------------------------------------------------------------===//
 
@@ -43,7 +45,7 @@ public:
   /// Whether it has just loaded a new program.
   bool isAtExec() const;
 
-  /// Each lets it go on, with the signal unless that was dropped.
+  /// Each resumes the tracee, and delivers the signal unless it was dropped.
   void resume();
   void detach();
 

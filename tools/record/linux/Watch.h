@@ -1,8 +1,8 @@
 //===- Watch.h - A thread and its tick event --------------------*- C++ -*-===//
 //
-// Brings about a thread's ticks, and keeps account of the time between them. A
-// watch is either armed, and then its tick is awaited, or at rest
-// (Countdown.h).
+// Schedules one thread's ticks, and estimates the user time that each
+// represents. A watch is either armed, with a perf event open and a tick
+// expected, or resting with no event (Countdown.h).
 //
 //===----------------------------------------------------------------------===//
 
@@ -42,16 +42,19 @@ public:
   struct Span {
     double UserTime, ProcessorTime;
   };
-  /// The tick has come. Returns the time for which it stands.
+  /// Call this when the tick has come. Returns the time that it represents.
   Span onTick();
 
-  /// Returns the user time since this was last called. Say that two ticks came
-  /// at a mean period of 10 ms, after 40 ms of processor time. Then half of
-  /// that time is user time, and so is half of the time that no tick covered.
+  /// Returns the estimated user time since this was last called. The thread's
+  /// clock includes system time, so the ticks give the ratio. For example, if
+  /// two ticks at a mean period of 10 ms took 40 ms of processor time, then
+  /// half of that was user time. The same ratio is assumed for time that no
+  /// tick covered.
   double takeUserTime();
 
-  /// A main thread's event stops counting for good if another thread of the
-  /// process calls exec, or if the new program is set-user-ID.
+  /// Whether the event has stopped counting. That happens to a main thread's
+  /// event if another thread of the process calls exec, or if the new program
+  /// is set-user-ID.
   bool hasLapsed();
 
   const ThreadInfo Thread;
@@ -64,15 +67,16 @@ private:
   double RestEnd = 0;
   /// The event's count, which includes system time, at its last tick.
   double CountAtTick = 0;
-  /// The sums over all ticks: of the time while the event was armed, and of all
-  /// the time.
+  /// Totals over all ticks so far. Armed covers only the time when the event
+  /// was armed, and Ticked includes the rests.
   Span Armed = {0, 0}, Ticked = {0, 0};
   /// The processor time in rests since the last tick.
   double Rested = 0;
-  /// How much sooner than a period the first tick comes. That makes up for the
-  /// time of all the watches that end before their next tick.
+  /// How much less than a full period the first tick takes. It is added to that
+  /// tick's processor time, to make up for all the threads that exit before
+  /// their next tick.
   double HeadStart;
-  /// The user time that has been taken.
+  /// The user time that takeUserTime() has already accounted for.
   double Taken = 0;
   const double FirstClock = threadClock(Thread.Id);
   /// The event's count and the thread's clock when hasLapsed() last looked.

@@ -21,8 +21,8 @@ public:
         HasStarted(!pthread_create(&Handle, nullptr, run, this)) {}
   Worker(const Worker &) = delete;
 
-  /// Waits until the thread has ended, and any tracee of its is free. A thread
-  /// can be joined a moment before that.
+  /// Waits until the thread has exited and the kernel has detached its tracee,
+  /// if any. pthread_join can return a moment before that.
   ~Worker() {
     if (HasStarted && !pthread_join(Handle, nullptr))
       while (!tgkill(getpid(), Id, 0))

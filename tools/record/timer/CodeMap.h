@@ -1,4 +1,8 @@
 //===- CodeMap.h - Which file's code a process has where --------*- C++ -*-===//
+//
+// Translates the run-time addresses of one process into files and offsets.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_RECORD_TIMER_CODEMAP_H
 #define LINKTUNE_TOOLS_RECORD_TIMER_CODEMAP_H
@@ -9,8 +13,8 @@ namespace linktune {
 
 class CodeMap {
 public:
-  /// The addresses from \p Begin to \p End now hold the code from \p First on,
-  /// in place of whatever they held. That may be code that has no file.
+  /// Maps [\p Begin, \p End) to the code that starts at \p First, replacing any
+  /// earlier mapping there. \p First may be code that has no file.
   void map(uint64_t Begin, uint64_t End, CodeAddress First);
 
   /// Zero if no file's code is at \p Address.
@@ -21,7 +25,7 @@ private:
     uint64_t Begin;
     CodeAddress First;
   };
-  /// By where they end. None overlap.
+  /// Keyed by end address. None overlap.
   std::map<uint64_t, Range> Ranges;
 };
 

@@ -25,8 +25,8 @@ static unsigned numberOf(CodeFiles &Files, pid_t Thread, const Mapping &M,
   if (!M.isFileCode())
     return BinaryTable::NoFile;
   std::string Path = pathTo(Thread, M);
-  // If the process has gone, only the name is left, and another file may have
-  // taken that.
+  // If the process has exited, only the name is left, and another file may have
+  // replaced the one that ran.
   if ((Path == M.Name || !sys::fs::exists(Path)) && changedWithin(M.Name, Age))
     return Files.table().add(M.Name + " (deleted)");
   return Files.add(M.Name, Path);
@@ -77,8 +77,8 @@ void Family::removeThread(pid_t Process, pid_t Thread) {
   auto Found = Members.find(Process);
   if (Found == Members.end())
     return;
-  // The kernel takes the events from a process whose exec gives it privilege,
-  // and that looks like an exit before anything has been mapped.
+  // The kernel removes the events from a process whose exec gives it
+  // privileges. That is reported as an exit before anything has been mapped.
   if (Found->second.IsBare)
     Result.Obstacles.insert("cannot sample a program that is set-user-ID, has "
                             "capabilities, or may not be read");
@@ -104,7 +104,7 @@ void Family::add(PerfRecord R) {
   } else if (std::holds_alternative<PerfRecord::Exit>(R.What)) {
     removeThread(R.Process, R.Thread);
   } else if (std::holds_alternative<PerfRecord::Lost>(R.What)) {
-    // Any of them may have changed its code unseen.
+    // The lost records may have changed any process's mappings.
     Members.clear();
   } else {
     Result.Obstacles.insert("the kernel throttled the timer; raise "

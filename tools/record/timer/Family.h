@@ -1,8 +1,9 @@
 //===- Family.h - The code of each recorded process -------------*- C++ -*-===//
 //
-// A sample has only an address. What that means follows from the records before
-// it: a new process has its parent's code, an exec clears it, and a mapping
-// adds to it. Of a process that those do not explain, /proc is asked.
+// A sample has only a run-time address. To turn that into a file and an offset,
+// this replays the kernel's records in order: a new process inherits its
+// parent's mappings, an exec clears them, and an mmap adds one. For a process
+// that the records do not explain, the mappings are read from /proc.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,7 +20,8 @@ class Family {
 public:
   explicit Family(Recording &Result) : Result(Result) {}
 
-  /// Looks at a process that is running already, through one of its threads.
+  /// Reads the mappings of a process that is already running, through one of
+  /// its threads.
   void meet(pid_t Process, pid_t Thread) { find(Process, Thread); }
 
   /// Records must come in the order of their times.
@@ -27,11 +29,11 @@ public:
 
 private:
   struct Member {
-    /// Null if it has gone before it could be looked at. It is shared with
-    /// snapshots and with children until it changes.
+    /// Null if the process exited before its mappings could be read. It is
+    /// shared with snapshots and with children, and copied on write.
     std::shared_ptr<CodeMap> Code;
     llvm::SmallDenseSet<pid_t> Threads;
-    /// Whether the last that was heard of it was an exec.
+    /// Whether it has mapped nothing since its last exec.
     bool IsBare = false;
   };
 

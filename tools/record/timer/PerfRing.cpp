@@ -22,7 +22,7 @@ static constexpr SampledRegister SampledRegisters[] = {
     {6, &FrameRegisters::Frame}, {7, &FrameRegisters::Stack}};
 #endif
 
-/// Enough to get out of most calls of the C library.
+/// Enough to unwind out of most calls of the C library.
 constexpr uint32_t StackBytes = 2048;
 /// PERF_FORMAT_LOST, which the headers of Linux 5 lack.
 constexpr uint64_t FormatLost = 1 << 4;
@@ -174,7 +174,7 @@ static std::optional<PerfRecord> readRecord(StringRef Bytes) {
 
 PerfRing::PerfRing(Descriptor Opened, size_t Bytes)
     : Event(std::move(Opened)), MappedBytes(getpagesize() + Bytes) {
-  // Were it not writable, the kernel would write over what has not been read.
+  // If the mapping were read-only, the kernel would overwrite unread records.
   void *Start = mmap(nullptr, MappedBytes, PROT_READ | PROT_WRITE, MAP_SHARED,
                      *Event, /*offset=*/0);
   if (Start != MAP_FAILED)

@@ -21,17 +21,17 @@ namespace linktune {
 struct PerfRecord {
   struct Sample {
     uint64_t Address;
-    /// It has no code map yet.
+    /// Null for the dense timer. Its Code is filled in later, by Family.
     std::unique_ptr<Snapshot> State;
   };
-  /// It is new, and was started by the thread \p Starter of the process \p
-  /// Parent.
+  /// The thread is new, and was started by thread \p Starter of process
+  /// \p Parent.
   struct Start {
     pid_t Parent, Starter;
   };
   struct Exec {};
   struct Exit {};
-  /// The buffer had no room for so many records, of any thread.
+  /// The buffer was full, and this many records were dropped, of any thread.
   struct Lost {
     uint64_t Count;
   };
@@ -40,9 +40,9 @@ struct PerfRecord {
   /// In nanoseconds, on the clock of now().
   uint64_t Time;
   pid_t Process, Thread;
-  /// A mapping is one of code that has just been made.
+  /// A Mapping reports executable memory that has just been mapped.
   std::variant<Sample, Mapping, Start, Exec, Exit, Lost, Throttled> What;
-  /// In its buffer. It orders the records that a coarse clock does not.
+  /// The position in its buffer, which orders records with equal times.
   uint64_t Position = 0;
 };
 
@@ -54,7 +54,8 @@ perf_event_attr describeTimer(double Rate, bool Full);
 /// for any. Sets errno if it fails.
 Descriptor openEvent(perf_event_attr Attributes, pid_t Thread, int Processor);
 
-/// How many of its records found no room. Before Linux 6.0, it is zero.
+/// How many of the event's records were dropped because the buffer was full.
+/// Before Linux 6.0, it is always zero.
 uint64_t lostBy(const Descriptor &Event);
 
 /// The buffer of one processor's events.
@@ -68,7 +69,7 @@ public:
   /// False, with errno set, if it could not be mapped.
   explicit operator bool() const { return Header; }
 
-  /// Has \p Other write here too. Sets errno if it fails.
+  /// Redirects the records of \p Other to this buffer. Sets errno if it fails.
   bool take(const Descriptor &Other);
 
   /// How many bytes have ever been written.

@@ -1,7 +1,8 @@
 //===- TimerMethod.cpp - Records by a timer's samples ---------------------===//
 //
-// No thread is stopped or traced. The recorder only empties the kernel's
-// buffers now and then, between looking after its target.
+// The main loop of the timer method. No thread is stopped or traced. The
+// recorder only drains the kernel's buffers every 10 ms, and handles signals in
+// between. docs/internals/timer.md describes the method.
 //
 //===----------------------------------------------------------------------===//
 
@@ -58,7 +59,8 @@ void Session::read() {
   }
 }
 
-/// Reads all that has been written so far.
+/// Reads all that has been written so far. Timers::read() holds new records
+/// back until its next call, so this takes two.
 void Session::readAll() {
   read();
   read();
@@ -70,8 +72,8 @@ Error Session::attachToChild(pid_t Child) {
   return Events.attach(Child, /*FromExec=*/true);
 }
 
-/// A thread that has no timers yet may start another meanwhile. So this goes on
-/// until a search finds none without.
+/// A thread that has no timers yet may start another thread, which then
+/// inherits none. So repeat the search until it finds no thread without timers.
 Error Session::attachToFamily(pid_t Process) {
   constexpr unsigned MaxSearches = 16;
   if (Error E = Events.mapBuffers())
@@ -155,7 +157,8 @@ Error linktune::sampleByTimer(Service &Program, const RecordOptions &Options,
   Expected<Rates> Chosen = ratesWithin(Options.Limits);
   if (!Chosen)
     return Chosen.takeError();
-  // A suspended recorder leaves no timer in the service.
+  // Each suspension ends the session, so that no timer runs in the service
+  // while the recorder is suspended.
   for (bool IsFirst = true; IsFirst || Program.suspendIfDue();
        IsFirst = false) {
     Session Sampling(*Chosen, Result);

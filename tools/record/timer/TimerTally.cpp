@@ -7,7 +7,8 @@
 using namespace llvm;
 using namespace linktune;
 
-/// So many give a share of the time to within about half a percentage point.
+/// This many give each share of the time to within about half a percentage
+/// point.
 constexpr size_t MaxSnapshots = 8192;
 
 void TimerTally::add(CodeAddress Address) {
@@ -41,7 +42,7 @@ TimerTally::hits(function_ref<bool(unsigned)> Matter) const {
       All = {All.Sum + W.Sum, All.Squares + W.Squares};
   double PerSecond = All.Sum > 0 ? All.Sum / All.Squares : 1 / Period;
   std::map<CodeAddress, uint64_t> Hits;
-  // What rounding takes from one address goes to the next.
+  // Carry the rounding error from one address to the next.
   double Sum = 0;
   uint64_t Given = 0;
   for (auto [Address, Seconds] :
@@ -53,8 +54,8 @@ TimerTally::hits(function_ref<bool(unsigned)> Matter) const {
   return Hits;
 }
 
-/// The steady timer misses short threads that the dense one sees. So all the
-/// samples give each file its time, and the stacks only divide that.
+/// The steady timer misses short threads that the dense one sees. So each
+/// file's time comes from all the samples, and the stacks only divide it.
 StackSamples TimerTally::unwindAll(const BinaryTable &Binaries) const {
   Unwinder Stacks(Binaries);
   StackSamples Result;
@@ -74,8 +75,7 @@ StackSamples TimerTally::unwindAll(const BinaryTable &Binaries) const {
   return Result;
 }
 
-/// Adds a binary to those that \p Seen can trace to their source, or says why
-/// not.
+/// Adds a binary to \p Seen if it has usable line tables, or returns why not.
 static std::optional<Omission> admit(unsigned Number, Samples &Seen) {
   if (Number == BinaryTable::NoFile)
     return Omission{"it is the kernel's, or was made at run time", false};

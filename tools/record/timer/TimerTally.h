@@ -1,8 +1,8 @@
 //===- TimerTally.h - The sum of a timer's samples --------------*- C++ -*-===//
 //
-// Samples are counted by address, so memory follows the code that ran and not
-// the length of the run. Of those with a copy of the stack, a fixed number are
-// kept, drawn evenly from the whole run.
+// Samples are counted by address, so memory depends on how much code ran, not
+// on the length of the run. A fixed number of stack copies are kept, by
+// reservoir sampling over the whole run.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,7 +17,7 @@ namespace linktune {
 
 class TimerTally {
 public:
-  /// The samples from now on stand for \p Seconds each.
+  /// Each sample from now on represents \p Seconds.
   void setPeriod(double Seconds) { Period = Seconds; }
 
   void add(CodeAddress Address);
@@ -27,14 +27,14 @@ public:
 
   uint64_t taken() const { return Taken; }
 
-  /// The samples at each address. Where they stand for different times, they
-  /// are weighted, and scaled to their effective number as bursts are. That is
-  /// the number of those in the binaries that \p Matter.
+  /// The samples at each address, weighted by the time that each represents,
+  /// and scaled to their effective number (Tally.h). Only the samples in
+  /// binaries that \p Matter decide that scale.
   std::map<CodeAddress, uint64_t>
   hits(llvm::function_ref<bool(unsigned Binary)> Matter) const;
 
-  /// The share of \p Seconds of user time that no sample, taken or lost, stands
-  /// for.
+  /// The fraction of \p Seconds of user time that is not accounted for by
+  /// samples, whether taken or lost.
   double missedShareOf(double Seconds) const;
 
   /// Fits counts to the samples, as the importer does.

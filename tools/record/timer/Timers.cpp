@@ -21,7 +21,8 @@ static Error cannotMap(int Number) {
 Expected<double> linktune::measureSampleCost() {
   constexpr size_t Wanted = 25;
   constexpr double Rate = 10000;
-  // Time would also pass while the machine does other work.
+  // Bound the loop by iterations, because a time limit could pass while this
+  // thread has no processor.
   constexpr unsigned MaxReadings = 10000000;
   Descriptor Event = openEvent(describeTimer(Rate, /*Full=*/false), gettid(),
                                /*Processor=*/-1);
@@ -50,8 +51,8 @@ Expected<double> linktune::measureSampleCost() {
 }
 
 double linktune::maxSampleRate() {
-  // The limit is applied to each of the kernel's ticks, which are not even. And
-  // no period is shorter than 10 microseconds.
+  // The kernel applies its limit separately to each of its ticks, which are
+  // uneven, so leave a margin. It also has no period under 10 microseconds.
   constexpr double Margin = 0.8, Highest = 100000;
   double Limit = kernelSetting("perf_event_max_sample_rate");
   return Margin * (Limit > 0 ? std::min(Limit, Highest) : Highest);
@@ -111,7 +112,7 @@ Error Timers::attach(pid_t Thread, bool FromExec) {
         (IsSteady ? Steady : Dense).push_back(std::move(Event));
         continue;
       }
-      // An event whose thread has exited meanwhile has no device.
+      // ENODEV also means that the thread has exited meanwhile.
       if (errno == ESRCH || errno == ENODEV)
         return Error::success();
       if (errno == EMFILE)
@@ -125,10 +126,10 @@ Error Timers::attach(pid_t Thread, bool FromExec) {
   return Error::success();
 }
 
-/// When it switches between two threads whose events are all copies of the same
-/// ones, the kernel leaves the timers running and swaps their owners. A thread
-/// that keeps starting short ones then loses each period that it has begun. One
-/// event that is not inherited prevents that.
+/// When the kernel switches between two threads whose events were all inherited
+/// from the same ones, it leaves the timers running and swaps their owners. A
+/// thread that keeps starting short-lived threads then loses each period that
+/// it has begun. Giving it one event that is not inherited prevents the swap.
 void Timers::anchor(pid_t Thread) {
   if (!Anchors.count(Thread))
     if (Descriptor Event =
@@ -143,8 +144,9 @@ void Timers::endDense() {
 }
 
 std::vector<PerfRecord> Timers::read() {
-  // Whatever led to a record was written before it, though perhaps to a buffer
-  // that had been drained already. Now that buffer is drained again.
+  // A sample depends on earlier records, such as an mmap. One of those may have
+  // been written to a buffer just after we drained it. So a record is safe to
+  // return only after every buffer has been drained once more.
   uint64_t Settled = Waiting.empty() ? 0 : Waiting.back().Time;
   std::vector<PerfRecord> Records = std::move(Waiting);
   for (PerfRing &Ring : make_second_range(Rings))
@@ -169,7 +171,7 @@ std::vector<PerfRecord> Timers::read() {
 }
 
 uint64_t Timers::lost() const {
-  // A buffer tells of a loss only with its next record, and there may be none.
+  // A buffer reports a loss only with its next record, and there may be none.
   uint64_t LostByEvents = LostByClosed;
   for (const Descriptor &Event : concat<const Descriptor>(Steady, Dense))
     LostByEvents += lostBy(Event);

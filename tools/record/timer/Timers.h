@@ -1,9 +1,10 @@
 //===- Timers.h - The timers of a family of processes -----------*- C++ -*-===//
 //
-// New threads and processes inherit a thread's events, and keep them across an
-// exec. But the kernel gives an inherited event a buffer only if it is bound to
-// one processor. So each timer is an event for every processor, and the records
-// of one thread are spread over all the buffers, and must be put back in order.
+// New threads and processes inherit a thread's perf events, and keep them
+// across an exec. But an inherited event can have a buffer only if it is bound
+// to one processor. So each timer consists of one event for every processor.
+// The records of one thread are thus spread over all the buffers, and must be
+// sorted by time.
 //
 //===----------------------------------------------------------------------===//
 
@@ -35,11 +36,12 @@ public:
 
   void endDense();
 
-  /// Returns the records, in order, that no earlier ones can still follow. That
-  /// is all of those that were there at the last call.
+  /// Returns records in order of time. It holds back the newest, since an
+  /// earlier record may yet turn up in another buffer. Everything that had been
+  /// written by the previous call is returned.
   std::vector<PerfRecord> read();
 
-  /// How many records have found no room in their buffer.
+  /// How many records were dropped because a buffer was full.
   uint64_t lost() const;
 
 private:
@@ -50,10 +52,11 @@ private:
   /// By processor.
   std::map<int, PerfRing> Rings;
   std::vector<Descriptor> Steady, Dense;
-  /// By thread, for those that have started others and are alive.
+  /// By thread, for live threads that have started others. See anchor().
   std::map<pid_t, Descriptor> Anchors;
   std::vector<PerfRecord> Waiting;
-  /// The losses by the buffers' account, and by that of the closed events.
+  /// The losses that the buffers reported, and those that events counted before
+  /// they were closed.
   uint64_t LostInRings = 0, LostByClosed = 0;
 };
 

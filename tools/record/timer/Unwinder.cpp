@@ -20,7 +20,8 @@ struct Rule {
   /// The CFA is this far above the frame pointer, or else the stack pointer.
   int64_t Size = 0;
   bool UsesFramePointer = false;
-  /// Where these are saved, from the CFA, unless they are in their registers.
+  /// Where the return address and frame pointer are saved, as offsets from the
+  /// CFA. Empty if they are still in their registers.
   std::optional<int64_t> ReturnAt, FrameAt;
 };
 
@@ -128,7 +129,8 @@ Unwinder::~Unwinder() = default;
 static std::optional<FrameRegisters> callerOf(FrameRegisters Callee, Rule R,
                                               const Snapshot &Thread) {
   uint64_t CFA = (R.UsesFramePointer ? Callee.Frame : Callee.Stack) + R.Size;
-  // An epilogue may have popped the register already, and left the rule.
+  // An epilogue may have popped the register already, though the rule still
+  // says that it is saved.
   auto Restore = [&](std::optional<int64_t> At, uint64_t Unsaved) -> uint64_t {
     if (!At || CFA + *At < Thread.Registers.Stack)
       return Unsaved;
@@ -150,7 +152,8 @@ std::vector<CodeAddress> Unwinder::unwind(const Snapshot &Thread) {
   std::vector<CodeAddress> Stack;
   for (std::optional Frame = Thread.Registers; Frame;) {
     CodeAddress Address = Thread.Code->find(Frame->PC);
-    // A return leads just past its call, which may be its function's last.
+    // A return address is just past its call, which may be the last instruction
+    // of its function. So look up the byte before it.
     CodeAddress Within = Address - !Stack.empty();
     Stack.push_back(Address);
     if (!Address || Stack.size() == MaxDepth)

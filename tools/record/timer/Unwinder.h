@@ -1,8 +1,13 @@
 //===- Unwinder.h - Call stacks from copies of a stack's top ----*- C++ -*-===//
 //
-// Most code keeps no frame pointer, so the kernel cannot walk its stack. It
-// copies the top of the stack instead, and the unwinder follows the rules in
-// each file's .eh_frame through that copy.
+// Most code keeps no frame pointer, so the kernel cannot walk its stack.
+// Instead it copies the top of the stack into each sample, and the unwinder
+// applies the rules in each file's .eh_frame to that copy.
+//
+// For example, a rule may say that the caller's stack pointer is 24 above the
+// current one, and that the return address is 8 below that. Only the stack
+// pointer, frame pointer and return address are tracked. Each address's rule is
+// cached, so a frame usually costs a few look-ups.
 //
 //===----------------------------------------------------------------------===//
 
@@ -33,9 +38,9 @@ public:
   explicit Unwinder(const BinaryTable &Binaries);
   ~Unwinder();
 
-  /// Where the thread was, and then where that function and its callers return
-  /// to. The list ends where the copy does, or at a frame whose rule is missing
-  /// or is a DWARF expression.
+  /// The sampled address, and then the return addresses of that function and
+  /// its callers. The list ends where the copy of the stack does, or at a frame
+  /// whose rule is missing or is a DWARF expression.
   std::vector<CodeAddress> unwind(const Snapshot &Thread);
 
 private:

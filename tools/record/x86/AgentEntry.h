@@ -1,6 +1,7 @@
 //===- AgentEntry.h - The ways into the agent -------------------*- C++ -*-===//
 //
-// Each is jumped to, at this distance from the start of the agent.
+// The agent's entry points, as offsets from the start of its code. Each is
+// reached by a jump, not a call.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,15 +12,15 @@
 
 namespace linktune::agent {
 
-// At the start itself, R13 holds the mailbox's segment, and RBX the program's
-// entry.
+// Offset zero starts the agent. R13 holds the ID of the mailbox's segment, and
+// RBX the program's entry point.
 
-/// In place of a `syscall` instruction, whose address is in R11. RCX holds the
-/// address of a copy of that instruction that leads to AfterClone. A system
-/// call would have overwritten both registers.
+/// Entered in place of a `syscall` instruction, whose address is in R11. RCX
+/// holds the address of a copy of that instruction that leads to AfterClone.
+/// Both registers are free, because a system call overwrites them.
 constexpr uint64_t BeforeCall = 8;
 
-/// After that copy. R11 holds the address at which to go on.
+/// Entered after that copy. R11 holds the address at which to resume.
 constexpr uint64_t AfterClone = 16;
 
 } // namespace linktune::agent

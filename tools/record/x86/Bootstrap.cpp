@@ -1,9 +1,11 @@
 //===- Bootstrap.cpp - Runs some code before a new program ----------------===//
 //
-// A process that has just called exec is made to run a few instructions of ours
-// first. They go into the padding at the end of some code, and end with a jump
-// to the program's entry, which is in RBX. A program expects nothing of its
-// registers there, but for the stack pointer and a zero in RDX.
+// Makes a process that has just called exec run a few instructions of ours
+// before its program, either to map the agent or to repeat the exec. The
+// instructions are written into the zero padding at the end of an executable
+// mapping. They end with a jump to the program's entry point, which is in RBX.
+// Nothing need be restored, because at its entry a program relies only on the
+// stack pointer and on a zero in RDX.
 //
 //===----------------------------------------------------------------------===//
 
@@ -54,7 +56,7 @@ bool NewProgram::divert(StringRef Code) {
   constexpr unsigned LongModeSegment = 0x33;
   if (State.cs != LongModeSegment)
     return false;
-  // The vDSO is best, being no file's.
+  // Try the vDSO first, because it is not part of any file.
   partition(Mappings, [](const Mapping &M) { return M.Name == "[vdso]"; });
   const std::vector<uint8_t> Padding(2 * Code.size());
   for (const Mapping &M : Mappings) {
@@ -68,8 +70,8 @@ bool NewProgram::divert(StringRef Code) {
   return false;
 }
 
-/// The address of the name that the program was run by, if that name leads to
-/// it. A script's does not.
+/// The address of the path that was passed to exec, if that path is the running
+/// executable. For a script it is not.
 static uint64_t ownName(const NewProgram &P) {
   std::string Bytes = readProc(P.Tracee, "auxv");
   for (const Elf64_auxv_t &Entry :
@@ -104,8 +106,9 @@ bool linktune::repeatExec(pid_t Tracee) {
 
 bool linktune::startAgent(pid_t Tracee, int CodeSegment, int MailboxSegment) {
   NewProgram P(Tracee);
-  // The hooks reach the agent by near jumps. The kernel maps it close to the
-  // loader if this place, just below the program's first code, is taken.
+  // The hooks reach the agent by 32-bit jumps, so ask for an address just below
+  // the file that holds the entry point. If that is taken, the kernel maps the
+  // agent close to the loader instead.
   const Mapping *Code = findMapping(P.Mappings, P.State.rip);
   if (!Code)
     return false;
@@ -122,7 +125,7 @@ bool linktune::startAgent(pid_t Tracee, int CodeSegment, int MailboxSegment) {
   P.State.r12 = CodeSegment;
   P.State.r13 = MailboxSegment;
   static_assert(SYS_mmap == 0x09 && SYS_shmat == 0x1e);
-  // If the first call fails, its result is no address for the second.
+  // If mmap fails, its result is an invalid address, so shmat fails too.
   return P.divert("\x6a\x09\x58" // push $SYS_mmap; pop %rax
                   "\x0f\x05"     // syscall
                   "\x4c\x89\xe7" // mov %r12, %rdi

@@ -82,6 +82,6 @@ std::string CodeReader::describe(uint64_t Address) const {
 
 CodeAddress CodeReader::locate(uint64_t Address) const {
   CodeAddress Page = Pages.at(Address & -PageSize).Location;
-  // There is no end to the code that a JIT may make, so it is counted as one.
+  // A JIT can make any amount of code, so all of it is counted at address zero.
   return binaryOf(Page) == BinaryTable::NoFile ? 0 : Page + Address % PageSize;
 }

@@ -28,8 +28,9 @@ public:
   /// must go.
   bool isCurrent() const;
 
-  /// Whether the files that code was read from are those that another process
-  /// has at the same places. Inode numbers are reused, so they do not tell.
+  /// After a switch to another process, whether it has the same files at the
+  /// addresses that code was read from. Inode numbers alone cannot show that,
+  /// because they are reused.
   bool hasSameFiles() const;
 
   /// Forgets what was read.
@@ -42,7 +43,7 @@ public:
   /// Where the code at \p Address, which has been read, comes from.
   CodeAddress locate(uint64_t Address) const;
 
-  /// The same for the user.
+  /// The same, as text for a message.
   std::string describe(uint64_t Address) const;
 
   /// The most bytes that a block may take up.

@@ -37,8 +37,8 @@ public:
     Size += sizeof(T);
   }
 
-  /// Ends an instruction with the distance to \p Target. Returns the place of
-  /// that field, for retarget().
+  /// Ends an instruction with a 32-bit displacement to \p Target. Returns the
+  /// address of that field, for retarget().
   uint64_t distanceTo(uint64_t Target) {
     uint64_t Field = here();
     value<uint32_t>(Target - (Field + 4));

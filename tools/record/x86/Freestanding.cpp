@@ -16,7 +16,7 @@ long linktune::sys(long Number, uint64_t A, uint64_t B, uint64_t C, uint64_t D,
 
 extern "C" [[gnu::visibility("hidden")]] void returnFromSignal();
 
-// Unwinders know a signal's frame by these very bytes.
+// Unwinders recognise a signal frame by exactly these instruction bytes.
 asm(R"(
   .pushsection .text
   .globl returnFromSignal

@@ -1,14 +1,20 @@
 //===- Hooks.cpp - Diverts system calls to the agent ----------------------===//
 //
+// The agent must see some system calls before they are made. This finds them in
+// the code of the C library, the loader or a static program, and patches them.
 // A `syscall` instruction is too short to hold a jump, so the jump replaces a
-// longer instruction just before it. In the C library's execve:
+// longer instruction shortly before it. In the C library's execve:
 //
-//     mov $59, %eax     becomes     jmp hook        hook: mov $59, %eax
-//     syscall                       syscall               lea ..., %r11
-//                                                         jmp agent
+//   mov $59, %eax     becomes     jmp hook        hook: mov $59, %eax
+//   syscall                       syscall               lea ..., %r11
+//                                                       jmp agent
 //
-// The rest stays, so a branch into the midst of it still works. The agent goes
-// by the number that it finds in RAX, so a hook on another call does no harm.
+// The instructions after the jump stay in place, so a branch to one of them
+// still works. The agent dispatches on the number that it finds in RAX, so
+// hooking some other call by mistake does no harm.
+//
+// Sites are found by searching the file's text for the bytes of `syscall`, and
+// decoding the 128 bytes before each match. The result is cached for each file.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,7 +29,7 @@ using namespace llvm;
 using namespace linktune;
 
 constexpr StringLiteral SystemCall = "\x0f\x05";
-/// The number of a call that takes its number as an argument, as syscall()
+/// Stands for the number of a call that takes it from an argument, as syscall()
 /// does.
 constexpr int AnyCall = -1;
 
@@ -37,8 +43,9 @@ struct Site {
 };
 } // namespace
 
-/// The site of the `syscall` at the end of \p Code, if it is an instruction and
-/// can be hooked. x86 decoding falls into step within a few instructions.
+/// The site of the `syscall` at the end of \p Code, if those bytes really are
+/// an instruction and can be hooked. \p Code may start in the middle of an
+/// instruction, but x86 decoding resynchronises within a few.
 static std::optional<Site> findSite(ArrayRef<uint8_t> Code, uint64_t Offset) {
   const size_t End = Code.size() - SystemCall.size();
   std::optional<int> Number;
@@ -93,7 +100,7 @@ static std::optional<std::vector<Site>> findSites(const std::string &Path) {
   return Sites;
 }
 
-/// Most processes have the same C library.
+/// Cached, since most processes have the same C library.
 static const std::optional<std::vector<Site>> &
 sitesOf(const std::string &Path) {
   static std::map<std::pair<sys::fs::UniqueID, sys::TimePoint<>>,
@@ -145,7 +152,8 @@ std::optional<std::vector<int>> linktune::hookCalls(pid_t Thread,
     emitHook(Out, S, Address + S.Moved.size(), Agent);
   }
 
-  // The program is whole after each write, should the recorder die.
+  // Write the hooks before the jumps to them, so that the program still works
+  // if the recorder dies between writes.
   if (!Process.write(Room.Begin, Hooks))
     return std::nullopt;
   for (auto [Address, Hook] : Jumps) {

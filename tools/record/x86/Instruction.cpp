@@ -83,7 +83,7 @@ std::optional<uint8_t> Instruction::moveCondition() const {
   return Decoded.opcode & 0xf;
 }
 
-/// The prefix's fourth bit of the base register's number.
+/// The high bit of the base register's number, which is encoded in the prefix.
 uint8_t Instruction::baseExtension() const {
   switch (Decoded.encoding) {
   case ZYDIS_INSTRUCTION_ENCODING_VEX:
@@ -132,7 +132,7 @@ void Instruction::emitCopy(Emitter &Out) const {
 }
 
 std::pair<uint64_t, uint64_t> Instruction::emitTest(Emitter &Out) const {
-  // jrcxz and loop, from 0xe0 on, have no form with a long distance.
+  // jrcxz and loop, the opcodes from 0xe0, have no 32-bit displacement form.
   if (Decoded.opcode < 0xe0) {
     uint64_t Taken = Out.jumpIf(Decoded.opcode & 0xf, 0);
     return {Taken, Out.jump(0)};

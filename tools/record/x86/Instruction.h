@@ -1,7 +1,7 @@
 //===- Instruction.h - One instruction of the program -----------*- C++ -*-===//
 //
-// Decodes an instruction, says what it does to control, and rewrites the parts
-// of it that depend on its address.
+// Decodes an instruction with Zydis, classifies its effect on control flow, and
+// rewrites the parts of it that depend on its address.
 //
 //===----------------------------------------------------------------------===//
 
@@ -38,7 +38,7 @@ public:
   uint64_t begin() const { return Address; }
   uint64_t end() const { return Address + Bytes.size(); }
 
-  /// Whether a jump or call names its target, and that target.
+  /// Whether a jump or call is direct, and if so its target.
   bool isDirect() const { return Decoded.raw.imm[0].is_relative; }
   uint64_t target() const { return end() + Decoded.raw.imm[0].value.s; }
 
@@ -56,12 +56,12 @@ public:
   /// Emits a plain instruction so that it does the same at its new address.
   void emitCopy(Emitter &Out) const;
 
-  /// Emits a conditional jump's test. Returns the distance fields of the ways
-  /// out when it is taken and when it is not.
+  /// Emits a conditional jump. Returns the addresses of two displacement fields
+  /// to fill in: for when it is taken, and for when it is not.
   std::pair<uint64_t, uint64_t> emitTest(Emitter &Out) const;
 
   /// Emits code that leaves the target of an indirect jump or call, or of a
-  /// return, in RAX. A return's is popped.
+  /// return, in RAX. For a return, it also pops the stack.
   void emitLoadTarget(Emitter &Out) const;
 
 private:

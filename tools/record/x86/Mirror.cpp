@@ -9,12 +9,13 @@ using namespace linktune::sandbox;
 
 static_assert(MaxBurstBlocks <= MaxTraceLength);
 
-/// Bounds the pause of a thread that roams over a large heap. A path may have
-/// this many faults, and earns one more with each so many blocks.
+/// Bounds the pause of a thread that touches much of a large heap. A path may
+/// take FreeFaults page faults, and one more for every BlocksPerFault blocks.
 constexpr uint64_t FreeFaults = 256, BlocksPerFault = 1024;
-/// Each system call that a path passes costs a turn.
+/// Each system call that a path skips costs a round trip to the sandbox.
 constexpr uint64_t MaxCalls = 32;
-/// The sandbox has no clock, so in a brief pause it comes back after this many.
+/// The sandbox cannot check a deadline. So when the pause is limited, it
+/// returns to the recorder after this many faults.
 constexpr uint64_t FaultsPerTurn = 16;
 
 Mirror::Mirror(Segment Arena, CodeFiles &Files, SeenValues &Values)
@@ -22,7 +23,8 @@ Mirror::Mirror(Segment Arena, CodeFiles &Files, SeenValues &Values)
       Copier(Box.arena(), Code, Values) {}
 
 Error Mirror::turnTo(pid_t Thread) {
-  // Yama would not let the sandbox open this, being no ancestor of the program.
+  // The recorder opens this for the sandbox. Yama would refuse the sandbox,
+  // which is not an ancestor of the program.
   Process.emplace(Thread);
   if (!*Process)
     return systemError("cannot read the program's memory");
@@ -35,7 +37,8 @@ Error Mirror::turnTo(pid_t Thread) {
 }
 
 bool Mirror::reflects(pid_t Thread, const Registers &State) const {
-  // The descriptor stays with the old memory, which lives on after a vfork.
+  // After an exec the descriptor still reads the old address space, which stays
+  // alive after a vfork. So compare it with what the thread has now.
   uint64_t Top = State.General.rsp;
   std::vector<uint8_t> Ours = Process->read(Top, 128), Theirs(Ours.size());
   return Box.pid() && !Ours.empty() &&
@@ -55,7 +58,8 @@ void Mirror::updateMappings(pid_t Thread) {
 }
 
 void Mirror::updateClock() {
-  // Reading some of these pages would raise a signal. A pipe gives an error.
+  // Reading some of these pages would raise a signal. Find the readable ones by
+  // writing from them to a pipe, which just fails.
   static const Region Own = clockRegion(readMappings(getpid()));
   static const std::vector<uint64_t> Readable = [] {
     std::vector<uint64_t> Offsets;
@@ -145,7 +149,8 @@ Path Mirror::follow(ThreadInfo T, const Registers &State, size_t MaxBlocks,
   uint64_t Start = A.Cursor = TraceEndAddress - MaxBlocks * sizeof(uint32_t);
 
   Ending Ends = run(T, State.General.rip, Limit);
-  // Pages of different ages have led it astray.
+  // A fault after the thread was released is probably due to pages that were
+  // copied at different times. Keep only the path up to the release.
   if (CursorAtRelease && Ends == Ending::Fault) {
     A.Cursor = CursorAtRelease;
     Ends = Ending::Time;

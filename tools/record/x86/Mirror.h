@@ -1,7 +1,18 @@
 //===- Mirror.h - Looks ahead in one process --------------------*- C++ -*-===//
 //
-// Finds the path that a stopped thread is about to take, by running its code in
-// a sandbox. A Mirror keeps its translations and pages from burst to burst.
+// Finds the path that a stopped thread is about to take, by running a copy of
+// it in a sandbox process. The thread itself is not changed.
+//
+// The mirror loads the thread's registers into the sandbox, and starts it at
+// the translation of the current instruction (Translator.h). The sandbox copies
+// in the program's pages as it faults on them (SandboxPages.cpp). It hands
+// control back when it reaches code that is not yet translated, a system call,
+// or the end of the trace buffer. The mirror then translates more code, skips
+// the call (CallResults.h), or ends the path.
+//
+// Translated code runs natively, so the main costs are page copies and switches
+// between the two processes. A Mirror therefore keeps its translations and
+// pages from burst to burst.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,16 +29,16 @@ class Mirror {
 public:
   Mirror(Segment Arena, CodeFiles &Files, SeenValues &Values);
 
-  /// Mirrors the process of \p Thread from now on, and keeps the translations
-  /// that fit it.
+  /// Switches to the process of \p Thread. The translations are kept if it has
+  /// the same code at the same addresses.
   llvm::Error turnTo(pid_t Thread);
 
   /// Reads the mappings. They can be thousands, so this is best done just
   /// before \p Thread is stopped.
   void updateMappings(pid_t Thread);
 
-  /// Whether \p Thread, a thread of the same process number, still has the
-  /// memory that is mirrored here. It does not after an exec.
+  /// Whether \p Thread, which has the mirrored process's ID, still has the
+  /// address space that is mirrored here. After an exec it does not.
   bool reflects(pid_t Thread, const Registers &State) const;
 
   /// Follows \p Thread for up to \p MaxBlocks. The path is valid until the next

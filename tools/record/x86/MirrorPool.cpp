@@ -1,8 +1,9 @@
 //===- MirrorPool.cpp - A few mirrors for many processes ------------------===//
 //
-// When the pool is full, the mirror that was used longest ago turns to the new
+// A mirror needs much memory, so a program with many processes shares a few.
+// When the pool is full, the least recently used mirror is switched to the new
 // process. The workers of a pre-forking service have the same code at the same
-// addresses, so its translations still hold.
+// addresses, so its translations remain valid.
 //
 //===----------------------------------------------------------------------===//
 

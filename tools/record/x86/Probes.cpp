@@ -8,7 +8,7 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::sandbox;
 
-/// Each length has a counter, and all from this one on share theirs.
+/// Each shorter length has its own counter. All others share the last one.
 constexpr uint32_t LongLength = *(std::end(LengthClassEnds) - 1) + 1;
 
 static size_t countersFor(Measure Kind) {
@@ -23,7 +23,8 @@ static std::optional<Measure> measureOf(uint8_t EvenCondition) {
   return EvenCondition == Zero ? Measure::Equal : Measure::Below;
 }
 
-/// Counts at \p Counters if \p Condition fails, and after that if it holds.
+/// Increments the first of the two \p Counters if \p Condition is false, and
+/// the second if it is true.
 static void emitConditionProbe(Emitter &Out, uint8_t Condition,
                                uint64_t Counters) {
   Out.spill(Emitter::RCX);
@@ -38,7 +39,7 @@ static void emitConditionProbe(Emitter &Out, uint8_t Condition,
   Out.reload(Emitter::RCX);
 }
 
-/// This changes the flags, which no call passes on.
+/// This changes the flags, which is safe because they are dead at a call.
 static void emitLengthProbe(Emitter &Out, uint64_t Counters) {
   Out.spill(Emitter::RAX);
   Out.spill(Emitter::RCX);
@@ -51,13 +52,14 @@ static void emitLengthProbe(Emitter &Out, uint64_t Counters) {
   Out.reload(Emitter::RAX);
 }
 
-/// Whether \p I is a call or a tail call through a slot, at once or by way of a
-/// stub.
+/// Whether \p I is a call or a tail call through a GOT slot, either directly or
+/// by way of a PLT stub.
 bool Probes::callsLibrary(const Instruction &I) {
   bool IsCall = I.kind() == Instruction::Call;
   if (!IsCall && I.kind() != Instruction::Jump)
     return false;
-  // A jump through a slot is most likely a stub's own.
+  // An indirect jump through a slot is probably inside a stub, whose caller
+  // already has the probe.
   if (!I.isDirect())
     return IsCall && I.isRIPRelative();
   auto At = [&](uint64_t Address) {
@@ -69,8 +71,8 @@ bool Probes::callsLibrary(const Instruction &I) {
   return First.kind() == Instruction::Jump && First.isRIPRelative();
 }
 
-/// The address of the counters for \p Place, or zero if there are none to be
-/// had.
+/// Allocates the counters for \p Place and returns their address, or zero if
+/// there is no room or the code has no file.
 uint64_t Probes::reserve(CodeAddress Place, Measure Kind) {
   if (binaryOf(Place) == BinaryTable::NoFile ||
       CountersUsed + countersFor(Kind) > CounterCount)

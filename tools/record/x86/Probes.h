@@ -1,10 +1,13 @@
 //===- Probes.h - Code that counts values -----------------------*- C++ -*-===//
 //
-// A path shows branches, but not the way that a conditional move went, nor the
-// length that memcpy was given. So the copy of such an instruction is preceded
-// by a probe, which adds one to a counter in the arena. A probe has no branch,
-// since the values may well be unpredictable. The counters run on from burst to
-// burst.
+// A path shows branches, but not which way a conditional move went, nor the
+// length that memcpy was given. So the translation of such an instruction is
+// preceded by a probe, which increments a counter in the arena. A conditional
+// move has two counters, and a library call has one for each short length and
+// one for all others.
+//
+// A probe has no branch, since the values may well be unpredictable. The
+// counters accumulate from burst to burst.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,8 +27,8 @@ public:
       : Arena(Arena), Code(Code), Values(Values) {}
   ~Probes() { drain(); }
 
-  /// Emits the probe that goes before \p I, if it has one. Its last byte is at
-  /// \p Place.
+  /// Emits the probe that goes before \p I, if it needs one. \p Place is the
+  /// address of the last byte of \p I.
   void emitFor(const Instruction &I, CodeAddress Place, Emitter &Out);
 
   /// Adds all counts to the values, and forgets every probe.

@@ -2,8 +2,10 @@
 //
 // The sandbox process holds the program's pages at the program's addresses, so
 // all of its own memory lies in one reserved range that programs do not use.
-// Most of it is the Arena, which the recorder maps too. The two take turns:
-// each sends the other one byte when the Arena is the other's to use.
+// Most of that is the Arena, which the recorder maps too.
+//
+// Only one of the two processes uses the Arena at a time. Each ends its "turn"
+// by sending the other one byte on a socket.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,7 +30,8 @@ constexpr uint64_t ArenaAddress = ReservedBegin + (16 << 20);
 /// The sandbox starts with this descriptor alone. The first message on it is
 /// the number of the arena, a System V segment.
 constexpr int TurnFD = 0;
-/// A turn may bring another, the /proc/PID/mem to copy pages from.
+/// The recorder may pass a second descriptor with a turn: the /proc/PID/mem to
+/// copy pages from.
 constexpr int MemoryFD = 1;
 struct MemoryMessage {
   /// A cmsghdr, without its flexible array.
@@ -84,16 +87,17 @@ struct Arena {
   uint64_t FaultAddress;
   /// How many more pages the sandbox may copy on demand.
   uint64_t PagesAllowed;
-  /// What pages have cost in this burst, in units of copying one again.
+  /// The cost of this burst's pages. Refreshing one mapped page costs 1.
   uint64_t PageWork;
 
   /// Set when the program has run since the last turn. The sandbox then brings
   /// its pages up to date, loads the state below, and clears the flag.
   bool NewSnapshot;
-  /// For a brief pause, that means only the pages near the stack pointer, those
-  /// that have been known to change, and a share of the others.
+  /// Set if the pause is limited. The sandbox then refreshes only the pages
+  /// near the stack pointer, those that have changed before, and some of the
+  /// others.
   bool IsBrief;
-  /// Set when the turn brings another process's memory.
+  /// Set when this turn passes the memory descriptor of another process.
   bool NewProcess;
   uint64_t FSBase, GSBase;
   uint64_t XSaveSize;
@@ -103,14 +107,14 @@ struct Arena {
   uint64_t RegionCount;
   Region Regions[MaxRegions];
 
-  /// The kernel does not let another process read the pages that the vDSO
-  /// tells the time from, so the recorder supplies a copy of its own.
+  /// The kernel does not let another process read the pages from which the vDSO
+  /// reads the time, so the recorder supplies a copy of its own.
   Region ClockRegion;
   uint8_t Clock[ClockBytes];
 
-  /// The numbers of the blocks that ran. No page follows it, so a burst ends
-  /// with a fault when it has filled the room it was given, and translated
-  /// code needs no test for that.
+  /// The numbers of the blocks that ran. The page after it is unmapped, and a
+  /// burst is given the last entries. So a complete burst ends with a fault,
+  /// and translated code needs no bounds check.
   alignas(PageSize) uint32_t Trace[MaxTraceLength];
 };
 

@@ -43,7 +43,8 @@ Error Sandbox::start() {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends))
     return systemError("cannot connect to the sandbox");
   Turn = Descriptor(Ends[0]);
-  // A turn is finite, but a page may be on a file system that has hung.
+  // The sandbox always returns in bounded time, unless a page is on a file
+  // system that has hung.
   timeval Patience = {10, 0};
   setsockopt(*Turn, SOL_SOCKET, SO_RCVTIMEO, &Patience, sizeof(Patience));
 

@@ -1,6 +1,7 @@
 //===- Sandbox.h - The recorder's end of a sandbox process ------*- C++ -*-===//
 //
-// Starts the program in SandboxMain.cpp, and takes turns with it.
+// Starts the sandbox process (SandboxMain.cpp), and passes control to it and
+// back (Protocol.h).
 //
 //===----------------------------------------------------------------------===//
 

@@ -36,7 +36,7 @@ static void require(bool Succeeded) {
 //===----------------------------------------------------------------------===//
 
 /// Puts the thread's vector and x87 state into a signal frame. Both are XSAVE
-/// images, but the frame's keeps its own description.
+/// images, but the frame's software-reserved bytes must be preserved.
 static void loadExtendedState(uint8_t *Frame) {
   constexpr size_t DescriptionAt = XSaveDescriptionAt, HeaderAt = 512;
   const auto *Description =
@@ -50,7 +50,8 @@ static void loadExtendedState(uint8_t *Frame) {
   *reinterpret_cast<uint64_t *>(Frame + HeaderAt) &= Description->xstate_bv;
 }
 
-/// If the recorder has died, this is the end.
+/// Passes control to the recorder, and waits to get it back. Exits if the
+/// recorder has died.
 static void takeTurns() {
   char Byte = 0;
   require(sys(SYS_write, TurnFD, addressOf(&Byte), 1) == 1);

@@ -1,14 +1,20 @@
 //===- SandboxPages.cpp - The sandbox's copies of pages -------------------===//
 //
-// Pages are most of the cost of looking ahead in a large heap. A fault costs
-// about ten times as much as copying a page that is mapped already. So a page
-// that the next burst will use should be kept and copied again, and any other
-// dropped. But nothing tells whether a mapped page is still in use.
+// The sandbox copies a page of the program when it first faults on it. Before
+// the next burst, each copy is out of date, and must be refreshed or unmapped.
+// In a large heap this is most of the cost of looking ahead. A fault costs
+// about ten times as much as refreshing a mapped page, so it pays to keep just
+// the pages that will be used again. But the sandbox cannot see whether a
+// mapped page is still being used.
 //
-// So each page has a lease. A new page is dropped after its burst. If it is
-// needed again soon after it was dropped, its next lease is four times as long.
-// The stack and an interpreter's tables thus come to stay, and the pages that a
-// garbage collector passed over go at once.
+// So each page is kept for a number of bursts, its "lease". A new page is
+// dropped after its burst. If it faults again soon after, it is kept for 4
+// bursts, then 16, and then 32 at a time. The stack and an interpreter's tables
+// thus stay mapped, while pages that a garbage collector scanned once are
+// dropped at once.
+//
+// With --pid, a pause has no time for faults, so every lease is long, and pages
+// that have never changed are refreshed only in rotation.
 //
 //===----------------------------------------------------------------------===//
 
@@ -59,7 +65,7 @@ static bool isResident(uint64_t Page) {
   return L.Page == Page && L.Until >= Burst;
 }
 
-/// Unmaps a range, but for any pages that the kernel has sealed.
+/// Unmaps a range, except for any pages that the kernel has sealed.
 static void unmapUnsealed(uint64_t Begin, uint64_t End) {
   if (Begin >= End || sys(SYS_munmap, Begin, End - Begin) != -EPERM ||
       End - Begin == PageSize)
@@ -93,8 +99,9 @@ static const Region *findRegion(uint64_t Address) {
   return Found != End && Found->Begin <= Address ? Found : nullptr;
 }
 
-/// The mappings may have changed since the run was fetched. A page that cannot
-/// be read is left as it is, which is right where the stack has yet to grow.
+/// Copies \p Run from the program. The mappings may have changed since it was
+/// first fetched. A page that cannot be read is left as it is, which is right
+/// where the stack has yet to grow.
 static void fill(Region Run) {
   arena().PageWork += (Run.End - Run.Begin) / PageSize;
   for (uint64_t Size; Run.Begin < Run.End; Run.Begin += Size) {
@@ -124,7 +131,8 @@ static bool mapPages(Region Run) {
 
 constexpr uint64_t MaxRunPages = 8;
 
-/// A program that has come to \p Page from a neighbour tends to go on that way.
+/// If a neighbour of \p Page is resident, the program is probably scanning
+/// memory, so fetch further pages in the same direction.
 static Region readAhead(uint64_t Page, const Region &Within) {
   Region Run = {Page, Page + PageSize};
   auto HasRoom = [&] { return Run.End - Run.Begin < MaxRunPages * PageSize; };
@@ -159,7 +167,8 @@ bool sandbox::fetchPage(uint64_t Address) {
 
   uint64_t Page = Address & -PageSize;
   uint32_t Length = leaseLength(Page);
-  // A page that is kept would keep its neighbours, needed or not.
+  // Do not read ahead from a page with a lease, since the whole run would share
+  // that lease whether it is needed or not.
   Region Run = readAhead(Page, *Within), Single = {Page, Page + PageSize};
   if ((Length && !arena().IsBrief) || !mapPages(Run)) {
     Run = Single;
@@ -181,8 +190,8 @@ bool sandbox::fetchPage(uint64_t Address) {
 // Refreshing
 //===----------------------------------------------------------------------===//
 
-/// Leaves the runs sorted. All that lies between two that stay goes in one
-/// call.
+/// Unmaps the runs whose lease has expired, and leaves the rest sorted. All
+/// those between two kept runs are unmapped by one system call.
 static void dropExpired() {
   std::make_heap(Resident, Resident + ResidentRuns);
   std::sort_heap(Resident, Resident + ResidentRuns);
@@ -215,7 +224,7 @@ static void refreshAll() {
   fill(Joined);
 }
 
-/// A change that this misses costs no more than an inexact burst.
+/// A weak checksum is enough, since a missed change only makes a burst inexact.
 static uint64_t checksum(Region Run) {
   uint64_t Sum = 0;
   for (const auto *Word = at<uint64_t>(Run.Begin);
@@ -224,15 +233,16 @@ static uint64_t checksum(Region Run) {
   return Sum;
 }
 
-/// The stack of a thread that has been idle passes for steady.
+/// The stack of a thread that has been idle looks unchanging, so pages near the
+/// stack pointer are always refreshed.
 static bool mayHaveChanged(const Copy &C) {
   uint64_t Top = arena().Registers[REG_RSP];
   return C.Kind != Copy::Steady ||
          (C.Pages.Begin < Top + 16 * PageSize && Top - PageSize < C.Pages.End);
 }
 
-/// A brief pause has no time to copy many pages again. So if there are many,
-/// those that have never changed take turns.
+/// A brief pause has no time to refresh many pages. So if there are many, those
+/// that have never changed are refreshed in rotation.
 static void refreshBriefly() {
   constexpr size_t SteadyPagesAtOnce = 96, MaxChangingPages = 768;
   size_t Turns = ResidentPages / SteadyPagesAtOnce + 1, ChangingPages = 0;

@@ -28,7 +28,8 @@ void Translator::clear() {
   std::fill_n(Arena.Buckets, BucketCount, UnknownTarget);
 }
 
-/// Whether one more block, and the traps and tests that are owed, would fit.
+/// Whether there is room for one more block, and for the traps and look-up
+/// tests that pending links still need.
 bool Translator::hasRoom() const { return Out.room() > 64 << 10; }
 
 void Translator::emitTrap(Trap T) {
@@ -155,8 +156,8 @@ uint64_t Translator::translateBlock(uint64_t Address) {
   }
 }
 
-/// A trap costs as much as translating dozens of blocks, so this goes on to
-/// some of the blocks that may follow the one that is needed.
+/// A trap costs as much as translating dozens of blocks, so this also
+/// translates some of the blocks that may follow the one that is needed.
 uint64_t Translator::translateFrom(uint64_t Address) {
   constexpr size_t BlocksAtOnce = 24;
   size_t Limit = Blocks.size() + BlocksAtOnce;
@@ -176,7 +177,7 @@ uint64_t Translator::translateFrom(uint64_t Address) {
     }
     Link L = Links.front();
     Links.pop_front();
-    // A jump that ends the code is needless if its target comes next.
+    // If the jump is the last code emitted, drop it and put its target next.
     if (Out.endsWithJump(L.Field) && Blocks.size() < Limit && hasRoom() &&
         !Copies.contains(L.Target) && !Code.read(L.Target).empty()) {
       Out.dropJump();

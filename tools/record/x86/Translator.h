@@ -1,13 +1,23 @@
 //===- Translator.h - Code that logs the path it takes ----------*- C++ -*-===//
 //
-// Copies the program's code into the arena a block at a time. A copy appends
-// its number to the trace, runs the program's own instructions, and jumps to
-// the copy of the next block. The stack holds the program's return addresses,
-// never the copies', so unwinding and longjmp need no care.
+// A small dynamic binary translator. It copies the program's code into the
+// arena one block at a time, so that running the copy logs the path:
 //
-// An indirect branch jumps through a table, by the low bits of its target, to
-// a chain of tests for the targets that have those bits. Wherever code is not
-// yet translated there is a trap, which brings the recorder back here.
+//   program:             copy:
+//                          (append the block's number to the trace)
+//     add %rsi, %rax       add %rsi, %rax
+//     jne L                jne <copy of L>
+//                          jmp <copy of the next block>
+//
+// A call pushes the program's return address, never the copy's, so unwinding
+// and longjmp need no special care. An indirect branch or a return indexes a
+// table by the low 16 bits of its target, and jumps to a chain of comparisons
+// with the known targets that have those bits.
+//
+// A branch to code that is not yet translated leads to a trap. The recorder
+// then translates up to 24 blocks from there, and patches the branch. So each
+// block is translated once, and after that costs six extra instructions each
+// time that it runs.
 //
 //===----------------------------------------------------------------------===//
 
@@ -42,7 +52,8 @@ public:
   /// the burst is over, if it is.
   std::optional<Ending> resume();
 
-  /// Goes on after the system call at which the sandbox stopped.
+  /// Continues after the system call at which the sandbox stopped, as if it had
+  /// returned \p Result.
   std::optional<Ending> skipCall(uint64_t Result);
 
   /// Names the unsupported or undecodable instruction that ended the burst.
@@ -53,9 +64,10 @@ public:
 
 private:
   struct Trap {
-    /// The program's address at which to go on, or that ends the burst.
+    /// The program's address at which to continue, or that of the instruction
+    /// that ends the burst.
     uint64_t Target;
-    /// The distance field of the jump that leads here.
+    /// The address of the displacement field of the jump that leads here.
     uint64_t Field;
     std::optional<Ending> Ends;
   };

@@ -56,8 +56,8 @@ static bool isRuntimeName(StringRef Name) {
          Name.starts_with("_IO_");
 }
 
-/// Whether \p Name is that of a detour that LLD or GNU ld made on AArch64: to
-/// reach a distant function, or to avoid an erratum of the Cortex-A53.
+/// Whether \p Name is that of a thunk that LLD or GNU ld made on AArch64, to
+/// reach a distant function or to avoid an erratum of the Cortex-A53.
 static bool isThunkName(StringRef Name) {
   return (Name.starts_with("__AArch64") && Name.contains("Thunk_")) ||
          (Name.starts_with("__") && Name.ends_with("_veneer")) ||
@@ -71,8 +71,10 @@ void BinaryFile::findToolchainCode() {
       Stubs[Begin] = Begin + S.getSize();
   }
 
-  // CFI names an entry f.cfi_jt, or else f, and then the function f.cfi.
-  // An entry is one block, and LLVM 19 gives each the size of the whole table.
+  // CFI names a jump table entry either f.cfi_jt, or f with the real function
+  // renamed to f.cfi. An entry is one block, so only its first byte is
+  // recorded. Its size is no guide, because LLVM 19 gives each the size of the
+  // whole table.
   constexpr uint64_t MaxEntrySize = 16;
   DenseSet<StringRef> Entries;
   forEachSymbol([&](StringRef Name, CodeAddress Begin, uint64_t Size) {
@@ -205,7 +207,8 @@ void BinaryFile::forEachUnit(function_ref<bool(DWARFUnit &)> IsWanted,
       Visit(makeRoomFor(Unit));
 }
 
-/// Whether \p Scope has code at \p Address, and not merely an erased range.
+/// Whether \p Scope has code at \p Address. Ranges that the linker reset to
+/// zero do not count.
 static bool hasCodeAt(DWARFDie Scope, uint64_t Address) {
   auto Ranges = expectedToOptional(Scope.getAddressRanges());
   return Ranges && any_of(*Ranges, [&](const DWARFAddressRange &R) {
@@ -235,8 +238,9 @@ DWARFDie BinaryFile::functionAt(CodeAddress Address) {
     Unit->getInlinedChainForAddress(toLinkTime(Address), Frames);
   if (Frames.empty())
     return {};
-  // A function that the linker erased seems to start at zero, so a large one
-  // hides the first code of a position-independent file.
+  // A function that the linker folded or dropped appears to start at address
+  // zero. If it is large, it overlaps the first real functions of a
+  // position-independent file, and LLVM may return it in their place.
   return erasedSize(Frames.back()) ? searchForFunction(toLinkTime(Address))
                                    : Frames.back();
 }

@@ -36,7 +36,8 @@ public:
 
   /// Says why, if there are no line tables that a profile can be made from.
   llvm::Error checkLineTables() const;
-  /// Why code in a file that passes that check can still be of no use.
+  /// Why the code at \p Address has no usable debug information, although the
+  /// file passed that check.
   Omission whyUndescribed(CodeAddress Address);
 
   /// Whether \p Address is in a procedure linkage table, a linker's thunk, or
@@ -52,11 +53,13 @@ public:
   /// all that is reached from it, is valid until the next call.
   llvm::DWARFDie functionAt(CodeAddress Address);
 
-  /// The lines of \p Address and of the inlined calls around it, from within.
+  /// The source line of \p Address and those of the inlined calls around it,
+  /// innermost first.
   llvm::DIInliningInfo framesAt(CodeAddress Address);
 
-  /// Visits the compile units that \p IsWanted has, which should read only the
-  /// unit's own entry. Each is valid until the next.
+  /// Visits the compile units for which \p IsWanted is true. It should read
+  /// only the unit's own DIE. Each unit is valid only until the next is
+  /// visited.
   void forEachUnit(llvm::function_ref<bool(llvm::DWARFUnit &)> IsWanted,
                    llvm::function_ref<void(llvm::DWARFUnit &)> Visit);
 
@@ -72,7 +75,8 @@ private:
   llvm::DWARFUnit *unitAt(CodeAddress Address);
   llvm::DWARFDie searchForFunction(uint64_t LinkTime);
   llvm::DWARFContext &dwarf();
-  /// Returns the same unit, for which the others may have been forgotten.
+  /// Discards the parsed debug information if it has grown too large. Returns
+  /// \p Unit, which is then a new object.
   llvm::DWARFUnit &makeRoomFor(llvm::DWARFUnit &Unit);
 
   unsigned Number = 0;

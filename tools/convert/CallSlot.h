@@ -7,9 +7,9 @@
 
 namespace linktune {
 
-/// The link-time address of the pointer that the call or tail call before
-/// \p Return follows, at once or by way of a stub. For another kind of call, it
-/// is no such slot.
+/// The link-time address of the GOT slot that the call or tail call before
+/// \p Return goes through, either directly or by way of a PLT stub. For any
+/// other kind of call, the result is not the address of such a slot.
 uint64_t slotOfCallBefore(const BinaryFile &File, CodeAddress Return);
 
 } // namespace linktune

@@ -1,7 +1,7 @@
 //===- Counts.h - Execution counts on machine code --------------*- C++ -*-===//
 //
-// What a recording hands to the conversion. Code is named by file and offset,
-// so counts from different processes and load addresses add up.
+// The input of the conversion to a profile. Code is identified by file and
+// offset, so counts from different processes and load addresses add up.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,7 +17,8 @@
 
 namespace linktune {
 
-/// A binary's number in the BinaryTable, above an offset in that file.
+/// A binary's number in the BinaryTable in the high bits, and an offset in that
+/// file in the low bits.
 using CodeAddress = uint64_t;
 constexpr unsigned OffsetBits = 40;
 
@@ -35,7 +36,7 @@ enum class Transfer : uint8_t { Direct, Conditional, Indirect, Call, Return };
 /// Instructions that run in a row. Blocks may overlap.
 struct Block {
   CodeAddress Begin;
-  /// Where the last instruction starts and ends, from Begin.
+  /// The offsets from Begin of the last instruction's start and end.
   uint16_t Last, Size;
   Transfer Exit;
 
@@ -59,7 +60,8 @@ llvm::ArrayRef<Edge> edgesFrom(llvm::ArrayRef<Edge> Edges, CodeAddress Begin,
 /// Those of the sorted \p Edges whose blocks are in \p Binary.
 llvm::ArrayRef<Edge> edgesFrom(llvm::ArrayRef<Edge> Edges, unsigned Binary);
 
-/// What was counted at some instructions, by the last byte of each.
+/// The values that look-ahead's probes saw, keyed by the address of the probed
+/// instruction's last byte.
 using SeenValues = std::map<CodeAddress, ValueCounts>;
 
 /// Numbers the files that code ran from.

@@ -24,7 +24,8 @@ llvm::object::OwningBinary<llvm::object::ObjectFile>
 openDebugFile(const llvm::object::ObjectFile &Stripped, llvm::StringRef Path,
               llvm::StringRef DebugRoot = "/usr/lib/debug");
 
-/// Whether \p Unit was compiled with -gsplit-dwarf, and its other half is lost.
+/// Whether \p Unit was compiled with -gsplit-dwarf, and its .dwo unit is
+/// missing.
 bool lacksSplitUnit(llvm::DWARFUnit &Unit);
 
 inline constexpr char MissingSplitUnit[] =

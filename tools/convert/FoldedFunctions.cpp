@@ -19,7 +19,8 @@ void FoldedFunctions::addTwin(CodeAddress Entry, FunctionSource Source) {
   if (!G.Members.try_emplace(commonName(Source.name()), G.Members.size())
            .second)
     return;
-  // Its notes have lost their addresses, but like notes are in like places.
+  // The twin's copy labels have lost their addresses. If they match those of
+  // the kept function one for one, take the addresses from there.
   ArrayRef<FunctionSource::Row> Kept = G.Code.Sources.front().NotedRows;
   if (!std::equal(Kept.begin(), Kept.end(), Source.NotedRows.begin(),
                   Source.NotedRows.end(), [](const auto &A, const auto &B) {

@@ -1,7 +1,9 @@
 //===- FoldedFunctions.h - The folded functions that ran --------*- C++ -*-===//
 //
-// Collects the code that ran and that stands for several functions, and tells
-// from the names in its callers' debug information how much of it was whose.
+// Collects the code that ran and that the linker's identical code folding made
+// from several functions. The debug information of each call site says which of
+// those functions, or "twins", the source called. This gathers those calls, and
+// Folding.h divides the counts by them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,13 +18,16 @@ namespace linktune {
 
 class FoldedFunctions {
 public:
-  /// \p Function has one source so far, the one that the linker kept.
+  /// Adds folded code. \p Function has only one source so far, that of the
+  /// function that the linker kept.
   void add(RecordedFunction Function, uint64_t Entries);
-  /// Does nothing unless the code at \p Entry was added.
+  /// Adds another function that was folded into the code at \p Entry. Does
+  /// nothing unless that code was added.
   void addTwin(CodeAddress Entry, FunctionSource Source);
 
-  /// \p Calls are those of all other functions. \p Destination says where a
-  /// call of some address ends up.
+  /// Computes each function's share. \p Calls are the calls from all functions
+  /// that were not folded. \p Destination resolves a call's target through any
+  /// stub.
   void findShares(llvm::ArrayRef<OutgoingCall> Calls,
                   llvm::UniqueStringSaver &Names,
                   llvm::function_ref<CodeAddress(CodeAddress)> Destination);
@@ -32,8 +37,9 @@ public:
                                        const FunctionSource &, double)>
                    Visit) const;
 
-  /// The functions that share a call to \p Entry, which the source made to
-  /// \p Callee. None, if the code there was not folded.
+  /// The functions to credit with a call of the code at \p Entry, and their
+  /// shares. \p Callee is the name that the source called, if it is known.
+  /// Empty if that code was not folded.
   llvm::SmallVector<std::pair<llvm::StringRef, double>>
   calleesOf(CodeAddress Entry, llvm::StringRef Callee) const;
 

@@ -39,7 +39,8 @@ bool FoldedSymbols::mayBeIn(DWARFUnit &Unit) const {
   if (Sizes.empty())
     return false;
   auto Ranges = expectedToOptional(Unit.collectAddressRanges());
-  // Before DWARF 5, both ends of a range are erased, and they become 1.
+  // In DWARF 5, a folded function's range starts at zero and keeps its size. In
+  // earlier versions, the linker sets both ends to 1.
   return Ranges && any_of(*Ranges, [&](const DWARFAddressRange &R) {
            return R.LowPC == 0 ? Sizes.count(R.HighPC) : R.HighPC == 1;
          });
@@ -54,7 +55,8 @@ void FoldedSymbols::forEachIn(
     if (!Size || !Sizes.count(*Size) || !Function.getDeclLine())
       continue;
     auto Found = Symbols.find(commonName(linkageName(Function)));
-    // A static function may be tagged in its debug information alone.
+    // A static function may have a suffix in its debug information that its
+    // symbol lacks.
     if (Found == Symbols.end())
       Found = Symbols.find(Function.getShortName());
     if (Found == Symbols.end())
@@ -62,7 +64,8 @@ void FoldedSymbols::forEachIn(
     for (const Symbol &S : Found->second) {
       if (S.Size != *Size)
         continue;
-      // A dropped copy of an inline function has its symbol, but no rows there.
+      // A discarded duplicate of an inline function matches the symbol too, but
+      // has no line table rows at that address.
       if (FunctionSource Source = readSource(Function, S.Address);
           !Source.Rows.empty())
         Visit(S.Address, std::move(Source));

@@ -1,7 +1,9 @@
 //===- FoldedSymbols.h - Where folded functions have gone -------*- C++ -*-===//
 //
 // A function that the linker has folded into another has no address left in its
-// debug information. It still has a symbol, at the other's address.
+// debug information. But it still has a symbol, at the other function's
+// address. This finds the symbols that share an address, and matches them to
+// the debug information by name and size.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,17 +21,19 @@ namespace linktune {
 
 class FoldedSymbols {
 public:
-  /// Finds the functions' symbols that share an address, if \p IsWanted has it.
+  /// Finds the function symbols that share an address, among the code for which
+  /// \p IsWanted is true.
   FoldedSymbols(
       const llvm::object::ELFObjectFileBase &File,
       llvm::function_ref<bool(uint64_t Address, uint64_t Size)> IsWanted);
 
   bool isShared(uint64_t Address) const { return Addresses.contains(Address); }
 
-  /// Whether \p Unit may have such a function. It reads only the unit's ranges.
+  /// Whether \p Unit may have a folded function. It reads only the unit's
+  /// ranges.
   bool mayBeIn(llvm::DWARFUnit &Unit) const;
 
-  /// Visits each such function of \p Unit, with its address.
+  /// Visits each folded function of \p Unit, with the address of its code.
   void
   forEachIn(llvm::DWARFUnit &Unit,
             llvm::function_ref<void(uint64_t, FunctionSource)> Visit) const;
@@ -39,7 +43,7 @@ private:
     uint64_t Address, Size;
   };
 
-  /// By commonName(). Static functions may have the same.
+  /// By commonName(). Several static functions may have the same name.
   llvm::StringMap<llvm::SmallVector<Symbol, 1>> Symbols;
   llvm::DenseSet<uint64_t> Addresses;
   std::set<uint64_t> Sizes;

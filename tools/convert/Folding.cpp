@@ -20,12 +20,14 @@ static double update(Shares &All, unsigned Number, const TwinGroup &Group,
     if (Call->Caller)
       Count *= All[Call->Caller->Group][Call->Caller->Member].OfCounts;
     Unnamed -= Count;
-    // Calls of itself would only slow the settling down.
+    // Self-recursive calls do not change the result, and would slow
+    // convergence.
     if (!Call->Caller || Call->Caller->Group != Number ||
         Call->Caller->Member != Call->Callee.Member)
       Named[Call->Callee.Member] += Count;
   }
-  // Rounding must not leave a trace of a function that never ran.
+  // Ignore a remainder that is only rounding error, or a function that never
+  // ran would get a share.
   double Sum = std::accumulate(Named.begin(), Named.end(), 0.0);
   Unnamed = Unnamed >= 0.5 ? Unnamed : Sum == 0;
 
@@ -41,9 +43,10 @@ static double update(Shares &All, unsigned Number, const TwinGroup &Group,
   return Change;
 }
 
-/// A first guess that needs no other shares: from unfolded callers alone, and
-/// then from the groups that those reach. In a recursion through several
-/// groups, a worse guess would take as many rounds to fade as calls are deep.
+/// Sets the initial shares, first from callers that were not folded, and then
+/// breadth first through the groups that those reach. With recursion through
+/// several groups, a worse start would take as many rounds to correct as the
+/// recursion is deep.
 static void guess(Shares &All, ArrayRef<TwinGroup> Groups,
                   ArrayRef<std::vector<const TwinCall *>> Incoming) {
   std::vector<std::vector<unsigned>> Callees(Groups.size());

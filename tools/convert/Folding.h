@@ -1,16 +1,19 @@
 //===- Folding.h - Shares out the counts of folded functions ----*- C++ -*-===//
 //
 // Functions that the linker has folded are one piece of code, with one set of
-// counts. Each takes the share of them that its own calls have of all the
-// calls. The callers may be folded too:
+// counts. Each function gets a share of those counts in proportion to the calls
+// that name it. The callers may be folded too:
 //
-//      main --3--> a1 --> b1         The code of a calls that of b. Three
-//      main --1--> a2 --> b2         quarters of those calls are a1's, to b1.
+//   main --3--> a1 --> b1         a1 and a2 are folded, and so are b1 and
+//   main --1--> a2 --> b2         b2. a1 gets 3/4, and therefore so does b1.
 //
-// So shares are passed down the calls, round after round, until they settle.
+// So shares are propagated down the call graph, and iterated to a fixed point.
+// Each round is linear in the number of calls and functions, and there are at
+// most 1,000 rounds.
 //
-// An indirect call does not say which function it meant. Such calls are shared
-// evenly by the functions that no other call reached, or else by all.
+// An indirect call does not say which function it meant. Such calls are divided
+// evenly among the functions that no other call reached, or among all of them
+// if there is none.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,9 +31,10 @@ struct Twin {
   unsigned Group, Member;
 };
 
-/// Some code ran Count times, and called code that was folded.
+/// A call site that ran Count times, and called folded code.
 struct TwinCall {
-  /// If that code is folded too, the function whose view of the call this is.
+  /// If the calling code is folded too, the one of its functions in whose
+  /// source the call names Callee.
   std::optional<Twin> Caller;
   Twin Callee;
   double Count;

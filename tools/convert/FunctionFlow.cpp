@@ -7,8 +7,8 @@
 using namespace llvm;
 using namespace linktune;
 
-/// Reach takes the square of this in bits. In a larger function, every location
-/// is taken to be split.
+/// Reach needs the square of this many bits. In a larger function, every
+/// location is treated as split, not copied.
 constexpr size_t MaxPiecesForReach = 20000;
 
 FunctionFlow::FunctionFlow(ArrayRef<Edge> Edges, CodeAddress Entry) {
@@ -19,7 +19,8 @@ FunctionFlow::FunctionFlow(ArrayRef<Edge> Edges, CodeAddress Entry) {
   Reach.resize(Pieces.size());
   for (const Piece &P : piecesIn(Entry, Entry + 1))
     findReach(Successors, indexOf(&P));
-  // The way into a long-running loop may not have been seen.
+  // The entry to a long-running loop may not have been recorded, so also search
+  // from every other piece.
   for (unsigned I = 0; I < Pieces.size(); ++I)
     findReach(Successors, I);
   findLoops(Successors);
@@ -56,8 +57,9 @@ ArrayRef<FunctionFlow::Piece> FunctionFlow::piecesIn(CodeAddress Begin,
       .take_while([&](const Piece &P) { return P.Begin < End; });
 }
 
-/// Copies of one indirect jump, as in a threaded interpreter, share targets.
-/// Such a jump starts a new round, just as a loop's back edge does.
+/// Finds indirect jumps that are copies of one another, as in a threaded
+/// interpreter, by their having a target in common. Their edges are left out of
+/// the graph, because like back edges they start a new iteration.
 static DenseSet<CodeAddress> findCopiedJumps(ArrayRef<Edge> Edges) {
   DenseMap<CodeAddress, CodeAddress> JumpTo;
   DenseSet<CodeAddress> Copied;
@@ -126,7 +128,8 @@ void FunctionFlow::findLoops(const Graph &Successors) {
     for (unsigned To : List)
       Predecessors[To].push_back(From);
 
-  // A loop is what its header leads to and what leads back to its header.
+  // A loop consists of the pieces that its header reaches and that lead back to
+  // the header.
   Loops.resize(Pieces.size());
   for (unsigned Header = 0; Header < Pieces.size(); ++Header) {
     auto Work = Predecessors[Header];
@@ -161,8 +164,8 @@ bool FunctionFlow::areCopies(const Occurrence &A, const Occurrence &B) const {
 
 uint64_t
 FunctionFlow::executions(MutableArrayRef<Occurrence> Occurrences) const {
-  // Any set of copies gives a lower bound. Choosing the largest first
-  // makes it at least the maximum.
+  // The sum over any set of mutual copies is a lower bound. Choose the set
+  // greedily, largest first, so that the result is at least the largest count.
   sort(Occurrences, [](const Occurrence &A, const Occurrence &B) {
     return std::tie(A.Count, A.IsTest, A.In) >
            std::tie(B.Count, B.IsTest, B.In);

@@ -1,23 +1,29 @@
 //===- FunctionFlow.h - How often a function's code ran ---------*- C++ -*-===//
 //
-// Cuts a function's machine code into pieces that each have one count, and
-// finds how often a source location ran from the pieces that hold its code.
+// Finds how often a source location ran, when its instructions are in several
+// parts of a function. The function's machine code is first cut into pieces
+// that each have one count.
 //
-// A location is in several pieces either because the compiler split it, when
-// its count is the largest of theirs, or because the compiler copied it (tail
-// duplication, jump threading, unswitching), when its count is their sum:
+// A location (x below) may be in several pieces because the compiler split it,
+// and then its count is the largest of theirs. Or the compiler may have copied
+// it, by tail duplication, jump threading or unswitching, and then its count is
+// their sum:
 //
-//      split:  A -> B -> C          copied:  +-> B ->+
-//              x         x                   A   x   D
-//                                            +-> C ->+
-//                                                x
+//     split:  A -> B -> C          copied:  +-> B ->+
+//             x         x                   A   x   D
+//                                           +-> C ->+
+//                                               x
 //
-// The two differ in that one execution passes through all the parts of a split
-// location. So pieces add up when neither leads to the other, other than by
-// going round a loop. Copies made of loops do lead to each other, and are known
-// by two more signs. No location is split between loops of which neither holds
-// the other, such as an unrolled loop and its remainder. And a location that is
-// a test both before a loop and inside it is the condition of a rotated loop.
+// One execution passes through all the parts of a split location, but only one
+// of its copies. So two pieces are added if neither can reach the other without
+// taking a loop's back edge. They are also added in two cases where one does
+// reach the other. The first is pieces in different loops, neither nested in
+// the other, such as an unrolled loop and its remainder. The second is a
+// conditional jump both before a loop and inside it, which is the condition of
+// a rotated loop.
+//
+// Reachability is a bit matrix, so time and memory are quadratic in the number
+// of pieces that ran. It is not computed above 20,000 pieces.
 //
 //===----------------------------------------------------------------------===//
 
@@ -40,7 +46,8 @@ public:
     /// function.
     CodeAddress Jump = 0;
   };
-  /// A location has code in a piece, and by that piece ran Count times.
+  /// A piece that has code of some location, and how many executions of that
+  /// location it accounts for.
   struct Occurrence {
     const Piece *In;
     uint64_t Count;
@@ -68,7 +75,7 @@ private:
   unsigned indexOf(const Piece *P) const { return P - Pieces.data(); }
 
   std::vector<Piece> Pieces;
-  /// For each piece, those that it leads to without going round a loop.
+  /// For each piece, those that it can reach without taking a back edge.
   std::vector<llvm::BitVector> Reach;
   /// For each piece, the headers of the loops that it is in, in order.
   Graph Loops;

@@ -150,7 +150,8 @@ DWARFAddressRangesVector SourceReader::rangesOf(DWARFDie Scope) const {
   erase_if(Ranges, [](const auto &R) { return R.LowPC >= R.HighPC; });
   if (!FoldedAt)
     return Ranges;
-  // An erased address is a true offset only if it was the function's own.
+  // The linker reset this scope's base address to zero. What remains is an
+  // offset into the function only if that base was the function's own start.
   if (auto Low = Scope.find(DW_AT_low_pc); Low && Scope != Function)
     if (Low->getForm() == DW_FORM_addr ||
         Low->getRawUValue() != Function.find(DW_AT_low_pc)->getRawUValue())
@@ -185,7 +186,8 @@ bool SourceReader::isInFileOf(const DWARFDebugLine::Row &Row, unsigned Frame) {
 std::optional<unsigned> SourceReader::frameOf(const DWARFDebugLine::Row &Row) {
   if (!LostRanges)
     return std::prev(FrameFrom.upper_bound(Row.Address.Address))->second;
-  // A function that was inlined twice leaves its rows without a frame.
+  // Choose the frame that starts nearest above the row's line. If a function
+  // was inlined twice, that is ambiguous, and the row gets no frame.
   std::optional<unsigned> Nearest;
   uint32_t NearestLine = 0;
   for (auto [Number, Frame] : enumerate(Source.Frames)) {
@@ -230,7 +232,8 @@ SourceReader::rowsOf(const DWARFDebugLine::Sequence &Code,
   return Rows;
 }
 
-/// How far the lines of \p Code are below their frames' first, over its bytes.
+/// How badly \p Code fits this function: the distance of each row's line from
+/// the first line of its frame, summed over all bytes.
 uint64_t SourceReader::misfit(const DWARFDebugLine::Sequence &Code,
                               const DWARFAddressRange &Range) {
   constexpr uint32_t Elsewhere = 1 << 16;

@@ -1,13 +1,19 @@
 //===- FunctionSource.h - Where a function's code came from -----*- C++ -*-===//
 //
-// What the debug information says of one function, as plain data.
+// Reads one function's debug information into plain data: its inlined calls,
+// its rows of the line table, and its call sites.
 //
-// When LLD folds a function into an identical one, it keeps the function's rows
-// in the line table, now at the other's address. It keeps its entry in
-// .debug_info too, with zero for every address. So several functions' rows can
-// cover one address, and each function takes those that fit its own lines. Its
-// inlined calls keep their ranges if those are offsets, as the plugin has them
-// written. Otherwise a row goes to the function that its line is in.
+// Folded functions need care. When LLD folds a function into an identical one,
+// it keeps the function's line table rows, at the other's address. It keeps its
+// entry in .debug_info too, but with zero for every address. So the rows of
+// several functions can cover one address. If f starts at line 10 and g at line
+// 50, one sequence of rows may have lines 11-14, and another 51-54. Each
+// function takes the sequence whose lines follow its own first line most
+// closely.
+//
+// The inlined calls of a folded function keep their address ranges if those are
+// encoded as offsets, which the plugin arranges. Otherwise each row is assigned
+// to the frame whose function starts nearest above the row's line.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,7 +34,7 @@ struct FunctionSource {
     /// Its name in the source, if it is a Rust function.
     std::string RustName = "";
 
-    /// The number that a profile has for \p Line.
+    /// The line offset by which a profile refers to \p Line.
     uint32_t offsetOf(uint32_t Line) const {
       return (Line - FirstLine) & 0xffff;
     }
@@ -40,13 +46,15 @@ struct FunctionSource {
     uint32_t Line, Discriminator;
   };
   struct Call {
-    /// Of some byte of the instruction. Zero in a function that was folded.
+    /// The address of some byte of the call instruction. Zero in a function
+    /// that was folded.
     uint64_t Address;
     /// Empty for an indirect call.
     std::string Callee;
   };
 
-  /// A direct call that is known by its place instead.
+  /// A direct call that a linktune.call label identifies by its line and base
+  /// discriminator, instead of by address.
   struct NotedCall {
     unsigned InFrame;
     uint32_t Line, Base;
@@ -60,8 +68,9 @@ struct FunctionSource {
   /// In the order of the code.
   std::vector<Call> Calls;
   std::vector<NotedCall> NotedCalls;
-  /// Places that run when the byte at Begin does, though it is not their code.
-  /// In a function that was folded, Begin is zero.
+  /// Copies of places that have no instructions left, from linktune.copy
+  /// labels. Each runs as often as the byte at Begin. In a function that was
+  /// folded, Begin is zero.
   std::vector<Row> NotedRows;
 
   const std::string &name() const { return Frames.front().Name; }
@@ -77,8 +86,8 @@ std::optional<uint64_t> erasedSize(llvm::DWARFDie Function);
 /// The name of \p Function in the object file, or nothing.
 llvm::StringRef linkageName(llvm::DWARFDie Function);
 
-/// What is left of a name that is the same in a function's symbol, in its own
-/// debug information and in its callers'.
+/// Normalises a name, so that it is the same in a function's symbol, in its own
+/// debug information and in that of its callers.
 std::string commonName(llvm::StringRef Name);
 
 } // namespace linktune

@@ -1,4 +1,9 @@
 //===- LibraryCalls.h - What a call is bound to -----------------*- C++ -*-===//
+//
+// Names the library function that a call reaches, from the dynamic relocation
+// of its GOT slot. This works even if the library is stripped.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_CONVERT_LIBRARYCALLS_H
 #define LINKTUNE_TOOLS_CONVERT_LIBRARYCALLS_H
@@ -20,8 +25,9 @@ private:
   llvm::DenseMap<uint64_t, llvm::StringRef> SymbolInSlot;
 };
 
-/// Look-ahead takes the third argument of every library call for a length. This
-/// keeps the counts of those that copy, fill or compare memory.
+/// Look-ahead records the third argument of every library call as if it were a
+/// length. This keeps those values only for calls that copy, fill or compare
+/// memory.
 void dropOtherCalls(SeenValues &Values, const BinaryTable &Binaries);
 
 } // namespace linktune

@@ -68,8 +68,9 @@ namespace {
 
 using Occurrences = SmallVector<FunctionFlow::Occurrence, 2>;
 
-/// The code generator gives some of the jumps that it adds the location of
-/// another block. So jumps speak only for a copy that has no other code.
+/// The code of one copy of a place. The code generator gives some of the jumps
+/// that it adds the location of another block, so jumps are counted only for a
+/// copy that has no other code.
 struct CopyCode {
   Occurrences Jumps, Others;
   bool HasOthers = false;
@@ -157,7 +158,8 @@ void LineCounter::addOccurrences(const FunctionSource::Row &Row, bool IsNote) {
   auto [Copy, IsNew] =
       Places[placeOf(Row.InFrame, Row.Line, Row.Discriminator)][Row.InFrame]
           .try_emplace(Tag);
-  // Rows are better: they follow code that the code generator has copied.
+  // Use a label only for a copy that has no rows. Rows are more reliable,
+  // because they follow code that the code generator has duplicated.
   if (IsNote && !IsNew)
     return;
   // An unrolled or vectorised body does several iterations at a time.
@@ -172,7 +174,8 @@ void LineCounter::addOccurrences(const FunctionSource::Row &Row, bool IsNote) {
             {&P, P.Count * Iterations, P.EndsInTest && P.End <= Row.End});
     OtherBytes -= IsJump ? std::min(P.End, Row.End) - P.Jump : 0;
   }
-  // Of code that never ran, only the size is known.
+  // Code that never ran was not decoded, so judge by its size whether it is
+  // more than a jump.
   constexpr uint64_t MaxJumpBytes = 5;
   Code.HasOthers |= !Code.Others.empty() || OtherBytes > MaxJumpBytes;
 }
@@ -220,7 +223,8 @@ void LineCounter::countLines() {
       addOccurrences(Row, /*IsNote=*/false);
   }
   for (const FunctionSource::Row &Row : Source.NotedRows) {
-    // A record with no total counts as empty, whatever its lines say.
+    // A FunctionSamples whose total is zero is treated as empty, whatever its
+    // line counts are.
     if (!recordOf(Row.InFrame).getTotalSamples())
       addToTotals(Row);
     addOccurrences(Row, /*IsNote=*/true);

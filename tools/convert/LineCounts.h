@@ -1,13 +1,21 @@
 //===- LineCounts.h - One function's counts, by source line -----*- C++ -*-===//
 //
 // Turns the counts on a function's machine code into the form that LLVM's
-// sample loader looks for. A place is a line's distance from the first line of
-// its function, with its base discriminator, under the chain of calls by which
-// it was inlined. A line that never ran gets an explicit zero, since the loader
-// takes a missing line to be unknown.
+// sample loader reads. That is one count for each place: a line's offset from
+// the first line of its function, with its base discriminator, under the chain
+// of calls through which it was inlined.
 //
-// Where the plugin has numbered the copies of a place, its count is their sum,
-// and is left out if one of them is missing. FunctionFlow finds other copies.
+// Each row of the line table is matched with the pieces of code that it
+// overlaps (FunctionFlow.h), and these are grouped by place. Where the plugin
+// has numbered the copies of a place, its count is the sum over the copies of
+// count times duplication factor. For example, a loop body unrolled four times
+// that runs twice, and a remainder that runs twice, give 2 * 4 + 2 = 10. If a
+// numbered copy is missing, the place is left out. FunctionFlow recognises
+// other copies from the control flow.
+//
+// A line that never ran gets an explicit zero, since the loader takes a missing
+// line to be unknown. The cost is a binary search for each row, plus that of
+// FunctionFlow. See docs/internals/conversion.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -47,13 +55,14 @@ struct RecordedFunction {
 llvm::sampleprof::FunctionId profileName(llvm::StringRef LinkageName,
                                          llvm::UniqueStringSaver &Names);
 
-/// The calls that \p Function made, as \p Source names them, without sites.
+/// The calls that \p Function made, with the callees that \p Source names.
+/// Their Site is not set.
 std::vector<OutgoingCall> findCalls(const RecordedFunction &Function,
                                     const FunctionSource &Source,
                                     llvm::UniqueStringSaver &Names);
 
-/// Adds that \p Share of the line counts of \p Function to \p Samples, and of
-/// its calls to \p Calls.
+/// Adds the line counts of \p Function to \p Samples, and its calls to
+/// \p Calls, both scaled by \p Share.
 void addLineCounts(const RecordedFunction &Function,
                    const FunctionSource &Source, double Share,
                    llvm::sampleprof::FunctionSamples &Samples,

@@ -25,12 +25,14 @@ struct OmissionNotice {
   /// How much ran, and what that is counted in.
   uint64_t All;
   llvm::StringRef Units;
-  /// What to do about code that another build could bring in.
+  /// The default advice for code that could be profiled if it were built
+  /// differently.
   llvm::StringRef Advice;
 
-  /// For a profile that was written, and holds \p Used of it.
+  /// Prints the notice for a profile that was written, and that covers \p Used
+  /// of All.
   void print(uint64_t Used) const;
-  /// For one that was not, because of \p Cause.
+  /// The error for a profile that was not written, because of \p Cause.
   llvm::Error asError(llvm::StringRef Cause) const;
 };
 

@@ -13,9 +13,10 @@ namespace linktune {
 /// Why some code is left out.
 struct Omission {
   std::string Reason;
-  /// False if no other build of the user's program could bring it in.
+  /// Whether the user could get this code into the profile by building
+  /// differently.
   bool IsMendable = true;
-  /// What to do, if the flags of the compile are not at fault.
+  /// What to do, if changing the compiler's flags is not the remedy.
   llvm::StringRef Remedy = "";
 
   bool operator<(const Omission &Other) const { return Reason < Other.Reason; }
@@ -27,7 +28,8 @@ public:
 
   uint64_t total() const;
   uint64_t mendable() const;
-  /// The one that would mend the most. \p Usual stands for an empty one.
+  /// The remedy that would recover the most counts. \p Usual is used for
+  /// omissions that have none of their own.
   llvm::StringRef remedy(llvm::StringRef Usual) const;
 
   /// A line for each that is 1% or more of \p All \p Units, the largest first.

@@ -16,7 +16,7 @@ void linktune::installSignalHandlers() {
     if (struct sigaction Old;
         !sigaction(Signal, nullptr, &Old) && Old.sa_handler == SIG_IGN)
       sigaddset(&Ignored, Signal);
-  // The first call of its kind installs them all.
+  // The first such call makes LLVM install all its handlers.
   sys::SetInterruptFunction(nullptr);
   for (int Signal = 1; Signal != NSIG; ++Signal)
     if (sigismember(&Ignored, Signal) > 0)

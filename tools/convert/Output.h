@@ -7,9 +7,10 @@
 
 namespace linktune {
 
-/// Call this before LLVM is asked to remove a file at a fatal signal. By itself
-/// it would also handle the signals that are ignored, as under `nohup`, and the
-/// programs that this one runs would no longer ignore them.
+/// Installs LLVM's signal handlers, but leaves ignored signals ignored. Call
+/// this before asking LLVM to remove a file at a fatal signal. Otherwise LLVM
+/// would also handle signals that are ignored, as under `nohup`, and child
+/// processes would not inherit them as ignored.
 void installSignalHandlers();
 
 /// Gives \p Write a descriptor for \p Path, or for standard output if that is

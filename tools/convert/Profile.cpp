@@ -59,7 +59,8 @@ private:
   DenseMap<CodeAddress, uint64_t> Arrivals;
   DenseMap<CodeAddress, FunctionId> NameAtEntry;
   DenseMap<CodeAddress, const Edge *> WayOutOfStub;
-  /// By the address of a call that was not followed to its callee.
+  /// The callees that relocations name, by the address of a call whose edges do
+  /// not reach its callee.
   DenseMap<CodeAddress, FunctionId> BoundCallee;
   std::vector<OutgoingCall> Calls;
   /// These wait until all their callers are known.
@@ -184,7 +185,8 @@ void Profile::Builder::addFunctions(BinaryFile &File, ArrayRef<Edge> Own,
       addFunction(Function, Source, /*Share=*/1);
   }
   addTwins(File, Symbols);
-  // Stubs have no source, so nothing is missing for want of them.
+  // Stubs have no source lines, so do not report them as missing from the
+  // profile.
   if (Covered.InProfile)
     Covered.InProfile += InStubs;
 }
@@ -267,8 +269,9 @@ void Profile::Builder::addStubs(const BinaryFile &File, ArrayRef<Edge> Own) {
       WayOutOfStub[E.From.Begin] = &E;
 }
 
-/// A timer's counts end at a stub or a GOT slot, but the relocation there still
-/// names the callee. That is how the link learns that `free` is hot.
+/// Counts from timer samples stop at a stub or a GOT slot, but the relocation
+/// there still names the callee. That is how the link learns that `free` is
+/// hot.
 void Profile::Builder::addBoundCalls(const BinaryFile &File,
                                      ArrayRef<Edge> Own) {
   LibraryCalls Library(File);

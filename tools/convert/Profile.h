@@ -1,7 +1,13 @@
 //===- Profile.h - A sample profile from execution counts -------*- C++ -*-===//
 //
-// Reads the debug information of just those functions that ran, so that the
-// time and memory that it takes do not depend on the size of the binaries.
+// Builds an LLVM sample profile from edge counts on machine code. For each
+// function that ran, it reads the debug information (FunctionSource.h) and
+// counts the source lines (LineCounts.h). Folded functions wait until all their
+// callers are known (FoldedFunctions.h). Call targets are added last, because a
+// callee may be in another binary.
+//
+// Only the debug information of code that ran is read, so time and memory
+// depend little on the size of the binaries. See docs/internals/conversion.md.
 //
 //===----------------------------------------------------------------------===//
 

@@ -7,7 +7,7 @@
 using namespace llvm;
 using namespace linktune;
 
-/// Fewer counts than this could not show that a way is taken under 1% of the
+/// Fewer counts than this could not show that an outcome occurs under 1% of the
 /// time.
 constexpr double LeastCount = 200;
 

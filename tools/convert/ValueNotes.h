@@ -9,8 +9,8 @@
 
 namespace linktune {
 
-/// The notes for those of \p Values that are in \p Source, and that were
-/// counted often enough to go by.
+/// The notes for those of \p Values that are in \p Source, and that have enough
+/// counts to be reliable.
 std::vector<ValueNote> notesFor(const FunctionSource &Source,
                                 const SeenValues &Values);
 

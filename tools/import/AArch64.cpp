@@ -1,7 +1,9 @@
 //===- AArch64.cpp - The instructions of AArch64 --------------------------===//
 //
-// An address takes two instructions, which may be far apart, unless the linker
-// has made them one `adr`. The table of a `switch` counts from a label:
+// Classifies AArch64 instructions, and finds the addresses and bounds checks
+// that JumpTables.cpp needs. Forming an address takes two instructions, which
+// may be far apart, unless the linker has relaxed them to one `adr`. The
+// entries of a `switch` table are offsets from a label:
 //
 //   cmp  w8, #6
 //   b.hi Default
@@ -33,7 +35,7 @@ static void readRegisters(const DecodedInstruction &D, MachineInstruction &I) {
     I.Result = D.registerNumber(0);
   if (!usesMemory(I))
     return;
-  // The pointer is the last register, but for an index.
+  // The base register is the last register operand, not counting an index.
   I.IsIndexed = D.Name.ends_with("roX") || D.Name.ends_with("roW");
   unsigned End = I.IsIndexed ? 2 : D.Inst.getNumOperands();
   while (End && D.registerName(End - 1).empty())
@@ -42,7 +44,8 @@ static void readRegisters(const DecodedInstruction &D, MachineInstruction &I) {
     I.Pointer = D.registerNumber(End - 1);
 }
 
-/// Whether \p D moves the stack pointer, or a pair of registers by it.
+/// Whether \p D updates the stack pointer, or saves or restores a pair of
+/// registers on the stack.
 static bool isPartOfFrame(const DecodedInstruction &D) {
   if (D.Name.starts_with("LDP") || D.Name.starts_with("STP"))
     return D.registerName(D.Inst.getNumOperands() - 2) == "SP";

@@ -25,7 +25,7 @@ Error linktune::partialBranchRecords(const Twine &Evidence) {
 }
 
 /// Whether code can run from \p Begin to \p Last with no branch taken. Without
-/// a \p Decoder, only their order is known.
+/// a \p Decoder, only the order and distance of the addresses are checked.
 static bool runsStraight(const BinaryFile &File,
                          const std::optional<Disassembler> &Decoder,
                          CodeAddress Begin, CodeAddress Last) {
@@ -54,7 +54,8 @@ Expected<std::vector<Edge>> linktune::countFromBranches(Samples &Seen) {
   for (const auto &[Run, Count] : Seen.Runs) {
     auto [Begin, Last, To] = Run;
     unsigned Number = binaryOf(Begin);
-    // Only the last instruction's start is known, and nothing falls through.
+    // A record gives only the start of the last instruction, so its size is
+    // taken as 1. Every run ends in a taken branch, so none falls through.
     if (!Begin) {
       Edges.push_back({{0, 0, 1, Transfer::Indirect}, To, Count});
     } else if (runsStraight(Seen.Files.at(Number), Decoders.at(Number), Begin,
@@ -70,7 +71,8 @@ Expected<std::vector<Edge>> linktune::countFromBranches(Samples &Seen) {
       Broken += Count;
     }
   }
-  // Text does not say how it was recorded. Interrupts break a few runs.
+  // Text does not say whether all kinds of branch were recorded, so judge by
+  // the share of impossible runs. Interrupts cause a few of those in any case.
   if (Broken > (Joined + Broken) / 5)
     return partialBranchRecords(
         formatv("{0} of {1} do not join up in the code (unless that is another "

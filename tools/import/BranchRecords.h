@@ -1,7 +1,10 @@
 //===- BranchRecords.h - A profile from hardware branch records -*- C++ -*-===//
 //
-// llvm-profgen makes it. Left to itself that reads one binary, at one address,
-// so it is given each binary's ranges and branches at link-time addresses.
+// Two consecutive branch records show that the code between them ran straight
+// through. That stretch is a "run". This checks the runs against the machine
+// code, and has llvm-profgen make a profile from them. By itself, llvm-profgen
+// reads only one binary at one load address. So it is run once for each binary,
+// on ranges and branches that are already at link-time addresses.
 //
 //===----------------------------------------------------------------------===//
 

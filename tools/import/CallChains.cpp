@@ -21,7 +21,8 @@ static const MachineInstruction *callAt(const HitFunction &Caller,
 CallChains linktune::findCallChains(const HitFunctions &Functions,
                                     const Samples &Seen) {
   ArrayRef<HitFunction> All = Functions.all();
-  // For each function, where it sets its frame pointer, and whom it calls.
+  // For each function, the address from which its frame pointer is set, and its
+  // direct callees.
   std::vector<CodeAddress> Framed(All.size(), UINT64_MAX);
   std::vector<std::set<unsigned>> Callees(All.size());
   for (auto [Number, F] : enumerate(All)) {
@@ -56,7 +57,8 @@ CallChains linktune::findCallChains(const HitFunctions &Functions,
   }
 
   for (auto &Site : make_second_range(Chains.Through)) {
-    // Between two that call each other, the more often seen is believed.
+    // If one target calls another, the second may only appear here because the
+    // chain skipped the first. Drop it if it was seen less often.
     const std::map<unsigned, double> Candidates = Site;
     for (auto [Target, Count] : Candidates)
       for (unsigned Callee : Callees[Target])

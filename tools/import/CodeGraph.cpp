@@ -38,7 +38,7 @@ unsigned CodeGraph::Builder::addNode(Node N) {
 }
 
 void CodeGraph::Builder::findBlocks(uint64_t Entry) {
-  // A Block measures itself in 16 bits.
+  // A Block stores its size in 16 bits.
   constexpr size_t MaxInstructions = UINT16_MAX / 16;
   std::vector<uint64_t> Targets = {Entry};
   for (const MachineInstruction &I : Code)
@@ -71,7 +71,8 @@ unsigned CodeGraph::Builder::nodeAt(uint64_t Target) {
   return Block == BlockAt.end() ? addNode({{}, Target}) : Block->second;
 }
 
-/// Table zero stands for any that is not known. It gets its ways last.
+/// The node of \p Table. Zero stands for any unknown table, whose successors
+/// build() adds at the end.
 unsigned CodeGraph::Builder::waysThrough(uint64_t Table) {
   unsigned &Ways = NodeOfTable[Table];
   if (!Ways) {
@@ -134,7 +135,7 @@ Graph CodeGraph::Builder::build(
     Successors[Stray].push_back(Block);
     reach(Block);
   }
-  // Or it may be a tail call.
+  // A jump whose table is not known may also be a tail call.
   if (Stray) {
     unsigned WayOut = addNode({});
     Successors[Stray].push_back(WayOut);

@@ -1,4 +1,18 @@
 //===- CodeGraph.h - The control flow of machine code -----------*- C++ -*-===//
+//
+// Builds the control-flow graph of one function from its decoded instructions,
+// for the fit to timer samples.
+//
+// Blocks are split at branch targets and after branches. Each jump table gets
+// one node without code, which all its jumps share. So an interpreter with 100
+// indirect jumps through one table of 100 targets has 200 edges, not 10,000. A
+// jump whose table is unknown may go to the targets of any table, to any
+// sampled block that is otherwise unreachable, or out of the function.
+//
+// The cost is O(n log n) in the number of instructions, apart from finding the
+// tables (JumpTables.h).
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_IMPORT_CODEGRAPH_H
 #define LINKTUNE_TOOLS_IMPORT_CODEGRAPH_H
@@ -14,10 +28,10 @@ namespace linktune {
 class CodeGraph {
 public:
   struct Node {
-    /// A basic block, which goes on through calls. It is empty for the ways
-    /// through a jump table, which all its jumps share, and for a way out.
+    /// A basic block. Calls do not end it. It is empty for a jump table's node,
+    /// and for an exit from the function.
     llvm::ArrayRef<MachineInstruction> Code = {};
-    /// For a way out by a direct jump, where that goes.
+    /// For an exit by a direct jump, the jump's target.
     uint64_t TailCallee = 0;
   };
 

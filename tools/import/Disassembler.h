@@ -11,19 +11,22 @@ namespace linktune {
 
 class Disassembler {
 public:
-  /// Goes by the processor that \p File is for, whatever the host's. Fails if
-  /// Linktune or its LLVM does not know that one. \p File must outlive this.
+  /// Decodes for the processor of \p File, whatever the host's. Fails if
+  /// Linktune or its LLVM does not support that processor. \p File must outlive
+  /// this.
   static llvm::Expected<Disassembler> create(const BinaryFile &File);
   Disassembler(Disassembler &&);
   ~Disassembler();
 
   const Image &memory() const { return Memory; }
 
-  /// The instructions from \p Begin to \p End, exactly as they run.
+  /// The instructions from \p Begin to \p End, as they are in the file, without
+  /// skipStubs() applied.
   std::vector<MachineInstruction> decode(uint64_t Begin, uint64_t End) const;
 
-  /// Undoes the detours that the linker put in: \p I then goes straight to
-  /// where its thunk does, or is the instruction that was moved away.
+  /// Sees through code that the linker inserted. A branch to a thunk gets the
+  /// thunk's target, and a jump to an erratum patch is replaced by the
+  /// instruction that was moved there.
   void skipStubs(MachineInstruction &I) const;
 
 private:

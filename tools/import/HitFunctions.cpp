@@ -79,8 +79,9 @@ Error HitFunctions::addBinary(unsigned Number, Samples &Seen,
                           Hit->second);
     }
   }
-  // In another build most addresses start nothing, if instructions vary in
-  // size. In the right one, a few may follow data that is among the code.
+  // If instructions vary in size, most addresses from another build fall inside
+  // one. In the right build a few may too, where data among the code has misled
+  // the decoder.
   if (Seen.Unproven.count(Number) && Astray > Places / 20)
     return anotherBuild(
         Path,

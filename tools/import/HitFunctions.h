@@ -1,4 +1,9 @@
 //===- HitFunctions.h - The functions that a timer hit ----------*- C++ -*-===//
+//
+// Finds the functions that have timer samples, through the debug information,
+// and decodes each into a CodeGraph.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_IMPORT_HITFUNCTIONS_H
 #define LINKTUNE_TOOLS_IMPORT_HITFUNCTIONS_H
@@ -18,8 +23,9 @@ struct HitFunction {
 
 class HitFunctions {
 public:
-  /// Decodes each function that has a sample or a frame in \p Seen. Fails if
-  /// the samples of an unproven binary do not fall on instructions.
+  /// Decodes each function that has a sample or a frame in \p Seen. Fails if a
+  /// binary has no recorded build ID, and too many of its samples are not at
+  /// the start of an instruction.
   static llvm::Expected<HitFunctions> find(Samples &Seen);
 
   llvm::ArrayRef<HitFunction> all() const { return Functions; }
@@ -36,7 +42,8 @@ private:
                         llvm::ArrayRef<CodeAddress> Addresses);
 
   std::vector<HitFunction> Functions;
-  /// By where each range of code ends: its start, and its function.
+  /// Keyed by the end of each range of code: its start, and its function's
+  /// number.
   std::map<CodeAddress, std::pair<CodeAddress, unsigned>> Ranges;
 };
 

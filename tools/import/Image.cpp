@@ -5,7 +5,8 @@
 using namespace llvm;
 using namespace linktune;
 
-// What cannot be read costs only jump tables, whose targets are then guessed.
+// Errors are ignored. At worst a jump table is not found, and its targets are
+// then guessed.
 Image::Image(const object::ELF64LEFile &File) {
   for (const auto &Header : cantFail(File.program_headers()))
     if (Header.p_type == ELF::PT_LOAD)

@@ -11,9 +11,10 @@ namespace {
 
 /// The instructions that lead straight to an indirect jump.
 struct Dispatch {
-  /// Those that may read its table, from the last.
+  /// The instructions that may read its table, last first.
   SmallVector<const MachineInstruction *, 2> Reads;
-  /// The label that entries count from, and their number; zero if not known.
+  /// The label that entries are relative to, and the number of entries. Each is
+  /// zero if it is not known.
   uint64_t Label = 0, Cases = 0;
 };
 
@@ -76,7 +77,7 @@ std::set<uint64_t> TableFinder::readPlain(uint64_t Table) const {
                                    : Table + int32_t(read32le(&Bytes[At]));
       if (startsInstruction(Code, Target))
         Targets.insert(Target);
-      // A case that cannot happen has the address of the function's end.
+      // The entry of an unreachable case points to the function's end.
       else if (Target != Code.back().end())
         break;
     }
@@ -92,7 +93,8 @@ std::set<uint64_t> TableFinder::readFromLabel(uint64_t Table,
   ArrayRef<uint8_t> Bytes = bytesOf(Table);
   if (D.Cases)
     Bytes = Bytes.take_front(D.Cases * EntrySize);
-  // Doubtful targets are kept once an entry after them starts a block.
+  // A target that is not known to start a block is doubtful. It is accepted
+  // once a later entry does point to the start of a block.
   std::set<uint64_t> Targets, Doubtful;
   for (; Bytes.size() >= EntrySize && (D.Cases || Doubtful.size() < 2);
        Bytes = Bytes.drop_front(EntrySize)) {
@@ -110,7 +112,8 @@ std::set<uint64_t> TableFinder::readFromLabel(uint64_t Table,
   }
   if (D.Cases)
     Targets.merge(Doubtful);
-  // Other data seldom names so many starts.
+  // Require half of the targets to be known block starts, which other data
+  // seldom achieves.
   size_t Known =
       count_if(Targets, [&](uint64_t Target) { return Starts.count(Target); });
   if (2 * Known < Targets.size())
@@ -135,8 +138,8 @@ Dispatch TableFinder::dispatchOf(const MachineInstruction &Jump) const {
   return D;
 }
 
-/// The addresses that \p Read may index. The likeliest is the last to be put in
-/// its register before it, and then the first after it.
+/// The addresses that \p Read may index, likeliest first: those put in its base
+/// register before it, nearest first, and then those after it.
 std::vector<uint64_t>
 TableFinder::candidatesOf(const MachineInstruction &Read) const {
   if (Read.Data)
@@ -172,7 +175,8 @@ uint64_t TableFinder::tableOf(const Dispatch &D) {
 JumpTables TableFinder::find() && {
   for (uint64_t Address : Taken)
     add(Address, readPlain(Address));
-  // Where jumps share a table, one that gives its size has the last word.
+  // Do jumps with a bounds check last, so that their size wins where several
+  // jumps share a table.
   for (bool Bounded : {false, true})
     for (const MachineInstruction &I : Code)
       if (I.Is == MachineInstruction::Jump && !I.Target)

@@ -1,14 +1,21 @@
 //===- JumpTables.h - Where a function's indirect jumps go ------*- C++ -*-===//
 //
-// Any address that a function takes is tried as a table, of offsets from itself
-// or of pointers. It is one for as long as its entries name instructions of the
-// function, and up to the next such address. That covers computed `goto`, and
-// `switch` on x86-64, without following any bounds check.
+// Finds a function's jump tables and their targets, without data-flow analysis.
+// X86.cpp and AArch64.cpp show the instruction sequences.
 //
-// On AArch64 the entries of a `switch` count instructions from a label, in as
-// little as a byte, so nearly any data would pass that test. Such a table is
-// read only where a jump uses it, and as far as its bounds check allows. If it
-// has none, it ends where its entries cease to name the starts of blocks.
+// Every address that the function takes is tried as a table of pointers, and
+// then as a table of offsets from itself. The table extends for as long as its
+// entries point to instructions of the function, but not past the next address
+// that the function takes. That covers computed `goto`, and `switch` on x86-64,
+// without looking at any bounds check.
+//
+// On AArch64 the entries of a `switch` are instruction counts from a label, and
+// may be single bytes, so nearly any data would pass that test. Such a table is
+// read only where a jump uses it, and only as far as its bounds check allows.
+// Without a bounds check, it ends where its entries stop pointing to the starts
+// of blocks.
+//
+// Each entry that is read costs a binary search of the function's instructions.
 //
 //===----------------------------------------------------------------------===//
 

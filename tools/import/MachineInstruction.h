@@ -34,7 +34,7 @@ struct MachineInstruction {
   uint64_t Target = 0;
   /// An address that it takes or indexes, which may be that of a jump table.
   uint64_t Data = 0;
-  /// If it jumps when an index is out of bounds, how many values are within.
+  /// If this is the branch of a bounds check, the number of valid indices.
   uint16_t Cases = 0;
   uint8_t Size = 1;
   Kind Is = Trap;

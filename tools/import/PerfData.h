@@ -1,4 +1,9 @@
 //===- PerfData.h - An input of either kind ---------------------*- C++ -*-===//
+//
+// Reads one input of `linktune import`. A perf.data file is checked, and turned
+// into text by running `perf script`, so that one parser serves both kinds.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LINKTUNE_TOOLS_IMPORT_PERFDATA_H
 #define LINKTUNE_TOOLS_IMPORT_PERFDATA_H

@@ -66,8 +66,8 @@ static bool isEvent(StringRef Word) {
   return Word.ends_with(":") && isAlpha(Word[0]);
 }
 
-/// The word of \p Line that is the address, in a line with no time and no event
-/// to go by. perf pads an address to 16 columns.
+/// Finds which word of \p Line is the address, when there is no time or event
+/// to locate it by. perf pads an address to 16 columns.
 static size_t findAddress(StringRef Line, ArrayRef<StringRef> Words) {
   size_t Found = Words.size();
   const char *Previous = Line.begin();

@@ -20,7 +20,7 @@
 
 namespace linktune::perf {
 
-/// Stands for the process of a line that names none.
+/// The process ID of a line that does not give one.
 constexpr int64_t AnyProcess = -1;
 
 /// `ADDRESS [SYMBOL[+0xOFFSET]] [(PATH)]`

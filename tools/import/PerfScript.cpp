@@ -22,7 +22,7 @@ public:
     unsigned File;
   };
 
-  /// Takes the place of whatever it overlaps.
+  /// Adds a region, replacing whatever it overlaps.
   void map(uint64_t Begin, Region New) {
     if (std::optional<Region> Tail = from(New.End))
       Regions[New.End] = *Tail;
@@ -63,11 +63,12 @@ private:
   Error explainNoSamples() const;
 
   PerfScript Result;
-  /// By path, the file that was there last.
+  /// The most recent file at each path.
   StringMap<unsigned> Files;
   DenseMap<std::tuple<unsigned, unsigned, uint64_t, int64_t>, unsigned> Sites;
-  /// That of AnyProcess has the latest mappings of all. It serves the threads
-  /// and children whose own the text does not show.
+  /// By process. The entry for AnyProcess has the latest mappings of all
+  /// processes, and is used for threads and children whose own the text does
+  /// not show.
   std::map<int64_t, AddressSpace> Spaces;
   /// For each file, the range of offsets that has been mapped as code.
   DenseMap<unsigned, std::pair<uint64_t, uint64_t>> CodeOffsets;
@@ -214,7 +215,8 @@ bool Parser::parseLine(StringRef Line, bool ChainFollows) {
     std::optional<Frame> F = parseFrame(Line);
     if (!F || !Current)
       return false;
-    // Inlined calls repeat an address. At most the last has the file.
+    // perf prints an address once for each inlined call at it. Only the last of
+    // those can name the file, so keep that one.
     bool Repeats = !Chain.empty() && Chain.back().Path == "inlined" &&
                    Chain.back().Address == F->Address;
     if (Repeats)
@@ -258,7 +260,7 @@ Expected<PerfScript> Parser::parse(StringRef Text) && {
       return createStringError("line " + Twine(Number) +
                                " is longer than the limit of 1 MiB; no output "
                                "of `perf script` is");
-    // A last line without its end may have lost part of an address.
+    // A last line with no newline may be truncated in the middle of an address.
     bool MayBeCut = Line.size() == Text.size() && !Line.rtrim().ends_with(")");
     Text = Text.substr(Line.size() + 1);
     if (MayBeCut || !parseLine(Line.rtrim('\r'), Text.starts_with("\t")))

@@ -1,7 +1,8 @@
 //===- PerfScript.h - The text that `perf script` prints --------*- C++ -*-===//
 //
-// Adds up the samples in the text, whichever fields were chosen. It looks at no
-// file, so what needs the binary to be understood is handed on as it was given.
+// Parses the text and adds up its samples, whichever fields it has. It opens no
+// binary, so an address that cannot be resolved from the text alone is passed
+// on as it was given. Placement.h resolves those.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,11 +28,12 @@ struct PerfScript {
     std::string BuildID;
   };
 
-  /// A place in a file's code.
+  /// A distinct address that appears in the text.
   struct Site {
     enum AddressKind : uint8_t {
       FileOffset,
-      /// In a process whose mappings the text does not show.
+      /// A run-time address, in a process whose mappings the text does not
+      /// show.
       RunTime,
       /// A frame of a call chain, which perf usually prints as an offset.
       Either
@@ -39,7 +41,7 @@ struct PerfScript {
     unsigned File;
     AddressKind Kind;
     uint64_t Address;
-    /// Whose address it is, unless it is an offset.
+    /// The process that the address belongs to, unless it is a file offset.
     int64_t Process = 0;
     /// The symbol that perf found for it, if any.
     std::string Symbol = {};
@@ -57,9 +59,10 @@ struct PerfScript {
   llvm::DenseMap<std::tuple<unsigned, unsigned, unsigned>, uint64_t> Runs;
 
   uint64_t TimerSamples = 0, BranchSamples = 0;
-  /// Samples that were passed over for having no address.
+  /// Samples that were skipped because they have no address.
   uint64_t EmptySamples = 0;
-  /// Samples that were passed over, by event, as no measure of time.
+  /// Samples that were skipped because their event does not measure time, by
+  /// event.
   std::map<std::string, uint64_t> OtherEvents;
   /// The lines that were not understood, and the number of the first.
   uint64_t BadLines = 0, FirstBadLine = 0;

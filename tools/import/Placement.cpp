@@ -17,7 +17,8 @@ static constexpr uint64_t PageSize = 4096;
 /// Whether perf could have printed \p Symbol as \p Printed. Demanglers differ
 /// in much, but not in a function's own name.
 static bool mayBePrintedAs(StringRef Symbol, StringRef Printed) {
-  // Rust's names have no such part, so only their addresses count.
+  // Rust's symbols have no base name to compare, so match them by address
+  // alone.
   if (Symbol == Printed || isRustName(Symbol))
     return true;
   std::string Mangled = Symbol.split('.').first.str();
@@ -31,8 +32,8 @@ static bool mayBePrintedAs(StringRef Symbol, StringRef Printed) {
   return Printed.contains(Base.starts_with("operator") ? "operator" : Base);
 }
 
-/// Stubs are not in the symbol table. perf makes up names for them, or runs on
-/// from the sizeless symbol before.
+/// Stubs are not in the symbol table. perf makes up names for them, or
+/// attributes them to the preceding symbol that has no size.
 static bool isStub(StringRef Printed) {
   return Printed.ends_with("@plt") || Printed == "_init" || Printed == "_fini";
 }
@@ -47,8 +48,8 @@ public:
     });
   }
 
-  /// Counts a vote for each way in which the symbol of \p S could be right.
-  /// Returns whether there is any.
+  /// Finds the symbols that \p S could be in, and adds one to the count of the
+  /// load address that each implies. Returns whether there is any.
   bool vote(const Site &S) {
     uint64_t Start = S.Address - S.SymbolOffset;
     auto [Known, IsNew] = Candidates.try_emplace({S.Process, Start});
@@ -62,7 +63,8 @@ public:
     return !Known->second.empty();
   }
 
-  /// Zero if there is no clear winner.
+  /// The address of \p S under its most frequent load address, or zero on a
+  /// tie.
   CodeAddress place(const Site &S) {
     uint64_t Start = S.Address - S.SymbolOffset;
     CodeAddress Winner = 0;
@@ -79,10 +81,10 @@ public:
 private:
   /// By their offset in a page.
   std::map<uint64_t, std::vector<std::pair<StringRef, CodeAddress>>> Symbols;
-  /// By process, and where it had a symbol.
+  /// The matching symbols, by process and run-time address of the function.
   std::map<std::pair<int64_t, uint64_t>, SmallVector<CodeAddress, 1>>
       Candidates;
-  /// By process, and how far it moved the file.
+  /// The number of matching functions, by process and load address.
   std::map<std::pair<int64_t, uint64_t>, unsigned> Votes;
 };
 
@@ -94,8 +96,9 @@ static Error strangeSymbols(StringRef Path, size_t Strangers, size_t All) {
       formatv("{0} of {1} addresses do not fit its symbols", Strangers, All));
 }
 
-/// An offset needs no symbol to place it. But where instructions all have one
-/// size, only the symbols can show that the build is another.
+/// Checks the printed symbols against \p File. A file offset can be resolved
+/// without them, but where all instructions have one size, only the symbols can
+/// reveal a different build.
 static Error checkOffsets(BinaryFile &File, StringRef Path,
                           const PerfScript &Script, ArrayRef<unsigned> Sites) {
   DenseSet<uint64_t> Starts;
@@ -138,7 +141,8 @@ Error linktune::placeSites(BinaryFile &File, unsigned Number, StringRef Path,
     size_t Strangers = count_if(BySymbol, [&](unsigned Index) {
       return !Placer.vote(Script.Sites[Index]);
     });
-    // With no file's name to go by, the symbols may well be a library's.
+    // If the text names no files, symbols that do not match may just belong to
+    // a library.
     if (Script.Sites[Sites[0]].File == PerfScript::UnnamedFile
             ? Strangers == BySymbol.size()
             : Strangers > BySymbol.size() / 10)

@@ -2,7 +2,8 @@
 //
 // LLVM's MC layer says which instructions branch, call, return, load and store,
 // and where they go. A Processor adds the rest. LLVM does not install the
-// headers that number a target's opcodes and registers, so it goes by names.
+// headers that number a target's opcodes and registers, so they are matched by
+// name.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,7 +31,7 @@ struct DecodedInstruction {
     const llvm::MCOperand &Op = Inst.getOperand(Operand);
     return Op.isReg() && Op.getReg() ? Registers->getName(Op.getReg()) : "";
   }
-  /// The register's number in machine code, which its parts share.
+  /// The register's encoding, which is the same for all its sub-registers.
   int8_t registerNumber(unsigned Operand) const {
     return Registers->getEncodingValue(Inst.getOperand(Operand).getReg()) & 31;
   }

@@ -78,11 +78,12 @@ Error Samples::choose(ArrayRef<std::string> Paths) {
   return Error::success();
 }
 
-/// For each of the script's files, the chosen binary that stands for it, if
-/// any.
+/// For each of the script's files, the number of the --binary file to use in
+/// its place, or zero.
 Expected<std::vector<unsigned>>
 Samples::matchChosen(const PerfScript &Script, ArrayRef<uint64_t> Weights) {
-  // Where nothing else tells, a lone binary is the busiest program.
+  // If a single --binary program matches nothing, it replaces the recorded
+  // program with the most samples.
   const PerfScript::File *Busiest = nullptr;
   uint64_t Most = 0;
   for (auto [Recorded, Weight] : zip(Script.Files, Weights)) {
@@ -127,7 +128,7 @@ void Samples::addTimes(const PerfScript &Script, ArrayRef<unsigned> Match) {
   // Samples count alike, whatever their period. This is perf's default, and
   // matters only beside other recordings in a merged profile.
   constexpr double Period = 1.0 / 4000;
-  // Only the ends of runs are known, which say nothing of time.
+  // Branch records give only the ends of runs, which say nothing about time.
   if (Script.BranchSamples)
     return;
   for (const PerfScript::Site &S : Script.Sites) {

@@ -1,8 +1,8 @@
 //===- Samples.h - What perf saw, placed in the binaries --------*- C++ -*-===//
 //
-// Finds the file that each recorded one stands for, checks that it is the same
-// build, and names each address by file and offset, so that those of different
-// processes and inputs add up.
+// Collects the samples of all inputs. It finds the binary for each recorded
+// path, checks that it is the same build, and turns each address into a file
+// and an offset, so that samples of different processes and inputs add up.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,13 +24,14 @@ public:
   /// Fails if a binary that would be in the profile is of another build.
   llvm::Error add(const PerfScript &Script);
 
-  /// How many samples can be used, and where they all were.
+  /// The profile's notes: how many samples are usable, and where the time went.
   RunNotes notes() const;
 
   BinaryTable Binaries;
-  /// By number, the binaries that can be traced to their source.
+  /// The binaries that have usable line tables, by number.
   std::map<unsigned, BinaryFile> Files;
-  /// Those that no build ID shows to be the ones that ran.
+  /// The binaries with no recorded build ID, which may not be the ones that
+  /// ran.
   std::set<unsigned> Unproven;
 
   std::map<CodeAddress, uint64_t> Hits;
@@ -39,7 +40,8 @@ public:
   /// Code ran from the first address to the second, and jumped to the third.
   std::map<std::array<CodeAddress, 3>, uint64_t> Runs;
 
-  /// Timer samples or runs: all of them, and those that are lost.
+  /// The number of timer samples or runs, and those of them that cannot be
+  /// used.
   uint64_t Total = 0;
   Omissions PassedOver;
 

@@ -1,9 +1,23 @@
 //===- TimeModel.cpp - Where a timer's samples should fall ----------------===//
 //
+// The fit (plugin/flow/SampleFit.h) needs to know how many samples each piece
+// of code should get each time that it runs. This file estimates that from the
+// instructions, and gives each branch a prior from the code's layout.
+//
 // An interrupt waits for the oldest instruction to finish, and then reports the
-// next. That skid does no harm to a count, since the instruction reported does
-// run. But it means that the samples at an instruction are the cost of the one
-// before it.
+// next one. So the samples at an instruction measure the cost of the one before
+// it:
+//
+//   mov (%rdi,%rax,8), %rcx     may miss the cache
+//   add %rcx, %rdx              gets the samples for that miss
+//
+// That skid does not distort a count, since the reported instruction does run.
+// The model gives the `add` the cost of the load, and marks it as one that may
+// stall, so that the fit trusts its samples less. Other instructions are taken
+// three at a time. Each such group, with its expected cost and its samples, is
+// one "reading".
+//
+// The cost is linear in the number of instructions.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,11 +26,11 @@
 using namespace llvm;
 using namespace linktune;
 
-// Costs started from the samples for each execution in the benchmark's
-// programs, on an AMD EPYC, and were then chosen by the overlap with exact
-// counts.
+// The costs were first measured as samples per execution in the benchmark's
+// programs, on an AMD EPYC, and then tuned for overlap with exact counts.
 
-/// The cost of having come by a direct jump, and by a call or a jump table.
+/// The cost at a block's first instruction when it is reached by a direct jump,
+/// and when it is reached by a call or through a jump table.
 static constexpr double AfterJump = 1.1, AfterCall = 2;
 /// A guess at the cost of a function of the program that has no samples.
 static constexpr double UnseenCallee = 20;
@@ -30,8 +44,9 @@ struct Cost {
 };
 } // namespace
 
-/// A load takes longest if its address is new, and more so if it was only just
-/// worked out. The stack, and what was just used, are in the cache.
+/// A load is slow if its base register has not been used lately, and slowest if
+/// its address was only just computed. The stack, globals and recently used
+/// pointers are assumed to hit the cache.
 static Cost costOfLoad(const MachineInstruction &I,
                        ArrayRef<MachineInstruction> Before) {
   constexpr Cost Cached = {0.8}, New = {1.1, true}, Dependent = {2.3, true};
@@ -69,7 +84,9 @@ static Cost costAfter(ArrayRef<MachineInstruction> Code) {
   }
 }
 
-/// The compiler has laid the code out by its own guesses.
+/// The log-odds of \p Edge before any sample is seen. The compiler laid the
+/// code out by its own predictions, so backward branches are likely to be
+/// taken, forward ones less so, and blocks that never return are rare.
 static double priorOf(const CodeGraph &F, unsigned Edge) {
   constexpr double Rare = -4, Forward = -0.5, Backward = 0.5;
   const Graph &G = F.graph();
@@ -89,7 +106,8 @@ static double priorOf(const CodeGraph &F, unsigned Edge) {
   return !Target.empty() && To <= From ? Backward : Forward;
 }
 
-/// The cost that the first instruction of each node has, by the ways into it.
+/// For each node, the cost at its first instruction, averaged over its incoming
+/// edges.
 static std::vector<double> costsOfArriving(const CodeGraph &F) {
   const Graph &G = F.graph();
   std::vector<double> Sum(G.numNodes()), Ways(G.numNodes());
@@ -108,7 +126,8 @@ static std::vector<double> costsOfArriving(const CodeGraph &F) {
   return Sum;
 }
 
-/// Code that may stall is read apart, so that it spoils no other reading.
+/// Adds the readings of one block. An instruction that may follow a stall gets
+/// its own reading, so that its samples do not distort those of its neighbours.
 static void addReadings(SampledFunction &Model, const HitFunction &F,
                         unsigned Node, double Arriving, const Samples &Seen) {
   ArrayRef<MachineInstruction> Code = F.Code.node(Node).Code;

@@ -8,7 +8,7 @@
 
 namespace linktune {
 
-/// States \p F as a problem for fitSamples(). An average instruction costs 1.
+/// Describes \p F as input for fitSamples(). An average instruction costs 1.
 SampledFunction modelTime(const HitFunction &F, const HitFunctions &Functions,
                           const Samples &Seen, const CallChains &Chains);
 

@@ -1,4 +1,19 @@
 //===- TimerCounts.cpp - Execution counts from a timer's samples ----------===//
+//
+// Turns timer samples into edge counts, in the form that look-ahead produces.
+// Samples measure time, so a block with one slow load may have a hundred times
+// the samples of a neighbour that runs just as often. The steps are:
+//
+//   1. Decode each sampled function into a graph (HitFunctions.h).
+//   2. Find its callers in the call chains (CallChains.h).
+//   3. Estimate each instruction's cost (TimeModel.cpp).
+//   4. Fit a conserved flow to the samples (plugin/flow/SampleFit.h).
+//   5. Scale and round that flow, and write it as Edges, in this file.
+//
+// The cost is near-linear in the size of the sampled functions. See
+// docs/internals/timer.md.
+//
+//===----------------------------------------------------------------------===//
 
 #include "tools/import/TimerCounts.h"
 #include "tools/import/TimeModel.h"
@@ -7,15 +22,15 @@
 using namespace llvm;
 using namespace linktune;
 
-/// The link takes the size of a count for the weight of its evidence, and the
-/// fit gives fractions, which must survive rounding. At this scale the estimate
-/// is worth about one sample at each branch of a short recording, and less in a
-/// long one.
+/// The scale of the counts. It must be large enough that the fit's fractions
+/// survive rounding. But the link also treats larger counts as stronger
+/// evidence. At this scale, its static prediction weighs about as much as one
+/// timer sample at each branch of a short recording, and less in a long one.
 static constexpr double InstructionsPerSample = 100;
 
 namespace {
 
-/// A way out of a block, and its share.
+/// A successor of a block, and its share of the block's count.
 using Way = std::pair<CodeAddress, double>;
 
 class EdgeWriter {
@@ -56,7 +71,8 @@ void EdgeWriter::add(const Block &From, double Count, ArrayRef<Way> Ways) {
   }
 }
 
-/// What no known target explains goes to address zero, which is in no file.
+/// The targets of the call \p I. Calls that no known target accounts for go to
+/// address zero, which is in no file.
 SmallVector<Way> EdgeWriter::waysOfCall(const HitFunction &F,
                                         const MachineInstruction &I,
                                         double Count) const {
@@ -77,7 +93,8 @@ SmallVector<Way> EdgeWriter::waysOfCall(const HitFunction &F,
   return Ways;
 }
 
-/// Follows \p Share out of \p Node, and on through nodes that have no code.
+/// Divides \p Share among the successors of \p Node, looking through nodes that
+/// have no code.
 static void findWays(const HitFunction &F, const Flow &Fitted, unsigned Node,
                      double Share, SmallVectorImpl<Way> &Ways) {
   if (Fitted.Node[Node] <= 0)
@@ -136,8 +153,8 @@ void EdgeWriter::addFunction(const HitFunction &F, const Flow &Fitted) {
 }
 
 std::vector<Edge> EdgeWriter::finish() && {
-  // A function's entries are counted by the edges into it. Those that no call
-  // explains come from outside.
+  // The conversion counts a function's entries from the edges into it. So add
+  // an edge from outside for any entries that the known calls do not explain.
   std::vector<uint64_t> Called(Fits.size());
   for (const Edge &E : Edges)
     if (unsigned Callee = Functions.startingAt(E.To);

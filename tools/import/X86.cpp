@@ -1,6 +1,7 @@
 //===- X86.cpp - The instructions of x86-64 -------------------------------===//
 //
-// A jump table holds pointers, or offsets from itself:
+// Classifies x86-64 instructions, and finds the addresses that JumpTables.cpp
+// needs. A jump table holds either pointers, or offsets from its own start:
 //
 //   jmp *Table(,%rax,8)          lea    Table(%rip), %rcx
 //                                movslq (%rcx,%rax,4), %rax

@@ -1,1 +1,1 @@
-"""Linktune's benchmark. docs/reference/benchmark.md gives the method and the usage."""
+"""Linktune's benchmark. See docs/reference/benchmark.md."""

@@ -48,8 +48,8 @@ static cl::opt<double> Seconds(
         "How long to record with --pid (default: until Ctrl-C or its exit)"));
 static cl::opt<double>
     Overhead("overhead", cl::sub(Record), cl::value_desc("percent"),
-             cl::desc("How much to slow the program down (default: 3%, and up "
-                      "to 1 s more at the start; 2% with --pid)"));
+             cl::desc("How much to slow the program down (default: 3%, and "
+                      "more while new code turns up; 2% with --pid)"));
 static cl::opt<std::string>
     SaveCounts("save-counts", cl::sub(Record), cl::value_desc("file"),
                cl::desc("Also write the executable's counts by address, as "
@@ -182,17 +182,18 @@ static void noteShortThreads(Recording &R) {
                 Missed));
 }
 
-static Expected<Findings> sumUp(Recording &R) {
+static Expected<RecordedCounts> sumUp(Recording &R) {
   if (How == Method::Timer) {
     noteShortThreads(R);
     return R.Ticks.finish(R.Files);
   }
   auto [Edges, Gathered] = R.Bursts.finish();
-  return Findings{std::move(Edges), std::move(Gathered), R.Bursts.stacks()};
+  return RecordedCounts{std::move(Edges), std::move(Gathered),
+                        R.Bursts.stacks()};
 }
 
 static Error writeResults(Recording &R) {
-  Expected<Findings> Found = sumUp(R);
+  Expected<RecordedCounts> Found = sumUp(R);
   if (!Found)
     return Found.takeError();
   auto &[Edges, Gathered, Stacks] = *Found;

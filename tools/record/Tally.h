@@ -70,7 +70,7 @@ struct Evidence : RunEvidence {
 };
 
 /// The result of a recording, by either method.
-struct Findings {
+struct RecordedCounts {
   /// Sorted.
   std::vector<Edge> Edges;
   Evidence Gathered;

@@ -86,8 +86,8 @@ static std::optional<Omission> admit(unsigned Number, Samples &Seen) {
   return std::nullopt;
 }
 
-Expected<Findings> TimerTally::finish(CodeFiles &Files) const {
-  Findings Result;
+Expected<RecordedCounts> TimerTally::finish(CodeFiles &Files) const {
+  RecordedCounts Result;
   Result.Stacks = unwindAll(Files.table());
 
   Samples Seen;

@@ -38,7 +38,7 @@ public:
   double missedShareOf(double Seconds) const;
 
   /// Fits counts to the samples, as the importer does.
-  llvm::Expected<Findings> finish(CodeFiles &Files) const;
+  llvm::Expected<RecordedCounts> finish(CodeFiles &Files) const;
 
 private:
   StackSamples unwindAll(const BinaryTable &Binaries) const;

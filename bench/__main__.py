@@ -7,14 +7,16 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from . import (columns, debian, large, modules, remarks, report, rust,
+from harness import debian
+from harness.process import ROOT, Cost, Failure, run, say
+from harness.store import Store
+from harness.toolchain import Toolchain
+
+from . import (PACKAGES, columns, large, modules, remarks, report, rust,
                service, service_overlap, share, sizes, timing, tries, weights)
 from .arguments import PROGRAMS, parse_arguments
 from .columns import BASELINE, STOCK, Column
-from .process import ROOT, BenchError, Cost, run, say
 from .program import Build, Program, Settings
-from .store import Store
-from .toolchain import Toolchain
 from .trial import require_same
 
 
@@ -55,8 +57,9 @@ def _prepare(args: argparse.Namespace) -> tuple[Store, Settings]:
     settings = Settings(args.work, linktune, args.recorder or linktune,
                         Toolchain(args.llvm, args.lto), args.workload,
                         not args.no_overlap, args.save)
-    debian.install_packages(package for name in args.programs
-                            for package in PROGRAMS[name].needs)
+    debian.install_packages(
+        [*PACKAGES, *(package for name in args.programs
+                      for package in PROGRAMS[name].needs)])
     return Store(args.work / "store", args.keep, args.redo), settings
 
 
@@ -194,7 +197,7 @@ def main() -> int:
             _size_model(args)
         else:
             _run(args)
-    except (BenchError, OSError) as error:
+    except (Failure, OSError) as error:
         say(f"bench: error: {error}")
         return 1
     except KeyboardInterrupt:

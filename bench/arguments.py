@@ -6,11 +6,12 @@ import re
 from collections.abc import Callable, Collection
 from pathlib import Path
 
+from harness.store import default_work
+from harness.versions import VERSIONS
+
 from . import columns, large_suite, rust, timing, weights
 from .columns import BASELINE
 from .recipes import RECIPES
-from .store import default_work
-from .versions import VERSIONS
 from .workloads import WORKLOADS
 
 PROGRAMS = {**RECIPES, **large_suite.RECIPES}

@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from .process import Cost, measure, run
-from .store import Store, file_digest
-from .toolchain import Binary, Toolchain
+from harness.process import Cost, measure, run
+from harness.store import Store, file_digest
+from harness.toolchain import Binary, Toolchain
+
 from .trial import Trial
 
 # It works on the linked program, so one version serves for both compilers.

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from .process import BenchError
+from harness.process import Failure
+
 from .workloads import Service
 
 # Timing takes the last core.
@@ -50,8 +51,8 @@ def running(service: Service, folder: Path,
             output.seek(0)
             errors.seek(0)
             if status:
-                raise BenchError(f"status {status} from\n{service.client}\n"
-                                 f"{output.read()}{errors.read()}")
+                raise Failure(f"status {status} from\n{service.client}\n"
+                              f"{output.read()}{errors.read()}")
             return output.read()
 
         try:

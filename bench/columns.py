@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from .process import BenchError
+from harness.process import Failure
 
 BASELINE = "plain"
 COPY = "copy"
@@ -85,14 +85,14 @@ def find(name: str, known: dict[str, Column]) -> Column:
     if re.fullmatch(f"{NAME}@{NAME}", name):
         return Column(name, saved=name)
     if name not in known:
-        raise BenchError(f"no column '{name}'; choose from {', '.join(known)}")
+        raise Failure(f"no column '{name}'; choose from {', '.join(known)}")
     return known[name]
 
 
 def parse_variant(text: str, known: dict[str, Column]) -> Column:
     """Reads 'NAME=COLUMN KEY:WORD WORD... KEY:WORD...'."""
-    def bad(reason: object) -> BenchError:
-        return BenchError(f"variant '{text}': {reason}")
+    def bad(reason: object) -> Failure:
+        return Failure(f"variant '{text}': {reason}")
 
     try:
         head, *words = shlex.split(text) or [""]

@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from .process import BenchError, run
+from harness.process import Failure, run
+from harness.store import file_digest
+from harness.toolchain import Builder
+
 from .recipes import DRIVERS
-from .store import file_digest
-from .toolchain import Builder
 
 HOT_SHARE = 0.99
 """The hot functions are the fewest that hold this share of the samples."""
@@ -140,8 +141,8 @@ class EditedBuilder(Builder):
                           - taken)
             shifted, renamed = -(-len(hot) // 3), -(-len(hot) // 10)
             if not hot or len(long) < shifted or len(free) < renamed:
-                raise BenchError(f"{self.recipe.name} has too few hot "
-                                 "functions that can be edited")
+                raise Failure(f"{self.recipe.name} has too few hot "
+                              "functions that can be edited")
             rng = random.Random(1)
             tree = shutil.copytree(root, folder / "tree", symlinks=True)
             _shift(tree, rng.sample(long, shifted), rng)

@@ -13,8 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+from harness.process import Command, Failure, quote, run
+
 from . import overlap
-from .process import BenchError, Command, quote, run
 
 QEMU = {"x86_64": ["qemu-x86_64"],
         "aarch64": ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]}
@@ -96,7 +97,7 @@ def trace(processor: str, command: Sequence[str], objdump: str,
         with open(reader, "rb") as log:
             start, ends, pairs = _read_log(log)
     if process.returncode:
-        raise BenchError(f"status {process.returncode} from {quote(whole)}")
+        raise Failure(f"status {process.returncode} from {quote(whole)}")
 
     bias, ordered = start - segments[0][1], sorted(instructions)
 

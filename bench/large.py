@@ -9,8 +9,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from .process import Cost, measure, run, say
-from .toolchain import Plugin, Toolchain, object_files
+from harness.process import Cost, measure, run, say
+from harness.toolchain import Plugin, Toolchain, object_files
 
 _MODULES, _FUNCTIONS = 40, 5
 _MEGABYTES = (0, 10, 100)

@@ -11,9 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 from os import cpu_count
 from pathlib import Path
 
-from .process import measure, run, say
+from harness.process import measure, run, say
+from harness.toolchain import Plugin, Toolchain
+
 from .report import markdown
-from .toolchain import Plugin, Toolchain
 
 _SIZES = (100, 1000)
 _FUNCTIONS = 5

@@ -5,8 +5,10 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
-from .process import BenchError
+from harness.process import Failure, run
+from harness.toolchain import Toolchain
 
 Counts = Mapping[int, int]
 """How often the instruction at each link-time address ran."""
@@ -21,6 +23,13 @@ def read_disassembly(text: str) -> list[int]:
     """The sorted addresses of the instructions that llvm-objdump lists."""
     return sorted(int(address, 16)
                   for address in re.findall(r"(?m)^ +([0-9a-f]+):", text))
+
+
+def instructions_of(binary: Path, toolchain: Toolchain) -> list[int]:
+    """The sorted addresses of the instructions in .text."""
+    return read_disassembly(run([
+        toolchain.tool("llvm-objdump"), "--disassemble", "--section=.text",
+        "--no-show-raw-insn", binary]))
 
 
 def read_callgrind(lines: Iterable[str], binary: str) -> Counts:
@@ -53,7 +62,7 @@ def overlap(one: Counts, other: Counts) -> float:
     """Scales both to sum to 1, and adds up the smaller of each pair."""
     one_total, other_total = sum(one.values()), sum(other.values())
     if not one_total or not other_total:
-        raise BenchError("cannot compute an overlap: a profile has no counts "
-                         "in the program's code")
+        raise Failure("cannot compute an overlap: a profile has no counts "
+                      "in the program's code")
     return sum(min(count / one_total, other.get(address, 0) / other_total)
                for address, count in one.items())

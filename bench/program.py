@@ -7,15 +7,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from harness.process import ENVIRONMENT, Cost, Failure, quote, run, say
+from harness.store import Store, file_digest, point
+from harness.toolchain import Binary, Builder, Plugin, Toolchain, object_files
+
 from . import bolt
 from .columns import BASELINE, Column
 from .edits import EditedBuilder
-from .process import BenchError, Cost, quote, run, say
-from .recipes import Recipe
-from .store import Store, file_digest, point
-from .toolchain import Binary, Builder, Plugin, Toolchain, object_files
+from .recipes import SuiteRecipe
 from .training import Recording, Trainer
-from .trial import ENVIRONMENT, Trial, require_same
+from .trial import Trial, require_same
 from .workloads import WORKLOADS, Workload
 
 
@@ -71,8 +72,9 @@ class Link(NamedTuple):
 
 class Program:
     def __init__(self, store: Store, settings: Settings,
-                 recipe: Recipe) -> None:
+                 recipe: SuiteRecipe) -> None:
         self.name = recipe.name
+        self._recipe = recipe
         self._store = store
         self._settings = settings
         self._builder = Builder(store, settings.toolchain, recipe)
@@ -104,7 +106,7 @@ class Program:
 
     def test(self, name: str, binary: Binary) -> None:
         """Runs the project's own tests on a build."""
-        tests = self._builder.recipe.tests
+        tests = self._recipe.tests
         say(f"{self.name} {name}: own tests")
         if not tests:
             self.train.run(binary.path)
@@ -166,7 +168,7 @@ class Program:
     def _load(self, name: str) -> Build:
         binary = self._folder(name) / "binary"
         if not binary.exists():
-            raise BenchError(f"{binary} is missing; make it with --save")
+            raise Failure(f"{binary} is missing; make it with --save")
         return Build(Binary.load(binary.resolve().parent))
 
     def _compile(self, label: str, column: Column) -> _Compiled:
@@ -220,7 +222,7 @@ class Program:
         self._publish(column.name, binary.path, compiled)
         build = Build(binary, compiled.recording)
         if (build.recording and self._settings.overlap
-                and builder.recipe.overlap and column.rounds == 1):
+                and self._recipe.overlap and column.rounds == 1):
             build.overlap = self.trainer.overlap(label, build.recording)
         return build
 

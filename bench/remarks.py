@@ -9,8 +9,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import browser
-from .process import ROOT, BenchError, measure, run, say
+from harness import browser
+from harness.process import ROOT, Failure, measure, run, say
 
 _MODULES, _FUNCTIONS, _LINES = 500, 100, 40
 # With a LineCounts and a FunctionMatch, 20 remarks for each function.
@@ -109,7 +109,7 @@ def time_report(linktune: Path) -> None:
         say("timing")
         _, cost = measure([linktune, "report", "-o", page, folder], log=log)
         if log.read_text():
-            raise BenchError(f"the report has problems:\n{log.read_text()}")
+            raise Failure(f"the report has problems:\n{log.read_text()}")
         # Asking for a height makes the browser lay the page out.
         opened = browser.visit(
             page, "document.body.offsetHeight; say(performance.now());")

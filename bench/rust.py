@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from . import debian, timing
-from .process import BenchError, Cost, quote, run, say
-from .store import Store, by_content
-from .toolchain import Toolchain
+from harness import debian
+from harness.process import Cost, Failure, quote, run, say
+from harness.store import Store, by_content
+from harness.toolchain import Toolchain
+
+from . import PACKAGES, timing
 from .trial import Trial, require_same
 from .workloads import Workload, crates, markdown, tables
 
@@ -208,7 +210,7 @@ class _Project:
                              self._profile(None))
         passed = sum(map(int, re.findall(r"result: ok\. (\d+) pass", output)))
         if not passed:
-            raise BenchError(f"{self.name} ran none of its own tests")
+            raise Failure(f"{self.name} ran none of its own tests")
         say(f"{self.name}: {passed} of its own tests passed")
 
     def time(self, builds: dict[str, Path], rounds: int) -> dict[str, float]:
@@ -250,8 +252,9 @@ def _text_bytes(program: Path) -> int:
 def measure(store: Store, work: Path, linktune: Path, toolchain: Toolchain,
             names: list[str], rounds: int, own_tests: bool) -> None:
     debian.install_packages(
-        ["cargo-web", "rustc-web", *(f"librust-{package}-dev" for name in names
-                                     for package in CRATES[name].packages)])
+        [*PACKAGES, "cargo-web", "rustc-web",
+         *(f"librust-{package}-dev" for name in names
+           for package in CRATES[name].packages)])
     projects = {name: _Project(store, work, name, linktune, toolchain)
                 for name in names}
     builds = {}

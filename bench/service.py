@@ -11,11 +11,12 @@ from math import sqrt
 from pathlib import Path
 from statistics import fmean, quantiles, stdev
 
+from harness.process import Command, Failure, quote, run, say
+from harness.store import Store, file_digest, tree_digest
+from harness.toolchain import DEBUG_FLAGS
+
 from . import overlap
-from .process import BenchError, Command, quote, run, say
 from .program import Settings
-from .store import Store, file_digest, tree_digest
-from .toolchain import DEBUG_FLAGS
 
 SOURCES = Path(__file__).parent / "service_programs"
 
@@ -46,12 +47,12 @@ class _Child:
         print(text, end="", file=self.process.stdin, flush=True)
         if line := self.process.stdout.readline().strip():
             return str(line)
-        raise BenchError(f"{quote(self.command)} ended early")
+        raise Failure(f"{quote(self.command)} ended early")
 
     def finish(self) -> str:
         output = self.process.communicate()[0]
         if self.process.returncode:
-            raise BenchError(f"{quote(self.command)} failed")
+            raise Failure(f"{quote(self.command)} failed")
         return str(output)
 
 
@@ -72,7 +73,7 @@ def attached(recorder: Path, pid: int, overhead: float,
         log = process.communicate()[1]
     (folder / "log").write_text(log)
     if process.returncode:
-        raise BenchError(f"the recorder failed:\n{log}")
+        raise Failure(f"the recorder failed:\n{log}")
 
 
 def _throughput(client: _Child) -> float:
@@ -104,7 +105,8 @@ class Service:
             "service", "server",
             [settings.toolchain.version(), tree_digest(SOURCES)], self._build)
         self._server, self._client = folder / "server", folder / "client"
-        self._instructions = settings.toolchain.instructions(self._server)
+        self._instructions = overlap.instructions_of(self._server,
+                                                     settings.toolchain)
 
     def _build(self, folder: Path) -> None:
         for name in "server", "client":
@@ -160,14 +162,14 @@ class Service:
             client.finish()
             noticed = server.finish()
         if "signal" in noticed or "interrupted 0\n" not in noticed:
-            raise BenchError("the server got a signal, or EINTR")
+            raise Failure("the server got a signal, or EINTR")
 
         alone = fmean(alone for _, alone in pairs)
         drops = [100 * (other - recorded) / alone for recorded, other in pairs]
         pauses = [pause for text in re.findall(r"pause (\S+)", noticed)
                   if (pause := float(text)) >= SHORTEST_PAUSE]
         if len(pauses) < 2:
-            raise BenchError("the recorder hardly stopped the server")
+            raise Failure("the recorder hardly stopped the server")
         percentiles = quantiles(pauses, n=100, method="inclusive")
         return self._counts(folder), {
             "Answers a second, unrecorded": round(alone),

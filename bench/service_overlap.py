@@ -6,11 +6,12 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from harness.process import Failure
+from harness.store import Store
+
 from . import service
-from .process import BenchError
 from .program import Program, Settings
-from .recipes import Recipe
-from .store import Store
+from .recipes import SuiteRecipe
 from .training import Recording, Trainer
 
 NEWER = "-march=x86-64-v3"
@@ -33,7 +34,7 @@ def _attached(label: str, trainer: Trainer, recorder: Path) -> float:
         with service.attached(recorder, process.pid, OVERHEAD, Path(folder)):
             process.communicate(b"\n")
         if process.returncode:
-            raise BenchError(f"{label} failed")
+            raise Failure(f"{label} failed")
         return trainer.overlap(label, Recording(Path(folder), 0, 0, 0))
 
 
@@ -44,7 +45,7 @@ def _newer(label: str, trainer: Trainer, recorder: Path) -> float:
 
 
 def measure(store: Store, settings: Settings,
-            recipes: Iterable[Recipe]) -> None:
+            recipes: Iterable[SuiteRecipe]) -> None:
     trainers = {recipe.name: Program(store, settings, recipe).trainer
                 for recipe in recipes}
     ways = {"plain": _plain, "attached": _attached, NEWER: _newer}

@@ -22,12 +22,13 @@ from math import ceil
 from pathlib import Path
 from statistics import fmean
 
+from harness.process import Failure, run
+from harness.store import Store
+from harness.toolchain import linker_command
+
 from .columns import COLUMNS
-from .process import BenchError, run
 from .program import Program
 from .report import markdown
-from .store import Store
-from .toolchain import linker_command
 
 # Unwinding is slow, so a longer link is sampled less often.
 _SAMPLES = 4000
@@ -91,7 +92,7 @@ def measure(store: Store, program: Program) -> Share:
         (folder / "stacks").write_text(stacks)
         share = read_stacks(stacks, link.plugin.resolve())
         if not share.with_calls:
-            raise BenchError(f"perf found no frame of {link.plugin}")
+            raise Failure(f"perf found no frame of {link.plugin}")
         (folder / "share.json").write_text(json.dumps(vars(share)))
 
     folder = store.get("share", program.name,

@@ -16,12 +16,13 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+from harness.process import run
+from harness.store import Store
+from harness.toolchain import Toolchain
+
 from .columns import COLUMNS
-from .process import run
 from .program import Program
 from .report import markdown
-from .store import Store
-from .toolchain import Toolchain
 
 Row = dict[str, float]
 """A function's properties and measures, by name."""

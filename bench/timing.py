@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from .process import BenchError, Command, children_cpu_seconds, quote
+from harness.process import Command, Failure, children_cpu_seconds, quote
 
 ROUNDS = 15
 
@@ -63,7 +63,7 @@ def together(commands: Mapping[str, Command], rounds: int, cwd: Path,
                 # A child's time is added only when it is waited for.
                 start = children_cpu_seconds()
                 if status := process.wait():
-                    raise BenchError(
+                    raise Failure(
                         f"status {status} from {quote(commands[name])}")
                 seconds[name].append(children_cpu_seconds() - start)
     return seconds

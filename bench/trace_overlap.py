@@ -11,16 +11,18 @@ from functools import partial
 from pathlib import Path
 from statistics import mean
 
-from . import debian, emulation, overlap
-from .process import ROOT, BenchError, say
+from harness import debian
+from harness.process import ROOT, Failure, say
+from harness.store import Store, default_work, file_digest
+from harness.toolchain import Builder, Toolchain
+
+from . import PACKAGES, emulation, overlap
 from .recipes import RECIPES
-from .store import Store, default_work, file_digest
-from .toolchain import Builder, Toolchain
 from .trial import Trial
 from .workloads import WORKLOADS, Workload, markdown, records
 
-PACKAGES = ["qemu-user", "libc6-dev-arm64-cross",
-            "libstdc++-12-dev-arm64-cross"]
+CROSS_PACKAGES = ["qemu-user", "libc6-dev-arm64-cross",
+                  "libstdc++-12-dev-arm64-cross"]
 SAMPLES = 10000
 SEEDS = range(5)
 ALLOWED_GAP = 0.05
@@ -76,7 +78,7 @@ def _overlaps(ran: emulation.Trace, linktune: Path) -> list[float]:
 
 def _measure(args: argparse.Namespace) -> bool:
     """Prints the table, and returns whether AArch64 keeps up."""
-    debian.install_packages(PACKAGES)
+    debian.install_packages([*PACKAGES, *CROSS_PACKAGES])
     store, toolchain = Store(args.work / "store"), Toolchain(args.llvm)
     linktune = args.linktune or ROOT / f"build/{args.llvm}/bin/linktune"
     rows = {}
@@ -104,8 +106,8 @@ def main() -> int:
         parser.error(f"no program is named {name}")
     try:
         if not _measure(args):
-            raise BenchError(f"AArch64 is over {ALLOWED_GAP} behind")
-    except (BenchError, OSError) as error:
+            raise Failure(f"AArch64 is over {ALLOWED_GAP} behind")
+    except (Failure, OSError) as error:
         say(f"trace-overlap: error: {error}")
         return 1
     return 0

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from harness.process import Command, Failure, measure, quote, run
+from harness.store import file_digest
+from harness.toolchain import Builder
+
 from . import overlap
-from .process import BenchError, Command, measure, quote, run
-from .store import file_digest
-from .toolchain import Builder
 from .trial import Trial, require_same
 
 
@@ -54,13 +55,13 @@ def _blocks(log: Path) -> int | None:
         return None
     match = re.search(r"from ([\d,]+) blocks? in [\d,]+ bursts?", text)
     if not match:
-        raise BenchError(f"{log} does not say how many blocks were recorded")
+        raise Failure(f"{log} does not say how many blocks were recorded")
     return int(match[1].replace(",", ""))
 
 
 def _tool_digests(linktune: Path) -> list[str]:
     if not linktune.is_file():
-        raise BenchError(f"{linktune} is missing; run scripts/build")
+        raise Failure(f"{linktune} is missing; run scripts/build")
     helpers = sorted(linktune.parent.glob("../lib/linktune/linktune-*"))
     return [file_digest(path) for path in [linktune, *helpers]]
 
@@ -90,8 +91,8 @@ class Trainer:
                 binary, more={"LLVM_PROFILE_FILE": str(folder / "%m.raw")},
                 log=folder / "log")
             if "vp-counters-per-site" in (folder / "log").read_text():
-                raise BenchError(f"{label} ran out of counters for values; "
-                                 "give its recipe more in `instrumenting`")
+                raise Failure(f"{label} ran out of counters for values; "
+                              "give its recipe more in `instrumenting`")
             run([self._tool("llvm-profdata"), "merge", "-o", "profile",
                  *folder.glob("*.raw")], folder)
 
@@ -157,7 +158,7 @@ class Trainer:
                 self.trial.environment)
             with dump.open() as lines:
                 counts = overlap.read_callgrind(lines, str(binary))
-            addresses = self.builder.toolchain.instructions(binary)
+            addresses = overlap.instructions_of(binary, self.builder.toolchain)
             (folder / "counts.json").write_text(json.dumps(
                 [(address, counts.get(address, 0))
                  for address in addresses]))

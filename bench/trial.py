@@ -8,13 +8,11 @@ from dataclasses import dataclass
 from os.path import commonprefix
 from pathlib import Path
 
-from . import client, workloads
-from .process import BenchError, Command, Cost, measure, run
-from .store import Store, tree_digest
-from .workloads import Workload
+from harness.process import ENVIRONMENT, Command, Cost, Failure, measure, run
+from harness.store import Store, tree_digest
 
-# The locale changes what gawk does, and the environment's size moves stacks.
-ENVIRONMENT = {"LC_ALL": "C", "PATH": "/usr/bin:/bin"}
+from . import client, workloads
+from .workloads import Workload
 
 
 @dataclass(frozen=True)
@@ -52,9 +50,9 @@ class Trial:
 
     def command(self, binary: Path) -> list[str]:
         if not self.workload.is_one_command:
-            raise BenchError("this measurement needs a workload of one "
-                             f"command, which '{self.workload.arguments}' is "
-                             "not")
+            raise Failure("this measurement needs a workload of one "
+                          f"command, which '{self.workload.arguments}' is "
+                          "not")
         return [str(binary), *self.workload.argv({})]
 
     def measure(self, binary: Path, observer: Command = (),
@@ -84,7 +82,7 @@ class Trial:
                 output += run(["sh", "-ec", work.after], self.folder, shell)
         match = re.search(work.result, output)
         if not match:
-            raise BenchError(f"'{work.arguments}' printed no result")
+            raise Failure(f"'{work.arguments}' printed no result")
         return match[0], cost
 
     def run(self, binary: Path) -> str:
@@ -96,5 +94,5 @@ def require_same(label: str, result: str, expected: str) -> None:
         # An output may be megabytes long: show where the two part.
         start = max(0, len(commonprefix([result, expected])) - 100)
         shown = slice(start, start + 300)
-        raise BenchError(f"{label} printed {result[shown]!r}, but the plain "
-                         f"build printed {expected[shown]!r}")
+        raise Failure(f"{label} printed {result[shown]!r}, but the plain "
+                      f"build printed {expected[shown]!r}")

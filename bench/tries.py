@@ -10,13 +10,14 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from harness.process import ROOT, Failure, quote, run, say
+from harness.store import Store
+from harness.toolchain import DEBUG_FLAGS, Builder, Toolchain
+
 from .arguments import PROGRAMS
-from .process import ROOT, BenchError, quote, run, say
 from .program import Program, Settings
-from .recipes import Recipe
+from .recipes import SuiteRecipe
 from .report import markdown
-from .store import Store
-from .toolchain import DEBUG_FLAGS, Builder, Toolchain
 from .trial import Trial
 
 Figures = dict[str, Any]
@@ -38,7 +39,7 @@ def _try(linktune: Path, project: Path, build: str, train: str,
                 "elapsed": time.perf_counter() - start}
 
 
-def _makefile(recipe: Recipe, source: Path) -> str:
+def _makefile(recipe: SuiteRecipe, source: Path) -> str:
     """The same flags and the same order of objects as the benchmark's."""
     files = recipe.files(source)
     objects = [f"{index:03}-{file.stem}.o" for index, file in enumerate(files)]
@@ -59,7 +60,7 @@ def on_program(store: Store, settings: Settings, program: Program,
                benchmark: list[float]) -> Figures:
     recipe = PROGRAMS[program.name]
     if recipe.build_system:
-        raise BenchError("--try takes the programs of the small suite")
+        raise Failure("--try takes the programs of the small suite")
     say(f"{program.name}: linktune try")
     source = Builder(store, settings.toolchain, recipe).source()
     with tempfile.TemporaryDirectory() as folder:
@@ -102,7 +103,7 @@ def on_equal_builds(linktune: Path, toolchain: Toolchain, tries: int) -> None:
                        "./app train.queries 1000000 1",
                        "./app timed.queries 400000 2")
             if one["baseline"]["bytes"] != one["linktune"]["bytes"]:
-                raise BenchError("the two builds are not equal")
+                raise Failure("the two builds are not equal")
             say(f"{number + 1}: {one['verdict']}, {one['speedup']:.3f} "
                 f"({one['low']:.3f} to {one['high']:.3f})")
             found.append(one)

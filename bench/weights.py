@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from harness.process import Failure, run
+
 from .columns import COLUMNS, PEER, Column
-from .process import BenchError, run
 from .program import Program
 from .report import markdown
 
@@ -49,11 +50,11 @@ def audit(program: Program, build: str, linktune: Path) -> Audit:
     remarks = program.remarks(column)
     report = json.loads(run([linktune, "report", "--format", "json", remarks]))
     if report["problems"]:
-        raise BenchError("\n".join([f"the report of {remarks} has problems:",
-                                    *report["problems"]]))
+        raise Failure("\n".join([f"the report of {remarks} has problems:",
+                                 *report["problems"]]))
     found: Audit | None = report.get("weights")
     if not found or not found["branches"]["total"]:
-        raise BenchError(f"{linktune} finds no audited branch in {remarks}")
+        raise Failure(f"{linktune} finds no audited branch in {remarks}")
     return found
 
 

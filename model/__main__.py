@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import mean
 
-from bench.process import ROOT, BenchError, run
-from bench.store import Store, default_work
+from harness.process import ROOT, Failure, run
+from harness.store import Store, default_work
 
 from .branches import Program
 from .corpus import FITTED, SCORED, Subject
@@ -89,5 +89,5 @@ def main() -> None:
 if __name__ == "__main__":
     try:
         main()
-    except BenchError as error:
+    except Failure as error:
         sys.exit(f"fit-model: {error}")

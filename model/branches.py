@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.process import run
-from bench.store import Store, file_digest
+from harness.process import run
+from harness.store import Store, file_digest
 
 from .corpus import Subject
 from .counts import bitcode_files

@@ -1,6 +1,7 @@
 """The programs that the model is fitted on, and how each is run.
 
-None of them is in the benchmark suite, on which the model is scored.
+None of them is in the benchmark suite, on which the model is scored. This
+file takes only data from bench/: that suite, and its generators of text.
 """
 
 import json
@@ -9,9 +10,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from bench.recipes import RECIPES, Recipe
+from bench.recipes import RECIPES
 from bench.workloads import WORKLOADS, markdown, records
 from bench.workloads.prose import Prose
+from harness.recipe import Recipe
 
 INPUTS = Path(__file__).resolve().parent / "inputs"
 
@@ -81,7 +83,7 @@ def _library(name: str, package: str, sources: list[str],
              **rest: list[str]) -> Recipe:
     """A library with a main program from `inputs`."""
     return Recipe(name, package, sources, rest.get("exclude", []),
-                  rest.get("prepare", []), str(INPUTS / f"{name}.cpp"),
+                  rest.get("prepare", []), INPUTS / f"{name}.cpp",
                   rest["cflags"])
 
 

@@ -4,10 +4,9 @@ import os
 import tempfile
 from pathlib import Path
 
-from bench.process import run
-from bench.store import Store, tree_digest
-from bench.toolchain import Builder, Toolchain, object_files
-from bench.trial import ENVIRONMENT
+from harness.process import ENVIRONMENT, run
+from harness.store import Store, tree_digest
+from harness.toolchain import Builder, Toolchain, object_files
 
 from .corpus import INPUTS, Subject
 

@@ -6,7 +6,9 @@ binary finds the standard library there, wherever it lies itself, and so do the
 isolated interpreters that some tests start.
 """
 
-from ..recipes import BuildSystem, Recipe
+from harness.recipe import BuildSystem
+
+from ..recipes import SuiteRecipe
 from ..workloads import Pair, Workload
 
 _MODULES = """
@@ -45,7 +47,7 @@ _PREPARE = [
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1",
                 "PYTHONNOUSERSITE": "1"}
 
-RECIPE = Recipe(
+RECIPE = SuiteRecipe(
     "cpython", "python3.11", prepare=_PREPARE,
     # The link takes the objects themselves, as the Makefile's does.
     build_system=BuildSystem(

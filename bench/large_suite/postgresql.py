@@ -4,7 +4,9 @@ An unoptimised build in the source folder supplies the clients, the shared
 files and an empty cluster. Every server finds them by its configured prefix.
 """
 
-from ..recipes import BuildSystem, Recipe
+from harness.recipe import BuildSystem
+
+from ..recipes import SuiteRecipe
 from ..workloads import Pair, Service, Workload
 
 # Debian's makefiles install outside a prefix that does not say "postgres".
@@ -38,7 +40,7 @@ def _server(settings: str, client: str, *files: str) -> Workload:
                         'kill -INT "$(head -1 "$STATE"/cluster/*.pid)"'))
 
 
-RECIPE = Recipe(
+RECIPE = SuiteRecipe(
     "postgresql", "postgresql-15", prepare=_PREPARE,
     build_system=BuildSystem(
         'cp -a "$SOURCE"/src "$SOURCE"/config* "$SOURCE"/*Makefile* . && '

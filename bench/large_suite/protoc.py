@@ -1,6 +1,8 @@
 """Protocol Buffers 3.21's compiler. A control: nothing may be tuned on it."""
 
-from ..recipes import BuildSystem, Recipe
+from harness.recipe import BuildSystem
+
+from ..recipes import SuiteRecipe
 from ..workloads import Pair, Workload
 
 
@@ -27,7 +29,7 @@ _MESSAGES = [
     for number, parts in [(3, 8), (4, 3)]
     for part in ["", *(f"_{index + 1}" for index in range(parts))]]
 
-RECIPE = Recipe(
+RECIPE = SuiteRecipe(
     "protoc", "protobuf",
     build_system=BuildSystem.cmake(
         "", "-Dprotobuf_BUILD_TESTS=OFF -Dprotobuf_WITH_ZLIB=OFF", "protoc",

@@ -2,7 +2,9 @@
 
 from functools import partial
 
-from ..recipes import BuildSystem, Recipe
+from harness.recipe import BuildSystem
+
+from ..recipes import SuiteRecipe
 from ..workloads import Pair, Service, Workload, shop
 
 _SERVER = "--bind 127.0.0.1 --port $PORT --dir $STATE --save ''"
@@ -19,7 +21,7 @@ _BENCHMARK = 'redis-benchmark -h 127.0.0.1 -p "$PORT" -q >/dev/null'
 _TRAIN = (f"{_BENCHMARK} -n 20000; {_BENCHMARK} -n 200000 -P 16 -r 100000; "
           f"{_CLI} ping")
 
-RECIPE = Recipe(
+RECIPE = SuiteRecipe(
     "redis", "redis",
     build_system=BuildSystem(
         'cp -a "$SOURCE"/. . && make -j"$JOBS" -C src DEBUG= DEBUG_FLAGS= '

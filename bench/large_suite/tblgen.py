@@ -1,6 +1,8 @@
 """LLVM 19's llvm-tblgen with all its back ends, on LLVM's own targets."""
 
-from ..recipes import BuildSystem, Recipe
+from harness.recipe import BuildSystem
+
+from ..recipes import SuiteRecipe
 from ..workloads import Pair, Workload
 
 
@@ -19,7 +21,7 @@ _OPTIONS = " ".join([
         INCLUDE_EXAMPLES INCLUDE_TESTS INCLUDE_TOOLS
         INCLUDE_UTILS""".split())])
 
-RECIPE = Recipe(
+RECIPE = SuiteRecipe(
     "tblgen", "llvm-toolchain-19",
     build_system=BuildSystem.cmake(
         "llvm", _OPTIONS, "llvm-tblgen",

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from bench.process import ROOT, BenchError, run, say
-from bench.store import Store
+from harness.process import ROOT, Failure, run, say
+from harness.store import Store
 
 from .build import PREFIX, Builder, linktune
 from .source import SERIES, patched_tree, touched
@@ -113,7 +113,7 @@ def main() -> int:
         for holds, claim in check_all(parser.parse_args().work.resolve()):
             print("ok    " if holds else "FAILED", claim, flush=True)
             status |= not holds
-    except BenchError as error:
+    except Failure as error:
         say(f"test-patches: {error}")
         return 1
     return status

@@ -8,8 +8,8 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from bench.process import ROOT, run, say
-from bench.store import Store, file_digest
+from harness.process import ROOT, run, say
+from harness.store import Store, file_digest
 
 from .source import HEADER, SERIES, VERSION, touched
 

@@ -5,9 +5,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from bench.debian import download_source
-from bench.process import ROOT, BenchError, run
-from bench.store import Store, file_digest
+from harness.debian import download_source
+from harness.process import ROOT, Failure, run
+from harness.store import Store, file_digest
 
 VERSION = "19.1.7"
 PACKAGE = "llvm-toolchain-19"
@@ -44,8 +44,8 @@ def _fetch(store: Store, tree: Path) -> None:
         download_source(store, PACKAGE, downloads)
         archive = downloads / f"{PACKAGE}_{VERSION}.orig.tar.xz"
         if not archive.exists():
-            raise BenchError(f"Debian's {PACKAGE} is not {VERSION}, which "
-                             "the patches are for")
+            raise Failure(f"Debian's {PACKAGE} is not {VERSION}, which "
+                          "the patches are for")
         run(["tar", "-xf", archive, "--strip-components=1", "--wildcards",
              "--no-wildcards-match-slash", *(f"*/{part}" for part in PARTS)],
             tree)

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from bench.process import BenchError
+from harness.process import Failure
 
 from .build import PREFIX
 
@@ -51,6 +51,6 @@ def run_tests(folder: Path, tree: Path, tests: Sequence[str],
                         *(folder / test for test in tests)],
                        stdout=stream, stderr=stream)
     if not results.exists():
-        raise BenchError(f"lit did not run; see {log}")
+        raise Failure(f"lit did not run; see {log}")
     return {test["name"].removeprefix("LLVM :: "): test["code"]
             for test in json.loads(results.read_text())["tests"]}

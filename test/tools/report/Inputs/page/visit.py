@@ -6,8 +6,8 @@ import sys
 import time
 from pathlib import Path
 
-from bench.browser import (BACKSPACE, CONTROL, ENTER, TAB, Chromium, Firefox,
-                           launch)
+from harness.browser import (BACKSPACE, CONTROL, ENTER, TAB, Chromium, Firefox,
+                             launch)
 
 # Runs before the page's own script, to see its errors.
 WATCH = """<script>

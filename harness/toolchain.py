@@ -13,9 +13,8 @@ from pathlib import Path
 
 from . import debian
 from .build_system import make_objects
-from .overlap import read_disassembly
-from .process import BenchError, Cost, measure, quote, run, say
-from .recipes import DRIVERS, Recipe
+from .process import Cost, Failure, measure, quote, run, say
+from .recipe import Recipe
 from .store import Store, by_content, file_digest
 from .versions import VERSIONS, tool_folder
 
@@ -55,12 +54,6 @@ class Toolchain:
         return sum(int(line.split()[1]) for line in table.splitlines()
                    if line.startswith(".text"))
 
-    def instructions(self, binary: Path) -> list[int]:
-        """The sorted addresses of the instructions in .text."""
-        return read_disassembly(run([
-            self.tool("llvm-objdump"), "--disassemble", "--section=.text",
-            "--no-show-raw-insn", binary]))
-
 
 @dataclass(frozen=True)
 class Plugin:
@@ -75,7 +68,7 @@ class Plugin:
     @staticmethod
     def of(linktune: Path) -> "Plugin":
         if not linktune.is_file():
-            raise BenchError(f"{linktune} is missing; run scripts/build")
+            raise Failure(f"{linktune} is missing; run scripts/build")
         path = _output(linktune, "config", "--plugin").rstrip("\n")
         return Plugin(shlex.split(_output(linktune, "config", "--cflags")),
                       shlex.split(_output(linktune, "config", "--ldflags")),
@@ -173,7 +166,7 @@ class Builder:
                     commands))
 
         driver = self.recipe.driver
-        ours = [DRIVERS / driver, DRIVERS / "Driver.h"] if driver else []
+        ours = [driver, driver.with_name("Driver.h")] if driver else []
         return self.store.get(
             "objects", label,
             [self.toolchain.version(), str(root),
@@ -223,7 +216,7 @@ class Builder:
                                 make) / "counts"
         total = re.search(r"^summary: (\d+)", counts.read_text(), re.MULTILINE)
         if not total:
-            raise BenchError(f"{counts} holds no total")
+            raise Failure(f"{counts} holds no total")
         return int(total[1])
 
     def link_key(self, objects: Path, flags: Sequence[str],

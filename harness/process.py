@@ -12,10 +12,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 
+# For the programs that are measured or counted.
+# The locale changes what gawk does, and the environment's size moves stacks.
+ENVIRONMENT = {"LC_ALL": "C", "PATH": "/usr/bin:/bin"}
+
 Command = Sequence[str | Path]
 
 
-class BenchError(Exception):
+class Failure(Exception):
     """A failure that is reported to the user without a traceback."""
 
 
@@ -42,12 +46,12 @@ def run(command: Command, cwd: Path | None = None,
         done = subprocess.run(command, cwd=cwd, env=env, capture_output=True,
                               stdin=subprocess.DEVNULL, errors="replace")
     except OSError as error:
-        raise BenchError(f"cannot run {command[0]}: {error}") from error
+        raise Failure(f"cannot run {command[0]}: {error}") from error
     if done.returncode != 0:
         # A test suite names what failed on its standard output.
-        raise BenchError(f"status {done.returncode} in {cwd or Path.cwd()} "
-                         f"from\n{quote(command)}\n{done.stdout[-4000:]}"
-                         f"{done.stderr}")
+        raise Failure(f"status {done.returncode} in {cwd or Path.cwd()} "
+                      f"from\n{quote(command)}\n{done.stdout[-4000:]}"
+                      f"{done.stderr}")
     if log:
         with log.open("a") as stream:
             stream.write(done.stderr)

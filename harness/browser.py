@@ -22,7 +22,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from .process import BenchError
+from .process import Failure
 
 # WebDriver's codes for keys that type nothing.
 BACKSPACE, TAB, ENTER, CONTROL = "\ue003", "\ue004", "\ue007", "\ue009"
@@ -34,7 +34,7 @@ def _find(*names: str) -> str:
     for name in names:
         if path := shutil.which(name):
             return path
-    raise BenchError(f"{names[0]} is not installed")
+    raise Failure(f"{names[0]} is not installed")
 
 
 class Browser(ABC):
@@ -71,7 +71,7 @@ class Browser(ABC):
             if port := re.search(announcement, log.read_text()):
                 return int(port[1])
             time.sleep(0.05)
-        raise BenchError(f"{command[0]} did not start:\n{log.read_text()}")
+        raise Failure(f"{command[0]} did not start:\n{log.read_text()}")
 
     def open(self, address: str) -> None:
         self._send("Navigate", url=address)
@@ -149,7 +149,7 @@ class Chromium(Browser):
         response = self._server.getresponse()
         value = json.load(response)["value"]
         if response.status != 200:
-            raise BenchError(f"{command} in Chromium: {value['message']}")
+            raise Failure(f"{command} in Chromium: {value['message']}")
         return value
 
 
@@ -192,7 +192,7 @@ class Firefox(Browser):
         length = b""
         while (byte := self._stream.read(1)) != b":":
             if not byte:
-                raise BenchError("Firefox has gone")
+                raise Failure("Firefox has gone")
             length += byte
         return json.loads(self._stream.read(int(length)))
 
@@ -202,7 +202,7 @@ class Firefox(Browser):
         self._stream.flush()
         _, _, error, result = self._receive()
         if error:
-            raise BenchError(f"{command} in Firefox: {error['message']}")
+            raise Failure(f"{command} in Firefox: {error['message']}")
         return result.get("value")
 
 

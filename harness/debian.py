@@ -4,15 +4,12 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from .process import ROOT, BenchError, run
+from .process import ROOT, Failure, run
 from .store import Store
 
-PACKAGES = ["bolt-22", "dpkg-dev", "hunspell-en-us", "linux-perf", "make",
-            "tcl", "time", "valgrind"]
 
-
-def install_packages(more: Iterable[str] = ()) -> None:
-    run([ROOT / "scripts" / "install-packages", *PACKAGES, *more])
+def install_packages(packages: Iterable[str]) -> None:
+    run([ROOT / "scripts" / "install-packages", *packages])
 
 
 def _source_line() -> str:
@@ -24,7 +21,7 @@ def _source_line() -> str:
         # Suites such as bookworm-security hold only a few packages.
         if component == "main" and "-" not in release:
             return f"deb-src {address} {release} main\n"
-    raise BenchError("apt has no source for Debian's main suite; add one")
+    raise Failure("apt has no source for Debian's main suite; add one")
 
 
 def _apt_get(state: Path) -> list[str]:

@@ -5,8 +5,8 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from .process import BenchError, quote, run
-from .recipes import BuildSystem
+from .process import Failure, quote, run
+from .recipe import BuildSystem
 
 
 def make_objects(system: BuildSystem, source: Path, compilers: tuple[str, str],
@@ -27,8 +27,8 @@ def make_objects(system: BuildSystem, source: Path, compilers: tuple[str, str],
 
     objects = {path for glob in system.objects for path in tree.glob(glob)}
     if not objects:
-        raise BenchError(f"'{system.command}' made no "
-                         f"{' or '.join(system.objects)}")
+        raise Failure(f"'{system.command}' made no "
+                      f"{' or '.join(system.objects)}")
     for index, path in enumerate(sorted(objects)):
         path.rename(folder / f"{index:04}-{path.name}")
     shutil.rmtree(tree)

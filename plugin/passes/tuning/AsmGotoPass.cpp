@@ -113,7 +113,7 @@ static std::optional<std::string> findRegister(const CallBrInst &Goto,
   return std::nullopt;
 }
 
-static bool nameOutputs(CallBrInst &Goto) {
+static bool protectOutputs(CallBrInst &Goto) {
   auto *Asm = dyn_cast<InlineAsm>(Goto.getCalledOperand());
   if (!Asm || Goto.use_empty())
     return false;
@@ -143,6 +143,15 @@ static bool nameOutputs(CallBrInst &Goto) {
     Changed = true;
   }
 
+  // AArch64's load/store optimiser would pair the spill of an output with a
+  // store from before the statement, and so take that store off the paths to
+  // the labels. It moves no store past a statement that may use memory.
+  if (Triple(Goto.getModule()->getTargetTriple()).isAArch64() &&
+      !is_contained(Constraints, "~{memory}")) {
+    Constraints.emplace_back("~{memory}");
+    Changed = true;
+  }
+
   if (Changed)
     Goto.setCalledOperand(InlineAsm::get(
         Asm->getFunctionType(), Asm->getAsmString(), join(Constraints, ","),
@@ -155,7 +164,7 @@ PreservedAnalyses AsmGotoPass::run(Function &F, FunctionAnalysisManager &) {
   bool Changed = false;
   for (BasicBlock &BB : F)
     if (auto *Goto = dyn_cast<CallBrInst>(BB.getTerminator()))
-      Changed |= nameOutputs(*Goto);
+      Changed |= protectOutputs(*Goto);
   return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
                  : PreservedAnalyses::all();
 }

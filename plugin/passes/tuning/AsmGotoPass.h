@@ -11,7 +11,8 @@
 // break a program that happened to work. An output in a named register is safe:
 // each edge copies it to a virtual register of its own, and only those can be
 // spilled. This pass turns "=r" into "={r11}", with a register that the
-// statement does not name.
+// statement does not name. On AArch64 it also adds a memory clobber, so that no
+// earlier store is merged with the spill.
 //
 //   opt -passes=linktune-asm-goto
 //

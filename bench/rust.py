@@ -215,7 +215,9 @@ class _Project:
 
     def time(self, builds: dict[str, Path], rounds: int) -> dict[str, float]:
         def job(program: Path) -> tuple[str, Cost]:
-            return self.timed.measure(program, _starter(self.timed))
+            output, cost = self.timed.measure(program, _starter(self.timed))
+            # ripgrep's JSON says how long each search took.
+            return re.sub(r'"elapsed\w*":\{[^}]*\}', "", output), cost
 
         expected = job(builds["thin"])[0]
 

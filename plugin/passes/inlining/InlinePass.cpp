@@ -70,7 +70,7 @@ private:
   Obstacle afford(CallBase &Call, CallVerdict &Verdict, double Growth,
                   double Rank);
   double bytesWanted() const;
-  void inlineCall(CallBase &Call, const Origin *From,
+  bool inlineCall(CallBase &Call, const Origin *From,
                   const CallVerdict &Verdict, double Growth);
   void takeCalls(Function &Callee, Function &Caller, uint64_t Taken);
   void eraseIfDead(Function &F);
@@ -151,10 +151,14 @@ void Inliner::consider(unsigned Number, bool HasTurn) {
       return;
     }
     double Growth = Verdict.Bytes - Judge.bytesFreed(*Call);
+    double BytesBefore = BytesLeft;
     Verdict.Why =
         Always ? Obstacle::None : afford(*Call, Verdict, Growth, Rank);
-    if (Verdict.Why == Obstacle::None)
-      return inlineCall(*Call, Sites[Number].From, Verdict, Growth);
+    if (Verdict.Why == Obstacle::None) {
+      if (!inlineCall(*Call, Sites[Number].From, Verdict, Growth))
+        BytesLeft = BytesBefore;
+      return;
+    }
   }
   if (Hot) {
     ++NumDeclined;
@@ -205,7 +209,8 @@ static OptimizationRemark describe(CallBase &Call, Function &Callee, bool Hot) {
   return Remark;
 }
 
-void Inliner::inlineCall(CallBase &Call, const Origin *From,
+/// Returns false if LLVM refuses to inline \p Call.
+bool Inliner::inlineCall(CallBase &Call, const Origin *From,
                          const CallVerdict &Verdict, double Growth) {
   Function &Caller = *Call.getCaller(), &Callee = *Call.getCalledFunction();
   PlaceCount Place = {callCount(Call).value_or(0), isEstimated(Call)};
@@ -226,9 +231,8 @@ void Inliner::inlineCall(CallBase &Call, const Origin *From,
     return ArrayRef(Info.InlinedCallSites);
   });
   if (!Result.isSuccess()) {
-    BytesLeft += std::max(Growth, 0.0);
-    return leaveVerdict(Call,
-                        {Obstacle::Incompatible, Result.getFailureReason()});
+    leaveVerdict(Call, {Obstacle::Incompatible, Result.getFailureReason()});
+    return false;
   }
   ++NumInlined;
   if (Remark) {
@@ -257,6 +261,7 @@ void Inliner::inlineCall(CallBase &Call, const Origin *From,
   const Origin *Through = &Origins.emplace_back(Origin{&Callee, From});
   for (CallBase *Copy : Info.InlinedCallSites)
     addSite(*Copy, Through);
+  return true;
 }
 
 /// Lowers the counts of \p Callee by the calls that \p Caller no longer makes.

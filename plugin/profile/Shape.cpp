@@ -313,7 +313,7 @@ FunctionMatch ProgramShape::Judge::judge(uint64_t Hash,
   Misfit Signs = Code ? Of.misfit(*Code, Program.IsMachineCode) : Misfit::Stale;
   // If the function exists under its own name, ignore a module that took a
   // similar function for its renamed version.
-  if (Found && (!Code || !Found->Renamed)) {
+  if (Found && (!Code || (Found->Moved && !Found->Renamed))) {
     // A module that has only some of the function's lines may think that they
     // moved. Believe that only if the whole program's code shows a misfit too.
     if (Found->Renamed || (Found->Moved && Signs != Misfit::None)) {

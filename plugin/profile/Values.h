@@ -28,7 +28,8 @@ class ProfileValues {
 public:
   void add(const ValueNote &Note);
 
-  /// Replaces the hash of each place that \p NewPlaces has a new one for.
+  /// Replaces the hash of each place that \p NewPlaces has a new one for. The
+  /// notes of places that get the same hash are added up.
   void movePlaces(const llvm::DenseMap<uint64_t, uint64_t> &NewPlaces);
 
   /// Returns the sum of the notes that match the longest prefix of \p Places,
@@ -44,6 +45,12 @@ private:
     llvm::SmallVector<double, 2> Counts;
     size_t Number;
   };
+  /// Adds \p Counts to the child of \p Parent for \p Place, and returns that
+  /// child's Number.
+  template <typename Range>
+  size_t addTo(Measure Kind, size_t Parent, uint64_t Place,
+               const Range &Counts);
+
   /// The key is the measure, the Number of the parent node, and the chain's
   /// last place. The root has the number zero.
   std::map<std::tuple<Measure, size_t, uint64_t>, Chain> Chains;

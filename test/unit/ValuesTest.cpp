@@ -35,6 +35,12 @@ TEST(ProfileValues, AddsTheNotesThatShareTheMostPlaces) {
   EXPECT_EQ(Values.lookup(Measure::Equal, {7, 8, 9, 5})[1], 100);
   EXPECT_TRUE(Values.lookup(Measure::Equal, {9, 7}).empty());
   EXPECT_TRUE(Values.lookup(Measure::Below, {7}).empty());
+
+  Values.movePlaces({{7, 3}, {8, 3}});
+  EXPECT_EQ(Values.lookup(Measure::Equal, {3})[1], 1111);
+  EXPECT_EQ(Values.lookup(Measure::Equal, {3, 3})[1], 1110);
+  EXPECT_EQ(Values.lookup(Measure::Equal, {3, 3, 9})[1], 100);
+  EXPECT_TRUE(Values.lookup(Measure::Equal, {7}).empty());
 }
 
 } // namespace

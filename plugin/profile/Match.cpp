@@ -1,7 +1,7 @@
 //===- Match.cpp - How well a profile fits a program ----------------------===//
 
 #include "plugin/profile/Match.h"
-#include "plugin/flow/Fusion.h"
+#include "plugin/profile/Names.h"
 #include "plugin/profile/RustNames.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -63,7 +63,8 @@ double Match::share(Fit How) const {
 
 bool Match::isEnough() const {
   uint64_t Placed = samples(Fit::Matched) + recovered();
-  bool AreMany = Placed >= PlentifulCount / 10;
+  constexpr uint64_t ManySamples = 1000000;
+  bool AreMany = Placed >= ManySamples;
   if (!RecordedEnough)
     return AreMany;
   // The recording may have been mostly of another program.
@@ -82,14 +83,12 @@ Match::Changes Match::changes() const {
 }
 
 bool linktune::isCommonName(StringRef Name) {
-  static constexpr StringLiteral Library[] = {"_ZSt", "_ZNS", "_ZNKS", "_Zn",
-                                              "_Zd"};
   if (isRustName(Name))
     return is_contained({"core", "alloc", "std", "hashbrown", "__rustc"},
                         rustCrate(Name));
-  return Name == "main" || Name.contains("__gnu_cxx") ||
-         any_of(Library,
-                [&](StringRef Start) { return Name.starts_with(Start); });
+  bool IsNewOrDelete = Name.starts_with("_Zn") || Name.starts_with("_Zd");
+  return Name == "main" || IsNewOrDelete || isInNamespaceStd(Name) ||
+         Name.contains("__gnu_cxx");
 }
 
 Verdict Match::verdict() const {

@@ -9,8 +9,17 @@
 using namespace llvm;
 using namespace linktune;
 
-/// The demangler is recursive, so a very long name could overflow the stack.
-static constexpr size_t MaxDemangledLength = 2048;
+bool linktune::isDemanglable(StringRef Name) {
+  // The demangler is recursive. At worst it takes about 600 bytes of stack for
+  // each character, and a thread usually has 8 MB.
+  constexpr size_t MaxLength = 8192;
+  return Name.starts_with("_Z") && Name.size() <= MaxLength;
+}
+
+bool linktune::isInNamespaceStd(StringRef Name) {
+  return Name.starts_with("_ZSt") || Name.starts_with("_ZNS") ||
+         Name.starts_with("_ZNKS");
+}
 
 StringRef linktune::stemOf(StringRef Name) {
   // A name may also begin with a dot.
@@ -39,7 +48,8 @@ StringRef linktune::sourceName(StringRef Symbol) {
 std::string linktune::demangled(StringRef Symbol) {
   if (std::optional<std::string> Path = rustPath(Symbol))
     return *Path;
-  return demangle(sourceName(Symbol));
+  StringRef Name = sourceName(Symbol);
+  return isDemanglable(Name) ? demangle(Name) : Name.str();
 }
 
 StringRef linktune::fileTagOf(StringRef Name) {
@@ -80,8 +90,8 @@ std::string linktune::familyOf(StringRef Name) {
   ItaniumPartialDemangler Parts;
   if (std::optional<std::string> Path = rustPath(Family)) {
     Family = *Path;
-  } else if (Name.starts_with("_Z") && Family.size() <= MaxDemangledLength &&
-             !Parts.partialDemangle(Family.c_str()) && Parts.isFunction()) {
+  } else if (isDemanglable(Family) && !Parts.partialDemangle(Family.c_str()) &&
+             Parts.isFunction()) {
     char *Qualified = Parts.getFunctionName(nullptr, nullptr);
     Family = Qualified;
     std::free(Qualified);

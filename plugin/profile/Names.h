@@ -38,6 +38,13 @@ llvm::StringRef plainName(llvm::StringRef Symbol);
 /// \p Symbol as the source names it: a plain name without its file's tag.
 llvm::StringRef sourceName(llvm::StringRef Symbol);
 
+/// Whether \p Name is a mangled name of C++ that is short enough to give to
+/// LLVM's demangler.
+bool isDemanglable(llvm::StringRef Name);
+
+/// Whether \p Name is the mangled name of a function in namespace std.
+bool isInNamespaceStd(llvm::StringRef Name);
+
 /// The source name, demangled as C, C++ or Rust.
 std::string demangled(llvm::StringRef Symbol);
 

@@ -33,3 +33,12 @@ TEST(Names, SpellAStaticCFunction) {
                             "_ZL99nextl.__uniq.7", "_ZN1AL4nextEl.__uniq.7"})
     EXPECT_FALSE(StaticName::parse(Other)) << Other;
 }
+
+TEST(Names, StayMangledIfTheyCouldOverflowTheStack) {
+  auto Pointers = [](size_t Depth) {
+    return "_Z1f" + std::string(Depth, 'P') + "i";
+  };
+  EXPECT_EQ(demangled(Pointers(3000)), "f(int" + std::string(3000, '*') + ")");
+  EXPECT_EQ(demangled(Pointers(1000000)), Pointers(1000000));
+  EXPECT_EQ(familyOf(Pointers(1000000)), Pointers(1000000));
+}

@@ -1,6 +1,7 @@
 //===- Placement.cpp - From perf's addresses to a file's offsets ----------===//
 
 #include "tools/import/Placement.h"
+#include "plugin/profile/Names.h"
 #include "plugin/profile/RustNames.h"
 #include "tools/import/Samples.h"
 #include "llvm/Demangle/Demangle.h"
@@ -23,7 +24,7 @@ static bool mayBePrintedAs(StringRef Symbol, StringRef Printed) {
     return true;
   std::string Mangled = Symbol.split('.').first.str();
   ItaniumPartialDemangler Demangler;
-  if (Demangler.partialDemangle(Mangled.c_str()))
+  if (!isDemanglable(Mangled) || Demangler.partialDemangle(Mangled.c_str()))
     return Printed.split('@').first == Symbol;
   std::unique_ptr<char, decltype(&free)> Name(
       Demangler.getFunctionBaseName(nullptr, nullptr), free);

@@ -1,9 +1,9 @@
 //===- Outside.cpp - Where the time outside the program went --------------===//
 
 #include "tools/record/Outside.h"
+#include "plugin/profile/Names.h"
 #include "plugin/remarks/Schema.h"
 #include "tools/convert/LibraryCalls.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -120,7 +120,7 @@ std::string Attribution::functionAt(CodeAddress Address) {
   if (binaryOf(Address) == BinaryTable::NoFile)
     return "code that has no file";
   if (StringRef Symbol = symbolAt(Address); !Symbol.empty())
-    return demangle(Symbol);
+    return demangled(Symbol);
   StringRef Path = Files.nameOf(Files.table().path(binaryOf(Address)));
   return ("other code of " + sys::path::filename(Path)).str();
 }
@@ -144,7 +144,7 @@ std::optional<Attribution::Call> Attribution::of(ArrayRef<CodeAddress> Stack) {
     if (Callee.empty())
       return Call{functionAt(Place(Depth - 1)), Line,
                   symbolAt(Place(Depth - 1))};
-    return Call{demangle(Callee), Line, Callee};
+    return Call{demangled(Callee), Line, Callee};
   }
   return Call{functionAt(Place(Stack.size() - 1)), "", ""};
 }

@@ -159,8 +159,7 @@ bool Advisor::isUsers(StringRef Symbol) const {
     return !It->second;
   if (isRustName(Symbol))
     return !isCommonName(Symbol);
-  return !Symbol.starts_with("_ZSt") && !Symbol.starts_with("_ZNS") &&
-         !Symbol.starts_with("_ZNKS");
+  return !isInNamespaceStd(Symbol);
 }
 
 std::string Advisor::forRuntime(const Call &C) {

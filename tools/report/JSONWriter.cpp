@@ -1,6 +1,7 @@
 //===- JSONWriter.cpp - Text and names in JSON ----------------------------===//
 
 #include "tools/report/JSONWriter.h"
+#include "plugin/profile/Names.h"
 #include "tools/report/Wording.h"
 
 using namespace llvm;
@@ -12,7 +13,7 @@ void JSONWriter::name(StringRef Key, StringRef Symbol) {
     return J.attribute(Key, nullptr);
   auto [It, IsNew] = Names.try_emplace(Symbol);
   if (IsNew)
-    It->second = {fullName(Symbol), shortName(Symbol)};
+    It->second = {demangled(Symbol), shortName(Symbol)};
   const auto &Both = It->second;
   J.attributeObject(Key, [&] {
     attribute("symbol", Symbol);

@@ -2,6 +2,7 @@
 
 #include "tools/report/Library.h"
 #include "plugin/profile/Frees.h"
+#include "plugin/profile/Names.h"
 #include "plugin/remarks/Schema.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/TargetParser/Triple.h"
@@ -49,11 +50,9 @@ bool report::callsRuntime(const Call &C) {
   if (C.Reason == nameOf(Obstacle::External))
     return true;
   static const TargetLibraryInfoImpl Standard(Triple("x86_64-linux-gnu"));
-  static constexpr StringLiteral Prefixes[] = {"_ZSt", "_ZNS", "_ZNKS", "__",
-                                               "pthread_"};
   LibFunc Known;
-  return Standard.getLibFunc(C.Callee, Known) ||
-         any_of(Prefixes, [&](StringRef P) { return C.Callee.starts_with(P); });
+  return Standard.getLibFunc(C.Callee, Known) || isInNamespaceStd(C.Callee) ||
+         C.Callee.starts_with("__") || C.Callee.starts_with("pthread_");
 }
 
 void Shortcuts::add(StringRef RemarkName, const Call &At) {

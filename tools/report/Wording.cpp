@@ -12,8 +12,6 @@
 using namespace llvm;
 using namespace linktune;
 
-std::string report::fullName(StringRef Symbol) { return demangled(Symbol); }
-
 /// Copies and frees a string that the demangler allocated.
 static std::string adopt(char *Text) {
   std::string Copy = Text ? Text : "";
@@ -36,16 +34,16 @@ static std::string withoutArguments(StringRef Scope) {
 
 std::string report::shortName(StringRef Symbol) {
   if (isRustName(Symbol))
-    return shortRustPath(fullName(Symbol));
+    return shortRustPath(demangled(Symbol));
   std::string Mangled = sourceName(Symbol).str();
   ItaniumPartialDemangler Parts;
-  if (!StringRef(Mangled).starts_with("_Z") ||
-      Parts.partialDemangle(Mangled.c_str()) || !Parts.isFunction())
-    return fullName(Symbol);
+  if (!isDemanglable(Mangled) || Parts.partialDemangle(Mangled.c_str()) ||
+      !Parts.isFunction())
+    return demangled(Symbol);
   std::string Name = adopt(Parts.getFunctionBaseName(nullptr, nullptr));
   std::string Scope = adopt(Parts.getFunctionDeclContextName(nullptr, nullptr));
   if (Name.empty())
-    return fullName(Symbol);
+    return demangled(Symbol);
   StringRef Named = Scope;
   if (Named.consume_front("(anonymous namespace)"))
     Named.consume_front("::");

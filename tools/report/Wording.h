@@ -12,9 +12,7 @@
 
 namespace linktune::report {
 
-/// A symbol as the source has it, with its parameters.
-std::string fullName(llvm::StringRef Symbol);
-/// The same without parameters or template arguments.
+/// A demangled symbol, without parameters or template arguments.
 std::string shortName(llvm::StringRef Symbol);
 
 std::string placeName(llvm::StringRef File, unsigned Line, unsigned Column);

@@ -4,6 +4,7 @@
 #include "plugin/analysis/inlining/InlineMarks.h"
 #include "plugin/flow/CallFlow.h"
 #include "plugin/profile/Cycles.h"
+#include "plugin/profile/Names.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -18,16 +19,16 @@ using namespace linktune;
 /// and on into a recursion. The C and C++ libraries are taken not to.
 static bool mayCallBack(const CallBase &Call, const TargetLibraryInfo &TLI) {
   static constexpr StringLiteral Library[] = {
-      "_ZSt",     "_ZNS",           "_ZNKS",           "__cxa_",
-      "__ctype_", "__dynamic_cast", "__errno_location"};
+      "__cxa_", "__ctype_", "__dynamic_cast", "__errno_location"};
   if (isa<IntrinsicInst>(Call) || Call.isInlineAsm() || Call.doesNotReturn() ||
       Call.hasFnAttr(Attribute::NoCallback))
     return false;
   const Function *Callee = Call.getCalledFunction();
   if (LibFunc Known; Callee && TLI.getLibFunc(*Callee, Known))
     return Known == LibFunc_qsort;
-  return !Callee || none_of(Library, [&](StringRef Prefix) {
-    return Callee->getName().starts_with(Prefix);
+  StringRef Name = Callee ? Callee->getName() : "";
+  return !isInNamespaceStd(Name) && none_of(Library, [&](StringRef Start) {
+    return Name.starts_with(Start);
   });
 }
 

@@ -11,6 +11,7 @@ target_compile_definitions(linktune PRIVATE
 target_link_libraries(linktune PRIVATE
   LinktuneCommon LinktuneRemarks LLVM)
 
+add_subdirectory(support)
 add_subdirectory(backend)
 add_subdirectory(convert)
 add_subdirectory(import)

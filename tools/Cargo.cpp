@@ -11,7 +11,7 @@
 #include "tools/Flags.h"
 #include "tools/Process.h"
 #include "tools/cargo/CrateBuilder.h"
-#include "tools/report/Wording.h"
+#include "tools/support/Text.h"
 #include "tools/try/Trial.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -144,8 +144,8 @@ Expected<int> Job::build() const {
   if (!Made)
     return Made.takeError();
   for (const Artifact &A : *Made)
-    errs() << "linktune: built " << report::printable(displayPath(A.Path))
-           << " with " << report::printable(displayPath(A.Profile)) << '\n';
+    errs() << "linktune: built " << printable(displayPath(A.Path)) << " with "
+           << printable(displayPath(A.Profile)) << '\n';
   return 0;
 }
 

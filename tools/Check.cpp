@@ -9,7 +9,7 @@
 #include "tools/Command.h"
 #include "tools/check/Executable.h"
 #include "tools/check/Verdict.h"
-#include "tools/report/Wording.h"
+#include "tools/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -43,8 +43,7 @@ static void warnOfLinker(StringRef Path) {
   auto File = expectedToOptional(object::ObjectFile::createObjectFile(Path));
   if (File && originOf(*File->getBinary()) == Origin::OtherLinker)
     WithColor::warning(errs(), "linktune")
-        << "'" << report::printable(Path) << "' was " << OtherLinkerAdvice
-        << '\n';
+        << "'" << printable(Path) << "' was " << OtherLinkerAdvice << '\n';
 }
 
 static Expected<int> runCheck() {
@@ -58,8 +57,8 @@ static Expected<int> runCheck() {
     return E;
   for_each(Programs, warnOfLinker);
 
-  outs() << report::printable("The profile '" + ProfilePath + "' against '" +
-                              join(Programs, "', '") + "'")
+  outs() << printable("The profile '" + ProfilePath + "' against '" +
+                      join(Programs, "', '") + "'")
          << '\n';
   report::printMatch(Matched, outs());
   // Compare fractions and not percentages, so that 29 samples of 100 reach 29%.

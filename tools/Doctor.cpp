@@ -16,6 +16,7 @@
 #include "tools/Scratch.h"
 #include "tools/check/Executable.h"
 #include "tools/record/Readiness.h"
+#include "tools/support/Output.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Object/ObjectFile.h"
@@ -122,17 +123,11 @@ Expected<std::string> Examination::checkLink(StringRef Mode) {
   std::string Source = Folder.file("main.c"),
               Profile = Folder.file("main.prof"),
               Object = Folder.file("main.o"), Program = Folder.file("main");
-  auto Write = [](StringRef Path, StringRef Text) {
-    return writeToOutput(Path, [&](raw_ostream &OS) {
-      OS << Text;
-      return Error::success();
-    });
-  };
-  if (Error E = joinErrors(Write(Source, "volatile int Status;\n"
-                                         "int main(void) {\n"
-                                         "  return Status;\n"
-                                         "}\n"),
-                           Write(Profile, "main:4242:1\n 1: 4242\n")))
+  if (Error E = joinErrors(writeOutput(Source, "volatile int Status;\n"
+                                               "int main(void) {\n"
+                                               "  return Status;\n"
+                                               "}\n"),
+                           writeOutput(Profile, "main:4242:1\n 1: 4242\n")))
     return E;
 
   if (Error E =

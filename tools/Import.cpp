@@ -11,6 +11,7 @@
 #include "tools/import/BranchRecords.h"
 #include "tools/import/PerfData.h"
 #include "tools/import/TimerCounts.h"
+#include "tools/support/Text.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"

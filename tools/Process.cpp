@@ -2,7 +2,7 @@
 
 #include "tools/Process.h"
 #include "tools/Scratch.h"
-#include "tools/convert/Output.h"
+#include "tools/support/Output.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -124,7 +124,7 @@ Error linktune::writeScript(StringRef Path, const Twine &Body) {
   if (std::error_code EC =
           sys::fs::create_directories(sys::path::parent_path(Path)))
     return createFileError(sys::path::parent_path(Path), EC);
-  if (Error E = writeOutput(Path, [&](raw_ostream &OS) { OS << Text; }))
+  if (Error E = writeOutput(Path, Text))
     return E;
   return errorCodeToError(sys::fs::setPermissions(
       Path, sys::fs::all_read | sys::fs::all_exe | sys::fs::owner_write));

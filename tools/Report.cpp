@@ -5,10 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/Command.h"
-#include "tools/convert/Output.h"
 #include "tools/report/Formats.h"
 #include "tools/report/RemarkFiles.h"
-#include "tools/report/Wording.h"
+#include "tools/support/Output.h"
+#include "tools/support/Text.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
@@ -62,8 +62,7 @@ static Expected<int> runReport() {
     loadSources(R, Chosen == Format::HTML ? report::FunctionsInPage
                                           : report::FunctionsInText);
   for (StringRef Problem : R.Problems)
-    WithColor::warning(errs(), "linktune")
-        << report::printable(Problem) << '\n';
+    WithColor::warning(errs(), "linktune") << printable(Problem) << '\n';
 
   if (Error E = writeOutput(Output, [&](raw_ostream &OS) {
         if (Chosen == Format::HTML)

@@ -1,7 +1,7 @@
 //===- Scratch.cpp - Temporary files and folders --------------------------===//
 
 #include "tools/Scratch.h"
-#include "tools/convert/Output.h"
+#include "tools/support/Output.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Signals.h"

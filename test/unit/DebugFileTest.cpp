@@ -1,7 +1,7 @@
 //===- DebugFileTest.cpp - Finding debug information by build ID ----------===//
 
 #include "tools/convert/DebugFile.h"
-#include "tools/convert/Output.h"
+#include "tools/support/Output.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ObjectYAML/yaml2obj.h"
 #include "llvm/Support/FileSystem.h"

@@ -4,7 +4,7 @@
 #include "tools/Command.h"
 #include "tools/Flags.h"
 #include "tools/Process.h"
-#include "tools/convert/Output.h"
+#include "tools/support/Output.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

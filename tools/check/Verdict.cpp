@@ -1,7 +1,7 @@
 //===- Verdict.cpp - How well a profile fits ------------------------------===//
 
 #include "tools/check/Verdict.h"
-#include "tools/convert/Messages.h"
+#include "tools/support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

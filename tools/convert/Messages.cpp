@@ -1,21 +1,13 @@
-//===- Messages.cpp - Words that several subcommands share ----------------===//
+//===- Messages.cpp - What record and import both say ---------------------===//
 
 #include "tools/convert/Messages.h"
+#include "tools/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace linktune;
-
-std::string linktune::counted(uint64_t Number, StringRef Noun) {
-  return formatv("{0:N} {1}{2}", Number, Noun, Number == 1 ? "" : "s");
-}
-
-std::string linktune::llvmTool(StringRef Name) {
-  return (Name + "-" + Twine(LLVM_VERSION_MAJOR)).str();
-}
 
 void linktune::printPlaces(const RunTimes &Times) {
   constexpr size_t MaxPlaces = 8;
@@ -26,7 +18,7 @@ void linktune::printPlaces(const RunTimes &Times) {
       Parts.push_back(formatv("{0:P0} in {1}", Part,
                               What == RunTimes::Kernel ? "the kernel" : Name));
   if (!Parts.empty())
-    errs() << "linktune: CPU time: " << join(Parts, ", ") << '\n';
+    errs() << "linktune: CPU time: " << printable(join(Parts, ", ")) << '\n';
 }
 
 void OmissionNotice::print(uint64_t Used) const {

@@ -1,4 +1,4 @@
-//===- Messages.h - Words that several subcommands share --------*- C++ -*-===//
+//===- Messages.h - What record and import both say -------------*- C++ -*-===//
 
 #ifndef LINKTUNE_TOOLS_CONVERT_MESSAGES_H
 #define LINKTUNE_TOOLS_CONVERT_MESSAGES_H
@@ -8,13 +8,6 @@
 #include "llvm/Support/Error.h"
 
 namespace linktune {
-
-/// "1 function" or "1,024 functions". The plural of \p Noun must be regular.
-std::string counted(uint64_t Number, llvm::StringRef Noun);
-
-/// The name that Debian gives to one of this LLVM's tools. The plain name may
-/// be missing, or an older version's.
-std::string llvmTool(llvm::StringRef Name);
 
 /// Says in one line, on standard error, where the time of a recording went.
 void printPlaces(const RunTimes &Times);

@@ -1,6 +1,7 @@
 //===- Omissions.cpp - What ran, but is not in a profile ------------------===//
 
 #include "tools/convert/Omissions.h"
+#include "tools/support/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -52,6 +53,6 @@ std::vector<std::string> Omissions::describe(uint64_t All,
   for (const auto &[What, Count] : make_pointee_range(Sorted))
     if (double Share = double(Count) / All; Share >= 0.01)
       Lines.push_back(formatv("{0:P0} of the {1}, in {2}: {3}", Share, Units,
-                              What.first, What.second.Reason));
+                              printable(What.first), What.second.Reason));
   return Lines;
 }

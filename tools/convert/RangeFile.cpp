@@ -2,7 +2,7 @@
 
 #include "tools/convert/RangeFile.h"
 #include "tools/convert/BinaryFile.h"
-#include "tools/convert/Output.h"
+#include "tools/support/Output.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <map>
 

@@ -4,6 +4,7 @@
 #include "plugin/profile/Names.h"
 #include "plugin/remarks/Schema.h"
 #include "tools/convert/LibraryCalls.h"
+#include "tools/support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -206,11 +207,11 @@ void TimeBreakdown::printOutside(raw_ostream &OS) const {
   OS << formatv("linktune: about {0:P0} of the time was outside the program:\n",
                 Share(Outside) + Kernel / All);
   for (auto [Name, Function] : Functions) {
-    OS << formatv("{0,6:P0} in {1}", Share(*Function), Name);
+    OS << formatv("{0,6:P0} in {1}", Share(*Function), printable(Name));
     StringRef Separator = ": ";
     for (auto [Line, Caller] : mainParts(*Function, All, MaxLines))
       OS << formatv("{0}{1:P0} from {2}", std::exchange(Separator, ", "),
-                    Share(*Caller), Line);
+                    Share(*Caller), printable(Line));
     OS << '\n';
   }
 }

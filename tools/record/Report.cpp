@@ -2,6 +2,7 @@
 
 #include "tools/record/Report.h"
 #include "tools/convert/Messages.h"
+#include "tools/support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 #include <poll.h>

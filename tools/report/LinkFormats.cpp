@@ -3,6 +3,7 @@
 #include "tools/report/LinkFormats.h"
 #include "tools/check/Verdict.h"
 #include "tools/report/Wording.h"
+#include "tools/support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
 

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/convert/Messages.h"
+#include "tools/support/Text.h"
 #include "tools/report/Advice.h"
 #include "tools/report/Formats.h"
 #include "tools/report/LinkFormats.h"

@@ -3,9 +3,7 @@
 #include "tools/report/Wording.h"
 #include "plugin/profile/Names.h"
 #include "plugin/profile/RustNames.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/WithColor.h"
 #include <cstdlib>
 
@@ -52,18 +50,6 @@ std::string report::shortName(StringRef Symbol) {
 
 std::string report::placeName(StringRef File, unsigned Line, unsigned Column) {
   return (File + ":" + Twine(Line) + ":" + Twine(Column)).str();
-}
-
-std::string report::printable(StringRef Text) {
-  std::string Safe;
-  for (char C : json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text)) {
-    // U+0080 to U+009F are controls too: U+009B is the same as ESC [.
-    if (StringRef(Safe).ends_with("\xC2") && uint8_t(C) < 0xA0)
-      Safe.back() = '?';
-    else
-      Safe += C == '\t' ? ' ' : isASCII(C) && !isPrint(C) ? '?' : C;
-  }
-  return Safe;
 }
 
 void report::heading(raw_ostream &OS, const Twine &Title) {

@@ -22,9 +22,6 @@ struct Advice {
   llvm::StringRef Title, Remedy;
 };
 
-/// \p Text with its control characters replaced, so that it is safe to print to
-/// a terminal.
-std::string printable(llvm::StringRef Text);
 /// Starts a section of a report for the terminal.
 void heading(llvm::raw_ostream &OS, const llvm::Twine &Title);
 

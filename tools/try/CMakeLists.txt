@@ -5,7 +5,7 @@ endif()
 
 # The arithmetic has tests of its own.
 add_library(LinktuneTry STATIC Outputs.cpp Statistics.cpp)
-target_link_libraries(LinktuneTry PUBLIC LinktuneConvert)
+target_link_libraries(LinktuneTry PUBLIC LinktuneSupport)
 set_property(GLOBAL APPEND PROPERTY LINKTUNE_TESTED_LIBRARIES LinktuneTry)
 
 target_sources(linktune PRIVATE ../Try.cpp

@@ -3,7 +3,7 @@
 #include "tools/try/Compiler.h"
 #include "tools/Command.h"
 #include "tools/Flags.h"
-#include "tools/convert/Output.h"
+#include "tools/support/Output.h"
 #include "tools/try/LinkedFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

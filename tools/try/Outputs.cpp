@@ -1,7 +1,7 @@
 //===- Outputs.cpp - Whether two builds behave alike ----------------------===//
 
 #include "tools/try/Outputs.h"
-#include "tools/convert/Messages.h"
+#include "tools/support/Text.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

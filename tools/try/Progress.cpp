@@ -2,7 +2,7 @@
 
 #include "tools/try/Progress.h"
 #include "tools/record/linux/System.h"
-#include "tools/report/Wording.h"
+#include "tools/support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 
@@ -22,9 +22,9 @@ void Progress::draw() {
     Line += ": " + News;
   // Turn off line wrapping, because a wrapped line could not be erased.
   if (errs().has_colors())
-    errs() << Erase << "\033[?7l" << report::printable(Line) << "\033[?7h";
+    errs() << Erase << "\033[?7l" << printable(Line) << "\033[?7h";
   else
-    errs() << report::printable(Line) << '\n';
+    errs() << printable(Line) << '\n';
 }
 
 void Progress::begin(const Twine &Next) {
@@ -53,6 +53,5 @@ void Progress::warn(const Twine &Message) {
   Warnings.push_back(Message.str());
   if (errs().has_colors())
     errs() << Erase;
-  WithColor::warning(errs(), "linktune")
-      << report::printable(Warnings.back()) << '\n';
+  WithColor::warning(errs(), "linktune") << printable(Warnings.back()) << '\n';
 }

@@ -1,7 +1,7 @@
 //===- ProjectBuild.cpp - One run of the user's build command -------------===//
 
 #include "tools/try/ProjectBuild.h"
-#include "tools/convert/Messages.h"
+#include "tools/support/Text.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Support/Path.h"

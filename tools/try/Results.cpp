@@ -3,8 +3,9 @@
 #include "tools/try/Results.h"
 #include "tools/Flags.h"
 #include "tools/check/Verdict.h"
-#include "tools/convert/Output.h"
 #include "tools/report/Formats.h"
+#include "tools/support/Output.h"
+#include "tools/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -15,17 +16,13 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::trial;
 
-static Error writeText(StringRef Path, StringRef Text) {
-  return writeOutput(Path, [&](raw_ostream &OS) { OS << Text; });
-}
-
 /// Writes a report, with the copy's paths changed to those of the real project.
 static Error writePage(const Workspace &W, const report::Report &R,
                        StringRef Path) {
   std::string Page;
   raw_string_ostream OS(Page);
   writeHTML(R, OS);
-  return writeText(Path, join(split(Page, W.root()), ""));
+  return writeOutput(Path, join(split(Page, W.root()), ""));
 }
 
 static std::string describeTime(ArrayRef<report::TimeShare> Time) {
@@ -95,7 +92,7 @@ Error Results::writeProfile() {
   if (std::error_code EC = sys::fs::create_directory(path(KeptFolder)))
     return createFileError(path(KeptFolder), EC);
   S.Profile = path(KeptFolder + "/" + ProfileName);
-  return writeText(S.Profile, (*File)->getBuffer());
+  return writeOutput(S.Profile, (*File)->getBuffer());
 }
 
 /// Adds commands that delete the project's existing CMake or Meson
@@ -153,17 +150,17 @@ void Results::explainProfile(StringRef Profile) {
     S.Commands.push_back("# The link must have " + Flag);
   if (S.Reports.size() > 1)
     for (const ProgramReport &R : S.Reports)
-      S.Commands.push_back(report::printable(
-          "# The target of " + R.Program +
-          " must have a linktune_optimize() with that PROFILE."));
+      S.Commands.push_back(
+          printable("# The target of " + R.Program +
+                    " must have a linktune_optimize() with that PROFILE."));
   S.Commands.emplace_back("# Then build as usual.");
 }
 
 Expected<std::string> Results::writeDifference(const Agreement &A) {
   std::string Before = path("output-baseline.txt"),
               After = path("output-linktune.txt");
-  if (Error E =
-          joinErrors(writeText(Before, A.Expected), writeText(After, A.Found)))
+  if (Error E = joinErrors(writeOutput(Before, A.Expected),
+                           writeOutput(After, A.Found)))
     return E;
   return "diff " + shellWord(Before) + " " + shellWord(After);
 }

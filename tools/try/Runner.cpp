@@ -3,7 +3,7 @@
 #include "tools/try/Runner.h"
 #include "tools/record/linux/System.h"
 #include "tools/record/linux/Threads.h"
-#include "tools/report/Wording.h"
+#include "tools/support/Text.h"
 #include "tools/try/Meter.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -165,9 +165,9 @@ Error trial::errorWithLog(const Twine &Cause, StringRef Log) {
   Text.split(All, '\n', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
   ArrayRef<StringRef> Last = ArrayRef(All).take_back(MaxLines);
 
-  std::string Message = report::printable(Cause.str());
+  std::string Message = printable(Cause.str());
   auto Quote = [&](StringRef Line) {
-    Message += "\n  | " + report::printable(Line.take_front(MaxColumns));
+    Message += "\n  | " + printable(Line.take_front(MaxColumns));
   };
   // A parallel build goes on for a while after its first error, so quote that
   // error too if it is not among the last lines.
@@ -177,5 +177,5 @@ Error trial::errorWithLog(const Twine &Cause, StringRef Log) {
     Quote("...");
   }
   for_each(Last, Quote);
-  return createStringError(Message + "\nThe log is " + report::printable(Log));
+  return createStringError(Message + "\nThe log is " + printable(Log));
 }

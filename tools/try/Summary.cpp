@@ -3,6 +3,7 @@
 #include "tools/try/Summary.h"
 #include "tools/report/JSONWriter.h"
 #include "tools/report/Wording.h"
+#include "tools/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -10,7 +11,6 @@ using namespace llvm;
 using namespace linktune;
 using namespace linktune::trial;
 using report::heading;
-using report::printable;
 
 std::string trial::listSome(ArrayRef<std::string> Items) {
   constexpr size_t MaxNamed = 3;

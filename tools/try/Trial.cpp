@@ -2,9 +2,9 @@
 
 #include "tools/try/Trial.h"
 #include "tools/Flags.h"
-#include "tools/convert/Output.h"
 #include "tools/record/Recorder.h"
-#include "tools/report/Wording.h"
+#include "tools/support/Output.h"
+#include "tools/support/Text.h"
 #include "tools/try/Results.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -190,7 +190,7 @@ Expected<int> Trial::finish() {
     if (A.How == Agreement::Changed) {
       Shown.finish();
       WithColor::error(errs(), "linktune")
-          << "Linktune's build changed " << report::printable(Detail)
+          << "Linktune's build changed " << printable(Detail)
           << "\nDo not use that build until you know why. The output may "
              "depend "
              "on undefined behaviour,\nor on when or how fast the program was "

@@ -1,6 +1,6 @@
 //===- Output.cpp - Writing a file in one step ----------------------------===//
 
-#include "tools/convert/Output.h"
+#include "tools/support/Output.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Signals.h"
 #include <csignal>
@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 using namespace llvm;
+using namespace linktune;
 
 void linktune::installSignalHandlers() {
   sigset_t Ignored;
@@ -27,7 +28,7 @@ void linktune::installSignalHandlers() {
 static Expected<std::string> followLinks(StringRef Start) {
   constexpr unsigned MaxLinks = 40;
   std::filesystem::path Path = Start.str();
-  for (unsigned Links = 0; Links != MaxLinks; ++Links) {
+  for (unsigned Step = 0; Step != MaxLinks; ++Step) {
     std::error_code NoLink;
     std::filesystem::path Target = std::filesystem::read_symlink(Path, NoLink);
     if (NoLink)
@@ -38,7 +39,8 @@ static Expected<std::string> followLinks(StringRef Start) {
       std::make_error_code(std::errc::too_many_symbolic_link_levels));
 }
 
-static Error writeFile(StringRef Path, function_ref<Error(int)> Write) {
+static Error writeFile(StringRef Path, function_ref<Error(int)> Write,
+                       Links How) {
   if (Path == "-")
     return Write(STDOUT_FILENO);
   if (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path)) {
@@ -50,10 +52,11 @@ static Error writeFile(StringRef Path, function_ref<Error(int)> Write) {
                       errorCodeToError(sys::fs::closeFile(FD)));
   }
 
-  Expected<std::string> Target = followLinks(Path);
+  Expected<std::string> Target =
+      How == Links::Follow ? followLinks(Path) : Path.str();
   if (!Target)
     return Target.takeError();
-  linktune::installSignalHandlers();
+  installSignalHandlers();
   auto Temporary = sys::fs::TempFile::create(*Target + ".tmp-%%%%%%");
   if (!Temporary)
     return Temporary.takeError();
@@ -62,24 +65,33 @@ static Error writeFile(StringRef Path, function_ref<Error(int)> Write) {
   return Temporary->keep(*Target);
 }
 
-Error linktune::writeOutputFD(StringRef Path, function_ref<Error(int)> Write) {
+Error linktune::writeOutputFD(StringRef Path, function_ref<Error(int)> Write,
+                              Links How) {
   // A write past `ulimit -f` is then an error, and not the end of the process.
   sigset_t TooLarge;
   sigemptyset(&TooLarge);
   sigaddset(&TooLarge, SIGXFSZ);
   sigprocmask(SIG_BLOCK, &TooLarge, nullptr);
-  if (Error E = writeFile(Path, Write))
+  if (Error E = writeFile(Path, Write, How))
     return createFileError(Path, std::move(E));
   return Error::success();
 }
 
+static Error writeStream(int FD, function_ref<void(raw_ostream &)> Write) {
+  raw_fd_ostream OS(FD, /*shouldClose=*/false);
+  Write(OS);
+  return finishStream(OS);
+}
+
 Error linktune::writeOutput(StringRef Path,
                             function_ref<void(raw_ostream &)> Write) {
-  return writeOutputFD(Path, [&](int FD) {
-    raw_fd_ostream OS(FD, /*shouldClose=*/false);
-    Write(OS);
-    return finishStream(OS);
-  });
+  return writeOutputFD(Path, [&](int FD) { return writeStream(FD, Write); });
+}
+
+Error linktune::writeOutput(StringRef Path, StringRef Text, Links How) {
+  auto Write = [&](raw_ostream &OS) { OS << Text; };
+  return writeOutputFD(
+      Path, [&](int FD) { return writeStream(FD, Write); }, How);
 }
 
 Error linktune::finishStream(raw_fd_ostream &OS) {

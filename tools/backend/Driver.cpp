@@ -10,6 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/Installation.h"
 #include "tools/backend/Job.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -36,8 +37,10 @@ static constexpr StringLiteral Overrides[] = {
     "-fno-virtual-function-elimination", "-fno-whole-program-vtables",
     "-fno-sanitize=cfi", "-fno-lto"};
 
-/// The Clang of the LLVM that the plugin was built for.
-static Expected<std::string> findClang() {
+/// The Clang of the LLVM that the plugin was built for. Unlike findClang(),
+/// this prefers it to one on PATH, which may differ between the workers of a
+/// farm.
+static Expected<std::string> findOwnClang() {
   std::string Name = "clang-" + std::to_string(LLVM_VERSION_MAJOR);
   if (auto Path = sys::findProgramByName(Name, {LINKTUNE_LLVM_BINDIR}))
     return *Path;
@@ -145,7 +148,7 @@ Expected<Job> linktune::backend::planJob(ArrayRef<const char *> Given,
   if (!Arguments.empty() && namesCompiler(Arguments.front()))
     Arguments.erase(Arguments.begin());
 
-  Expected<std::string> Clang = findClang();
+  Expected<std::string> Clang = findOwnClang();
   if (!Clang)
     return Clang.takeError();
   Job J;
@@ -167,9 +170,7 @@ Expected<Job> linktune::backend::planJob(ArrayRef<const char *> Given,
 }
 
 void linktune::backend::print(const Job &J, raw_ostream &OS) {
-  CommandLine Self{{sys::fs::getMainExecutable(
-                        "linktune", reinterpret_cast<void *>(&findClang)),
-                    "backend"}};
+  CommandLine Self{{Installation::command(), "backend"}};
   append_range(Self.Words, drop_begin(J.Compile.Words));
   Self.print(OS);
   for (const CommandLine &Command : J.Later)

@@ -17,6 +17,7 @@
 #include "tools/backend/Hook.h"
 #include "tools/backend/Job.h"
 #include "tools/backend/Standalone.h"
+#include "tools/support/Output.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/ModuleSummaryIndex.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -233,8 +234,6 @@ Error linktune::backend::run(Job J, StringRef Plugin,
   auto Object = MemoryBuffer::getFile(Staged);
   if (!*Succeeded || !Object)
     return createStringError("'" + Twine(Output) + "' was not written");
-  return writeToOutput(Output, [&](raw_ostream &OS) {
-    OS << (*Object)->getBuffer();
-    return Error::success();
-  });
+  // As Clang does, replace a link: it may lead into a build system's cache.
+  return writeOutput(Output, (*Object)->getBuffer(), Links::Replace);
 }

@@ -18,7 +18,7 @@ set_property(GLOBAL APPEND PROPERTY LINKTUNE_TESTED_LIBRARIES LinktunePlan)
 add_library(LinktunePlugin MODULE
   Link.cpp
   ModuleJob.cpp
-  Options.cpp
+  CommandLine.cpp
   Pipeline.cpp
   Plugin.cpp
   Warnings.cpp

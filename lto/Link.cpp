@@ -1,7 +1,7 @@
 //===- Link.cpp - What all the back ends of a link share ------------------===//
 
 #include "lto/Link.h"
-#include "lto/Options.h"
+#include "lto/CommandLine.h"
 #include "lto/Warnings.h"
 #include "lto/host/LLVMOptions.h"
 #include "lto/host/LinkFlags.h"

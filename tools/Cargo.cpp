@@ -79,8 +79,8 @@ Expected<Build> Job::optimised() const {
   if (Args.Own.contains("--inline-budget") &&
       !to_integer(option("--inline-budget"), Chosen.Budget.emplace(), 10))
     return createStringError("--inline-budget takes a whole percentage");
-  if (!Chosen.Allocator.empty() && !is_contained(Allocators, Chosen.Allocator))
-    return createStringError("--allocator takes mimalloc or jemalloc");
+  if (Error E = checkAllocator(Chosen.Allocator))
+    return E;
   std::string Profile = profile();
   if (!sys::fs::exists(Profile))
     return createStringError(

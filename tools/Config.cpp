@@ -58,10 +58,12 @@ static Expected<int> runConfig() {
       (Remarks.empty() || !(CFlags || LDFlags || RustFlags)))
     return createStringError(
         "--remarks takes a folder, and goes with --ldflags or --rustflags");
+  if (Error E = checkAllocator(Allocator))
+    return E;
   if (Allocator.getNumOccurrences() &&
-      (!is_contained(Allocators, Allocator.getValue()) || !(CFlags || LDFlags)))
+      (Allocator.empty() || !(CFlags || LDFlags)))
     return createStringError(
-        "--allocator takes mimalloc or jemalloc, and goes with --ldflags");
+        "--allocator takes a name, and goes with --ldflags");
   if ((CFlags || LDFlags) + RustFlags + Plugin + ClangConfig != 1)
     return createStringError("give --cflags, --ldflags or both, or one of "
                              "--rustflags, --plugin and --clang-config");

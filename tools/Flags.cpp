@@ -40,6 +40,12 @@ Error linktune::addRemarksFlags(StringRef Folder, Installation::Flags &Link) {
   return Error::success();
 }
 
+Error linktune::checkAllocator(StringRef Name) {
+  if (Name.empty() || is_contained(Allocators, Name))
+    return Error::success();
+  return createStringError("--allocator takes mimalloc or jemalloc");
+}
+
 /// The allocator must replace malloc even in a program that calls it only
 /// through libraries. So the flag keeps --as-needed from dropping it.
 std::string linktune::allocatorFlag(StringRef Name) {

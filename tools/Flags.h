@@ -9,6 +9,8 @@ namespace linktune {
 
 /// The allocators that a link may take in place of the C library's.
 inline constexpr llvm::StringLiteral Allocators[] = {"mimalloc", "jemalloc"};
+/// Fails unless \p Name, the value of --allocator, is one of those or is empty.
+llvm::Error checkAllocator(llvm::StringRef Name);
 std::string allocatorFlag(llvm::StringRef Name);
 
 /// Adds to \p Link the flags that save its remarks in \p Folder. It also

@@ -13,9 +13,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "lto/host/Hooks.h"
+#include "lto/CommandLine.h"
 #include "lto/Link.h"
 #include "lto/ModuleJob.h"
-#include "lto/Options.h"
 #include "lto/host/CacheKey.h"
 #include "lto/host/LLVMOptions.h"
 #include "lto/host/LinkFlags.h"
@@ -209,10 +209,8 @@ bool Host::skips(StringRef Pass, const Any &IR) {
     return any_cast<const Module *>(IR)->getModuleFlag("Cross-DSO CFI");
   // At -O3 this joins biased branches into one block, whose shared values then
   // take registers that a small recursive frame cannot spare.
-  if (Pass == ControlHeightReductionPass::name()) {
-    const Function &F = *any_cast<const Function *>(IR);
-    return recursionOf(F).Cycle && notedStackOf(F).isSmall();
-  }
+  if (Pass == ControlHeightReductionPass::name())
+    return hasSmallRecursiveFrame(*any_cast<const Function *>(IR));
   return Job && Job->Facts.IsForLTO && !HasEnded && isLeftToLink(Pass, IR);
 }
 

@@ -1,6 +1,6 @@
 //===- Options.h - What the user asked for ----------------------*- C++ -*-===//
 //
-// Linktune's options as one value, which lto/Options.cpp fills in. No pass
+// Linktune's options as one value, which lto/CommandLine.cpp fills in. No pass
 // reads a global option. No setting comes from the environment either, because
 // the ThinLTO cache's key would not cover it.
 //
@@ -20,19 +20,9 @@ struct Options {
   /// The profile for passes that opt runs. A link or a compile has its own.
   std::string ProfilePath;
 
-  /// The parts that -linktune-disable has left on.
-  bool Summary = true;
-  bool Rematch = true;
-  bool Estimate = true;
-  bool Inline = true;
-  bool Weights = true;
-  bool Library = true;
-  bool FreeLists = true;
-  bool Dispatch = true;
-  bool Selects = true;
-  bool Truncate = true;
-  bool Shrink = true;
-  bool Align = true;
+  // The parts that -linktune-disable has left on.
+#define PART(FIELD, NAME, EFFECT) bool FIELD = true;
+#include "lto/plan/Parts.def"
 
   bool AuditWeights = false;
   bool PrintPlan = false;

@@ -45,7 +45,7 @@ static int alignInPlace(ArrayRef<LineMarks> Old, ArrayRef<LineMarks> New,
   for (const LineMarks &Line : Old) {
     unsigned Index = firstFrom(New, Line.Offset);
     bool Found = Index < New.size() && New[Index].Offset == Line.Offset;
-    Result.Now.push_back(Found ? Index : Alignment::None);
+    Result.Now.push_back(Found ? Index : None);
     Score += Found ? score(Line, New[Index]) : 0;
   }
   return Score;
@@ -55,7 +55,7 @@ namespace {
 /// A chain, by its score and its last pair.
 struct Chain {
   int Score = 0;
-  unsigned Last = Alignment::None;
+  unsigned Last = None;
 };
 struct Pair {
   unsigned Old, New, Previous;
@@ -93,7 +93,7 @@ static Chain findBestChain(ArrayRef<LineMarks> Old, ArrayRef<LineMarks> New,
 static double samplesPlaced(ArrayRef<LineMarks> Old, ArrayRef<unsigned> Now) {
   double Sum = 0;
   for (auto [Line, Index] : zip(Old, Now))
-    Sum += Index == Alignment::None ? 0 : Line.Samples;
+    Sum += Index == None ? 0 : Line.Samples;
   return Sum;
 }
 
@@ -102,9 +102,8 @@ static double samplesPlaced(ArrayRef<LineMarks> Old, ArrayRef<unsigned> Now) {
 /// must not be moved.
 static bool isRemnant(ArrayRef<LineMarks> New, ArrayRef<unsigned> InPlace) {
   // The first line stands for the prologue, which an inlined copy never had.
-  size_t Found = count_if(InPlace, [](unsigned Index) {
-    return Index != Alignment::None && Index != 0;
-  });
+  size_t Found = count_if(
+      InPlace, [](unsigned Index) { return Index != None && Index != 0; });
   // Allow for a few lines that had no code in the recorded program.
   return 2 * New.size() < InPlace.size() && Found &&
          Found + Found / 4 + 1 >= New.size();
@@ -124,8 +123,8 @@ Alignment linktune::alignLines(ArrayRef<LineMarks> Old,
   if (Perfect - EditPrice >= Needed && !isRemnant(New, Result.Now)) {
     std::vector<Pair> Pairs;
     Chain Best = findBestChain(Old, New, Pairs);
-    std::vector<unsigned> Now(Old.size(), Alignment::None);
-    for (unsigned P = Best.Last; P != Alignment::None; P = Pairs[P].Previous)
+    std::vector<unsigned> Now(Old.size(), None);
+    for (unsigned P = Best.Last; P != None; P = Pairs[P].Previous)
       Now[Pairs[P].Old] = Pairs[P].New;
     // Stray lines in a line table can outnumber the few that ran.
     if (Best.Score >= Needed &&

@@ -24,6 +24,7 @@
 #ifndef LINKTUNE_PLUGIN_FLOW_ALIGNMENT_H
 #define LINKTUNE_PLUGIN_FLOW_ALIGNMENT_H
 
+#include "plugin/flow/Graph.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <cstdint>
 #include <vector>
@@ -42,7 +43,7 @@ struct LineMarks {
 struct Alignment {
   /// For each old line, the index of the line that it has become, or None.
   std::vector<unsigned> Now;
-  static constexpr unsigned None = ~0U;
+
   /// Whether any line has a new offset.
   bool Moved = false;
   /// The evidence that both are the same function: the alignment's score, where

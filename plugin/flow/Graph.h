@@ -14,7 +14,7 @@
 
 namespace linktune {
 
-/// Stands for no node, edge or loop.
+/// Stands for no node, edge, loop or other index.
 constexpr unsigned None = ~0U;
 
 /// A graph whose nodes and edges are numbered from zero, so that whatever is

@@ -53,8 +53,6 @@ static constexpr StringLiteral Names[] = {
 #include "plugin/passes/Passes.def"
 };
 
-StringRef linktune::nameOf(PassID ID) { return Names[size_t(ID)]; }
-
 PassList linktune::passesNamed(StringRef Name) {
 #define GROUP(NAME, ...)                                                       \
   if (Name == (NAME))                                                          \

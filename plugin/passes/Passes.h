@@ -52,8 +52,6 @@ struct PassContext {
   ExplainInliningPass::Notes Inlining;
 };
 
-llvm::StringRef nameOf(PassID ID);
-
 /// The passes that \p Name stands for in a pipeline, or none.
 PassList passesNamed(llvm::StringRef Name);
 

@@ -21,10 +21,6 @@ static constexpr double MaxCalleeBytes = 10000;
 /// profile gives neither the program's size nor its list of functions.
 static constexpr double ShareThatRuns = 0.5;
 
-/// Sizes from a profile are rough, so a callee is imported even if it falls
-/// short of the threshold by this factor.
-static constexpr double Margin = 3;
-
 /// The share of the budget that is added to it as a reserve. Some modules have
 /// too few calls to use up their allowance, and cannot give the rest to others.
 static constexpr double ReserveShare = 0.15;
@@ -168,7 +164,8 @@ InlinePlan::Needs InlinePlan::needsOf(StringRef Name, double Share) const {
     CallCost Cost = costOf(Callee.Bytes);
     double Count = C.Count * Share;
     if (Callee.Bytes &&
-        gainPerByte(Count, Cost.cyclesSaved(), Cost.bytesAdded()) * Margin >
+        gainPerByte(Count, Cost.cyclesSaved(), Cost.bytesAdded()) *
+                ImportMargin >
             threshold())
       Result.addCallee(Callee.Name, Count / std::max(Callee.Entries, Count));
   }

@@ -42,6 +42,10 @@ class SampleProfile;
 /// of the calls that reach its test.
 inline constexpr double MinTargetShare = 0.3;
 
+/// Sizes from a profile are rough, so a callee is imported even if its gain per
+/// byte falls short of the plan's threshold by this factor.
+inline constexpr double ImportMargin = 3;
+
 class InlinePlan {
 public:
   /// \p Budget is the share by which inlining may grow the program.

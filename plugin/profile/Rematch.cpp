@@ -166,7 +166,7 @@ void Matcher::pair(StringRef Name, const Recorded &Then) {
                    Then.Name != stemOf(Name) && Then.Name != sourceName(Name) &&
                        &Then != recordOf(Name)};
   for (auto [Old, Index] : zip(Then.Marks, Aligned.Now))
-    if (Index != Alignment::None)
+    if (Index != None)
       C.Lines[Old.Offset] = Marks[Index].Offset;
   Result.Functions.insert({Name, std::move(C)});
   Taken.insert(&Then);

@@ -52,7 +52,7 @@ void RunTimes::add(Kind What, StringRef Name, double Seconds) {
 void RunTimes::addFile(StringRef Path, double Seconds) {
   StringRef Name = sys::path::filename(Path);
   if (Name.empty())
-    return add(Library, "code that has no file", Seconds);
+    return add(Library, NoFileName, Seconds);
   add(Name.ends_with(".so") || Name.contains(".so.") ? Library : Program, Name,
       Seconds);
 }

@@ -43,6 +43,9 @@ struct RunEvidence {
   static RunEvidence join(llvm::ArrayRef<RunEvidence> Runs);
 };
 
+/// What notes and messages call code that was made at run time.
+inline constexpr char NoFileName[] = "code that has no file";
+
 /// CPU time, by where it was spent.
 class RunTimes {
 public:

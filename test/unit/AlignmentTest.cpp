@@ -28,7 +28,7 @@ TEST(Alignment, FollowsEdits) {
     int Shift = 0;
     for (LineMarks Line : Old) {
       if (Random() % 40 == 0) {
-        Expected.push_back(Alignment::None);
+        Expected.push_back(None);
         --Shift;
         continue;
       }
@@ -42,7 +42,7 @@ TEST(Alignment, FollowsEdits) {
     for (unsigned I = 0; I < Old.size(); ++I) {
       Right += Found.Now[I] == Expected[I];
       ++All;
-      if (Found.Now[I] == Alignment::None)
+      if (Found.Now[I] == None)
         continue;
       ASSERT_GE(Found.Now[I], Next) << "lines keep their order";
       Next = Found.Now[I] + 1;

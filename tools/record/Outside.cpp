@@ -119,7 +119,7 @@ StringRef Attribution::symbolAt(CodeAddress Address) {
 
 std::string Attribution::functionAt(CodeAddress Address) {
   if (binaryOf(Address) == BinaryTable::NoFile)
-    return "code that has no file";
+    return NoFileName;
   if (StringRef Symbol = symbolAt(Address); !Symbol.empty())
     return demangled(Symbol);
   StringRef Path = Files.nameOf(Files.table().path(binaryOf(Address)));

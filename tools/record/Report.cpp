@@ -54,8 +54,7 @@ struct Totals {
     for (const BinaryCoverage &B : Result.coverage()) {
       Executed += B.Executed;
       InProfile += B.InProfile;
-      StringRef Name =
-          B.Path.empty() ? "code that has no file" : Files.nameOf(B.Path);
+      StringRef Name = B.Path.empty() ? NoFileName : Files.nameOf(B.Path);
       for (const auto &[Why, Count] : B.Omitted)
         Omitted.add(Name, Why, Count);
     }

@@ -105,7 +105,7 @@ void Builder::finish() {
   Links.finish(Calls.NumDefinitions, !Lines.empty());
   Lines.finish();
   Calls.Sites.finish(Out,
-                     Out.Whole && Out.Whole->SawAllModules &&
+                     Out.Whole && Out.Whole->Matched.SawAll &&
                          Calls.NumDefinitions == Links.ExpectedDefinitions);
   estimateGains(Out);
   advise(Out);

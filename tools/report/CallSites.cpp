@@ -169,7 +169,7 @@ void CallSites::shareOutLines(const Report &R) {
     const Function *F = Sources.lookup(C.SourceFunction);
     // The recording was enough, and has no sample in this call's function. So
     // the count is only an estimate from the code around it.
-    if (!F && C.remains() && C.Line && R.Whole && R.Whole->SawAllModules &&
+    if (!F && C.remains() && C.Line && R.Whole && R.Whole->Matched.SawAll &&
         R.Whole->Matched.RecordedEnough.value_or(false))
       C.IsUnseen = C.Estimated = true;
     if (!F || F->File != C.File)

@@ -29,9 +29,6 @@ struct TimeShare {
 
 struct Link {
   llvm::StringRef Output, Profile, ProfileDigest;
-  /// Whether every module was seen. If not, a function that seems unmatched may
-  /// be in one of the others.
-  bool SawAllModules = true;
   uint64_t CodeBytes = 0, HotCount = 0, ColdCount = 0;
   std::vector<Bucket> Histogram;
   Match Matched;

@@ -59,7 +59,7 @@ void report::writeProfile(JSONWriter &W, const Link &Whole,
   const Match &M = Whole.Matched;
   W.attribute("path", Whole.Profile);
   W.attribute("program", Whole.Output);
-  J.attribute("saw_all_modules", Whole.SawAllModules);
+  J.attribute("saw_all_modules", Whole.Matched.SawAll);
   J.attribute("enough", M.isEnough());
   auto [Verdict, Remedy] = verdictOn(M);
   W.attribute("verdict", Verdict);

@@ -52,7 +52,7 @@ void LinkReader::addLink(Keys &K) {
   New.Output = Out.Strings.save(K.text(key::Output));
   New.Profile = Out.Strings.save(K.text(key::Profile));
   New.ProfileDigest = Out.Strings.save(K.text(key::ProfileDigest));
-  New.SawAllModules = New.Matched.SawAll = K.text(key::SawAllModules) == "true";
+  New.Matched.SawAll = K.text(key::SawAllModules) == "true";
   if (K.find(key::RecordedEnough))
     New.Matched.RecordedEnough = K.text(key::RecordedEnough) == "true";
   New.Matched.HasRecordedName = K.text(key::HasRecordedName) == "true";
@@ -76,7 +76,7 @@ void LinkReader::addLink(Keys &K) {
   }
   Out.Whole->CodeBytes += New.CodeBytes;
   // Only distributed back ends write several Link remarks for one link.
-  if (New.SawAllModules ||
+  if (New.Matched.SawAll ||
       std::tie(New.Output, New.ProfileDigest) !=
           std::tie(Out.Whole->Output, Out.Whole->ProfileDigest))
     Out.Problems.push_back(formatv(
@@ -104,7 +104,7 @@ void LinkReader::finish(size_t NumDefinitions, bool HasSamples) {
         "some of the link's remarks are missing, so hot calls and functions "
         "may be too; give the whole folder, from a link with no hotness "
         "threshold");
-  if (!Out.Whole->SawAllModules)
+  if (!Out.Whole->Matched.SawAll)
     Out.Problems.push_back(
         "the link may not have seen every module, and the samples of any that "
         "it missed count as unmatched; link with the flags of 'linktune config "

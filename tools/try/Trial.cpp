@@ -232,8 +232,8 @@ static bool isWritableFolder(StringRef Path) {
 Error TrialOptions::check() const {
   if (!(TimeLimit > 0))
     return createStringError("--time-limit must be a positive number");
-  if (!Allocator.empty() && !is_contained(Allocators, Allocator))
-    return createStringError("--allocator takes mimalloc or jemalloc");
+  if (Error E = checkAllocator(Allocator))
+    return E;
   StringRef Existing = OutputFolder;
   while (!Existing.empty() && !sys::fs::exists(Existing))
     Existing = sys::path::parent_path(Existing);

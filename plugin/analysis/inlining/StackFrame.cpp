@@ -108,6 +108,10 @@ StackUse linktune::notedStackOf(const Function &F) {
           F.getFnAttributeAsParsedInteger(SavedMark)};
 }
 
+bool linktune::hasSmallRecursiveFrame(const Function &F) {
+  return recursionOf(F).Cycle && notedStackOf(F).isSmall();
+}
+
 bool linktune::reusesFrame(const CallBase &Call) {
   const Instruction *Next = Call.isTailCall() ? Call.getNextNode() : nullptr;
   // Inlining leaves a short chain of empty blocks before the return.

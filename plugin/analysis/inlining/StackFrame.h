@@ -95,6 +95,9 @@ private:
 /// What \p F used before any inlining, as MarkPass noted it.
 StackUse notedStackOf(const llvm::Function &F);
 
+/// Whether \p F evidently recurses, with a frame too small to spare a register.
+bool hasSmallRecursiveFrame(const llvm::Function &F);
+
 /// Whether \p Call can become a tail call, which releases its caller's frame.
 bool reusesFrame(const llvm::CallBase &Call);
 

@@ -8,10 +8,6 @@
 using namespace llvm;
 using namespace linktune;
 
-/// A plan imports a callee even if its gain per byte is below the plan's
-/// threshold by up to this factor.
-static constexpr double ImportMargin = 3;
-
 void Allowance::addFunction(StringRef Name, double Bytes) {
   ModuleBytes += Bytes;
   if (Limits.Plan)

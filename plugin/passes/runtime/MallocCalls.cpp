@@ -65,8 +65,7 @@ SmallVector<CallBase *> linktune::exposeMallocCalls(Module &M,
       continue;
     const TargetLibraryInfo &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
     // A test may take a register, which a small recursive frame cannot spare.
-    if (!F.hasOptNone() && !F.hasOptSize() &&
-        !(recursionOf(F).Cycle && notedStackOf(F).isSmall()))
+    if (!F.hasOptNone() && !F.hasOptSize() && !hasSmallRecursiveFrame(F))
       for (CallBase *Call : findIndirectCalls(F))
         promote(*Call, Link, TLI);
 

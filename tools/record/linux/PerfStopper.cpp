@@ -20,7 +20,6 @@
 #include "tools/record/linux/Watch.h"
 #include "tools/record/linux/Worker.h"
 #include <future>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 
 using namespace llvm;
@@ -253,10 +252,7 @@ void PerfStopper::onTick(Subject &W) {
 }
 
 void PerfStopper::serve() {
-  rlimit Files;
-  getrlimit(RLIMIT_NOFILE, &Files);
-  Files.rlim_cur = Files.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &Files);
+  raiseFileLimit();
 
   // Block the signal by a raw system call, because the C library's wrappers
   // remove it from any mask. LLVM's closeFile() uses those wrappers and would

@@ -8,6 +8,7 @@
 #include <chrono>
 #include <sched.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 
 using namespace llvm;
@@ -74,6 +75,13 @@ Error linktune::explainPerfFailure(int Number) {
            : ". kernel.perf_event_paranoid allows them, so a seccomp filter or "
              "a security module does not. In a container, allow them with "
              "`--cap-add=PERFMON`."));
+}
+
+void linktune::raiseFileLimit() {
+  if (rlimit Files; !getrlimit(RLIMIT_NOFILE, &Files)) {
+    Files.rlim_cur = Files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &Files);
+  }
 }
 
 std::string linktune::executableOf(pid_t Process) {

@@ -83,6 +83,9 @@ llvm::Error explainPerfFailure(int Number = errno);
 /// The file that \p Process runs.
 std::string executableOf(pid_t Process);
 
+/// Lets this process open as many files as its hard limit allows.
+void raiseFileLimit();
+
 /// Seconds on a monotonic clock.
 double now();
 

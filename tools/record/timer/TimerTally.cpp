@@ -104,7 +104,7 @@ Expected<RecordedCounts> TimerTally::finish(CodeFiles &Files) const {
       Seen.Hits[Address] = Count;
     else
       Seen.PassedOver.add(Number ? Files.nameOf(Seen.Binaries.path(Number))
-                                 : "code that has no file",
+                                 : NoFileName,
                           *Refusal, Count);
   }
   for (const auto &[Stack, Time] : Result.Stacks)

@@ -3,7 +3,6 @@
 #include "tools/record/timer/Timers.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/bit.h"
-#include <sys/resource.h>
 
 using namespace llvm;
 using namespace linktune;
@@ -81,10 +80,7 @@ int Timers::tryToMap(size_t Bytes) {
 
 Error Timers::mapBuffers() {
   // A command has been forked by now, and does not inherit this.
-  if (rlimit Files; !getrlimit(RLIMIT_NOFILE, &Files)) {
-    Files.rlim_cur = Files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &Files);
-  }
+  raiseFileLimit();
   // By default, any user may lock the least of these for each processor.
   constexpr size_t Least = 512 << 10, Most = 4 << 20, InAll = 16 << 20;
   size_t Bytes = std::clamp(

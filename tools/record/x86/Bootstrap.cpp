@@ -11,6 +11,7 @@
 
 #include "tools/record/linux/Mailbox.h"
 #include "tools/record/linux/Processor.h"
+#include "tools/record/x86/Protocol.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include <elf.h>
@@ -53,8 +54,7 @@ uint64_t NewProgram::pushText(StringRef Text) {
 }
 
 bool NewProgram::divert(StringRef Code) {
-  constexpr unsigned LongModeSegment = 0x33;
-  if (State.cs != LongModeSegment)
+  if (State.cs != sandbox::LongModeSegment)
     return false;
   // Try the vDSO first, because it is not part of any file.
   partition(Mappings, [](const Mapping &M) { return M.Name == "[vdso]"; });

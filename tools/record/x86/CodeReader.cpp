@@ -1,6 +1,7 @@
 //===- CodeReader.cpp - A process's code, and where it is from ------------===//
 
 #include "tools/record/x86/CodeReader.h"
+#include "plugin/profile/RunNotes.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -75,7 +76,7 @@ ArrayRef<uint8_t> CodeReader::read(uint64_t Address) {
 std::string CodeReader::describe(uint64_t Address) const {
   const Mapping *M = findMapping(Mappings, Address);
   if (!M || !M->isFileCode())
-    return "code that has no file";
+    return NoFileName;
   return formatv("{0} at offset {1:x}", M->Name,
                  Address - M->Begin + M->Offset);
 }

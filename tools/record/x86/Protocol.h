@@ -22,6 +22,9 @@ namespace linktune::sandbox {
 
 constexpr uint64_t PageSize = 4096;
 
+/// The code segment of a thread that runs 64-bit code.
+constexpr unsigned LongModeSegment = 0x33;
+
 /// SandboxMain.ld puts the executable at the start of the reserved range.
 constexpr uint64_t ReservedBegin = 0x4c5400000000;
 constexpr uint64_t ReservedEnd = ReservedBegin + (1 << 30);

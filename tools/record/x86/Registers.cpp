@@ -12,14 +12,12 @@ using namespace linktune;
 
 const uint32_t linktune::AuditArch = AUDIT_ARCH_X86_64;
 
-constexpr unsigned LongModeSegment = 0x33;
-
 std::optional<Registers> linktune::readRegisters(pid_t Tracee) {
   Registers State;
   State.Extended.resize(sandbox::XSaveBytes);
   iovec Image = {State.Extended.data(), State.Extended.size()};
   if (ptrace(PTRACE_GETREGS, Tracee, nullptr, &State.General) ||
-      State.General.cs != LongModeSegment ||
+      State.General.cs != sandbox::LongModeSegment ||
       long(State.General.orig_rax) >= 0 ||
       ptrace(PTRACE_GETREGSET, Tracee, long(NT_X86_XSTATE), &Image))
     return std::nullopt;
@@ -51,7 +49,7 @@ std::optional<Registers> linktune::readSavedRegisters(pid_t Thread,
   State.General.fs_base = Saved.ThreadPointers[0];
   State.General.gs_base = Saved.ThreadPointers[1];
   errno = 0;
-  if (uint16_t(Frame.gregs[REG_CSGSFS]) != LongModeSegment)
+  if (uint16_t(Frame.gregs[REG_CSGSFS]) != sandbox::LongModeSegment)
     return std::nullopt;
   return State;
 }

@@ -1,6 +1,6 @@
-//===- Options.cpp - The plugin's command-line options --------------------===//
+//===- CommandLine.cpp - The plugin's command-line options ----------------===//
 
-#include "lto/Options.h"
+#include "lto/CommandLine.h"
 #include "lto/host/LLVMOptions.h"
 #include "lto/host/LinkFlags.h"
 #include "llvm/Support/CommandLine.h"
@@ -11,18 +11,8 @@ using namespace linktune;
 
 namespace {
 enum class Part {
-  Summary,
-  Rematch,
-  Estimate,
-  Inline,
-  Weights,
-  Library,
-  FreeLists,
-  Dispatch,
-  Selects,
-  Truncate,
-  Shrink,
-  Align
+#define PART(FIELD, NAME, EFFECT) FIELD,
+#include "lto/plan/Parts.def"
 };
 } // namespace
 
@@ -32,33 +22,13 @@ static cl::opt<std::string>
     ProfileOpt("linktune-profile", cl::cat(Category), cl::value_desc("file"),
                cl::desc("The sample profile, under opt"));
 
-static cl::list<Part> DisableOpt(
-    "linktune-disable", cl::cat(Category), cl::CommaSeparated,
-    cl::desc("Parts to turn off"),
-    cl::values(clEnumValN(Part::Summary, "summary",
-                          "Keep the summary that a module was compiled with"),
-               clEnumValN(Part::Rematch, "rematch",
-                          "Apply samples only by their own names and lines"),
-               clEnumValN(Part::Estimate, "estimate",
-                          "Estimate nothing that the samples missed"),
-               clEnumValN(Part::Inline, "inline",
-                          "Leave inlining, promotion and imports to LLVM"),
-               clEnumValN(Part::Weights, "weights",
-                          "Let passes drop or break branch weights"),
-               clEnumValN(Part::Library, "library",
-                          "Leave hot calls of the runtime as they are"),
-               clEnumValN(Part::FreeLists, "free-lists",
-                          "Leave all allocation to the runtime"),
-               clEnumValN(Part::Dispatch, "dispatch",
-                          "Leave the switches of interpreters as they are"),
-               clEnumValN(Part::Selects, "selects",
-                          "Give selects no weights from a recording"),
-               clEnumValN(Part::Truncate, "truncate",
-                          "Leave conversions of long doubles as they are"),
-               clEnumValN(Part::Shrink, "shrink",
-                          "Generate cold functions for speed"),
-               clEnumValN(Part::Align, "align",
-                          "Align hot code no more than LLVM does")));
+static cl::list<Part> DisableOpt("linktune-disable", cl::cat(Category),
+                                 cl::CommaSeparated,
+                                 cl::desc("Parts to turn off"),
+                                 cl::ValuesClass{
+#define PART(FIELD, NAME, EFFECT) clEnumValN(Part::FIELD, NAME, EFFECT),
+#include "lto/plan/Parts.def"
+                                 });
 
 static cl::opt<bool> AuditOpt(
     "linktune-audit-weights", cl::cat(Category),
@@ -129,18 +99,9 @@ static cl::opt<Options::JobsLink> OneJobOpt(
 Options linktune::parsedOptions() {
   Options O;
   O.ProfilePath = ProfileOpt;
-  O.Summary = !is_contained(DisableOpt, Part::Summary);
-  O.Rematch = !is_contained(DisableOpt, Part::Rematch);
-  O.Estimate = !is_contained(DisableOpt, Part::Estimate);
-  O.Inline = !is_contained(DisableOpt, Part::Inline);
-  O.Weights = !is_contained(DisableOpt, Part::Weights);
-  O.Library = !is_contained(DisableOpt, Part::Library);
-  O.FreeLists = !is_contained(DisableOpt, Part::FreeLists);
-  O.Dispatch = !is_contained(DisableOpt, Part::Dispatch);
-  O.Selects = !is_contained(DisableOpt, Part::Selects);
-  O.Truncate = !is_contained(DisableOpt, Part::Truncate);
-  O.Shrink = !is_contained(DisableOpt, Part::Shrink);
-  O.Align = !is_contained(DisableOpt, Part::Align);
+#define PART(FIELD, NAME, EFFECT)                                              \
+  O.FIELD = !is_contained(DisableOpt, Part::FIELD);
+#include "lto/plan/Parts.def"
   O.AuditWeights = AuditOpt;
   O.PrintPlan = PrintPlanOpt;
   O.OneJob = OneJobOpt;

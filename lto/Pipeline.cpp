@@ -90,7 +90,7 @@ Pipeline linktune::choosePasses(const Situation &S, const Options &Opts) {
   List = &P.Last;
   Add(PassID::AuditWeights, Opts.AuditWeights && !S.IsForLTO);
   Add(PassID::NumberCopies, HasPlaces);
-  Add(PassID::StowSummary, S.IsForLTO);
+  Add(PassID::MoveSummary, S.IsForLTO);
   Add(PassID::NoteProfile, Defers);
   Add(PassID::Carriers, WouldDefer && S.IsThin);
   Add(PassID::UnhideBodies, HasBodies);

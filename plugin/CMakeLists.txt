@@ -101,6 +101,8 @@ target_precompile_headers(LinktuneAnalysis PRIVATE
 add_library(LinktunePasses STATIC
   passes/Passes.cpp
   passes/WriteCounts.cpp
+  passes/codegen/AsmGotoPass.cpp
+  passes/codegen/NamedSectionsPass.cpp
   passes/counts/DeferPass.cpp
   passes/counts/EstimatePass.cpp
   passes/counts/ModuleSummary.cpp
@@ -147,9 +149,7 @@ add_library(LinktunePasses STATIC
   passes/runtime/RuntimeCode.cpp
   passes/runtime/ShortLengths.cpp
   passes/tuning/AlignPass.cpp
-  passes/tuning/AsmGotoPass.cpp
   passes/tuning/DispatchPass.cpp
-  passes/tuning/NamedSectionsPass.cpp
   passes/tuning/SelectsPass.cpp
   passes/tuning/ShrinkPass.cpp
   passes/tuning/TruncatePass.cpp

@@ -77,7 +77,7 @@ static Expected<bool> addInput(StringRef Path, Samples &Seen) {
 }
 
 static OmissionNotice noticeOf(const Samples &Seen) {
-  return {Seen.PassedOver, Seen.Total, "samples",
+  return {Seen.LeftOut, Seen.Total, "samples",
           "Compile with the flags of `linktune config --cflags`. If the "
           "program has "
           "moved or was stripped, give the original with --binary."};

@@ -172,7 +172,7 @@ static void avoidNewFiles() {
 /// time is also sampled.
 static void noteShortThreads(Recording &R) {
   constexpr double LeastSeconds = 0.5, HarmfulShare = 0.3;
-  double Missed = R.Ticks.missedShareOf(R.Used.User);
+  double Missed = R.Timer.missedShareOf(R.Used.User);
   if (R.Obstacles.empty() && R.Used.User > LeastSeconds &&
       Missed > HarmfulShare)
     R.Obstacles.insert(
@@ -185,7 +185,7 @@ static void noteShortThreads(Recording &R) {
 static Expected<RecordedCounts> sumUp(Recording &R) {
   if (How == Method::Timer) {
     noteShortThreads(R);
-    return R.Ticks.finish(R.Files);
+    return R.Timer.finish(R.Files);
   }
   auto [Edges, Gathered] = R.Bursts.finish();
   return RecordedCounts{std::move(Edges), std::move(Gathered),

@@ -41,7 +41,7 @@ static uint64_t digestOf(const LinkerCommand &Command, const Plan &Planned) {
   raw_string_ostream OS(Text);
   OS << Planned.RenamingDigest << ' ' << Runtime << ' ' << Redirected << ' '
      << join(Link.NamedSections, " ") << ' ' << Link.IsExecutable
-     << Link.TakesAllocator << Link.CallsDelete << Link.MayFold
+     << Link.CanHoldFreeLists << Link.CallsDelete << Link.MayFold
      << Link.MayPreempt << '\0' << Command.RemoteCompiler << '\0';
   if (Link.Exports)
     OS << "exports " << join(*Link.Exports, " ") << '\0';

@@ -104,8 +104,8 @@ Linkage RuntimeSurvey::finish(const LinkerCommand &Command, bool SawAll) && {
   if (!Command.Unread.empty() || Command.Relocatable)
     return Found;
   Found.IsExecutable = !Command.Shared;
-  Found.TakesAllocator = Found.IsExecutable && !Command.HasScript &&
-                         !Command.Options.contains("emulated-tls");
+  Found.CanHoldFreeLists = Found.IsExecutable && !Command.HasScript &&
+                           !Command.Options.contains("emulated-tls");
   Found.CallsDelete = CallsDelete;
   Found.MayFold = Command.FoldsAll;
   Found.MayPreempt = Command.Preemptible;
@@ -132,6 +132,6 @@ Linkage linktune::assumeOrdinary() {
 
 bool linktune::isOrdinary(const Linkage &Actual) {
   return !Actual.MayPreempt && all_of(CommonFunctions, [&](StringRef Name) {
-    return Actual.isLoadedFirst(Name);
+    return Actual.isInSharedRuntime(Name);
   });
 }

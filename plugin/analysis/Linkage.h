@@ -32,7 +32,7 @@ struct Linkage {
   /// Whether the output can hold the free lists. It must be an executable with
   /// native thread-local data, and no linker script that might leave no room
   /// for that data.
-  bool TakesAllocator = false;
+  bool CanHoldFreeLists = false;
   /// Some input calls operator delete. Only then may the free lists bring in
   /// operators, which need the C++ runtime.
   bool CallsDelete = false;
@@ -55,7 +55,7 @@ struct Linkage {
   }
   /// Whether \p Name is in a shared runtime library, so that the dynamic loader
   /// is sure to find it when it loads the output.
-  bool isLoadedFirst(llvm::StringRef Name) const {
+  bool isInSharedRuntime(llvm::StringRef Name) const {
     return Runtime.lookup(Name) == Provider::SharedRuntime;
   }
 };

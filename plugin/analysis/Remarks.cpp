@@ -22,7 +22,7 @@ std::optional<StringRef> linktune::remarksFile(const LLVMContext &Context) {
 }
 
 void linktune::emitRemark(DiagnosticInfoIROptimization &Remark,
-                          PlaceCount Place, ArrayRef<RemarkKey> Unspoken) {
+                          PlaceCount Place, ArrayRef<RemarkKey> ExtraKeys) {
   const Function &F = Remark.getFunction();
   LLVMContext &Context = F.getContext();
   if (Context.isDiagnosticsHotnessThresholdSetFromPSI())
@@ -34,7 +34,7 @@ void linktune::emitRemark(DiagnosticInfoIROptimization &Remark,
     return;
   Remark.setHotness(Hotness);
   Remark << ore::setExtraArgs();
-  for (const RemarkKey &Key : Unspoken)
+  for (const RemarkKey &Key : ExtraKeys)
     Remark << Key;
   Remark << ore::NV(key::Counts, Place.Estimated ? Estimated : Measured);
   Context.diagnose(Remark);

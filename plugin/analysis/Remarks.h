@@ -31,15 +31,15 @@ std::optional<llvm::StringRef> remarksFile(const llvm::LLVMContext &Context);
 using RemarkKey = llvm::DiagnosticInfoOptimizationBase::Argument;
 
 /// Emits \p Remark with \p Place as its hotness, unless that is below the
-/// user's threshold. The keys in \p Unspoken are saved with the remark, but are
-/// not part of its message. The same goes for the key "Counts", whose value is
-/// "measured" or "estimated".
+/// user's threshold. The keys in \p ExtraKeys are saved with the remark, but
+/// are not part of its message. The same goes for the key "Counts", whose value
+/// is "measured" or "estimated".
 void emitRemark(llvm::DiagnosticInfoIROptimization &Remark, PlaceCount Place,
-                llvm::ArrayRef<RemarkKey> Unspoken = {});
+                llvm::ArrayRef<RemarkKey> ExtraKeys = {});
 inline void emitRemark(llvm::DiagnosticInfoIROptimization &&Remark,
                        PlaceCount Place,
-                       llvm::ArrayRef<RemarkKey> Unspoken = {}) {
-  emitRemark(Remark, Place, Unspoken);
+                       llvm::ArrayRef<RemarkKey> ExtraKeys = {}) {
+  emitRemark(Remark, Place, ExtraKeys);
 }
 
 } // namespace linktune

@@ -29,8 +29,8 @@ static constexpr unsigned MaxDepth = 4;
 /// not really do so.
 static constexpr double LeastPrice = 8;
 
-Spending linktune::spendOnPaper(ArrayRef<PaperFunction> Functions,
-                                double Budget, double HotCount) {
+Spending linktune::simulateInlining(ArrayRef<SimulatedFunction> Functions,
+                                    double Budget, double HotCount) {
   auto PriceOf = [&](unsigned Callee) {
     return std::max(Functions[Callee].Cost.bytesAdded(), LeastPrice);
   };

@@ -28,7 +28,7 @@ namespace linktune {
 /// A smaller program gets the budget of one of this many bytes.
 inline constexpr double SmallestProgram = 384 << 10;
 
-struct PaperFunction {
+struct SimulatedFunction {
   struct Call {
     unsigned Callee;
     double Count;
@@ -48,8 +48,8 @@ struct Spending {
 };
 
 /// Runs the simulation, on the calls whose count is at least \p HotCount.
-Spending spendOnPaper(llvm::ArrayRef<PaperFunction> Functions, double Budget,
-                      double HotCount);
+Spending simulateInlining(llvm::ArrayRef<SimulatedFunction> Functions,
+                          double Budget, double HotCount);
 
 } // namespace linktune
 

@@ -7,7 +7,7 @@ using namespace linktune;
 
 double linktune::priorStrength(uint64_t TotalCount) {
   constexpr double Weakest = 0.25, Strongest = 16;
-  return std::clamp(PlentifulCount / (TotalCount + 1.0), Weakest, Strongest);
+  return std::clamp(UnitPriorCount / (TotalCount + 1.0), Weakest, Strongest);
 }
 
 Fused linktune::fuse(const Graph &G, const LoopForest &Loops, const Odds &Prior,

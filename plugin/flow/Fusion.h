@@ -25,7 +25,7 @@ namespace linktune {
 /// The total count at which the prior is worth one observation. In a larger
 /// profile, a count of zero outweighs the prediction. Recording a program for a
 /// second gives about five times this total.
-constexpr double PlentifulCount = 1e7;
+constexpr double UnitPriorCount = 1e7;
 
 /// How many observations the prediction is worth in a profile whose counts add
 /// up to \p TotalCount. A short recording may have missed whole phases of the

@@ -83,17 +83,17 @@ static Flow fitFlow(const Graph &G, const LoopForest &Loops,
   return Result;
 }
 
-using Votes = std::vector<SmallVector<double, 2>>;
+using Candidates = std::vector<SmallVector<double, 2>>;
 
 /// Gives each node that has no count yet the median of its candidate counts in
-/// \p Cast. Returns whether any node got one.
-static bool tally(Votes Cast, NodeCounts &Counts) {
+/// \p Proposed. Returns whether any node got one.
+static bool takeMedians(Candidates Proposed, NodeCounts &Counts) {
   bool Changed = false;
-  for (auto [Ballots, Count] : zip(Cast, Counts)) {
-    if (Count || Ballots.empty())
+  for (auto [OfNode, Count] : zip(Proposed, Counts)) {
+    if (Count || OfNode.empty())
       continue;
-    llvm::sort(Ballots);
-    Count = Ballots[Ballots.size() / 2];
+    llvm::sort(OfNode);
+    Count = OfNode[OfNode.size() / 2];
     Changed = true;
   }
   return Changed;
@@ -103,15 +103,16 @@ static bool tally(Votes Cast, NodeCounts &Counts) {
 /// count. This happens where a whole loop was copied: none of its nodes has a
 /// line to itself, so the flow bypasses it. The shortfall goes to the copies
 /// that have no count, and mostly to those that are deepest in loops.
-static Votes shareWhatIsLacking(const LoopForest &Loops,
-                                ArrayRef<SharedCount> Lines,
-                                const NodeCounts &Counts, const Flow &SoFar) {
+static Candidates shareWhatIsLacking(const LoopForest &Loops,
+                                     ArrayRef<SharedCount> Lines,
+                                     const NodeCounts &Counts,
+                                     const Flow &SoFar) {
   auto Guess = [&](unsigned Node) {
     return Counts[Node] ? 0
                         : std::ldexp(SoFar.Node[Node] + 1,
                                      3 * std::min(Loops.depth(Node), 16U));
   };
-  Votes Cast(Counts.size());
+  Candidates Proposed(Counts.size());
   for (const SharedCount &Line : Lines) {
     double Lacking = Line.Count, Guessed = 0;
     for (unsigned Node : Line.Nodes) {
@@ -120,10 +121,10 @@ static Votes shareWhatIsLacking(const LoopForest &Loops,
     }
     for (unsigned Node : Line.Nodes)
       if (!Counts[Node] && Lacking > Line.Count / 2)
-        Cast[Node].push_back(SoFar.Node[Node] +
-                             Lacking * Guess(Node) / Guessed);
+        Proposed[Node].push_back(SoFar.Node[Node] +
+                                 Lacking * Guess(Node) / Guessed);
   }
-  return Cast;
+  return Proposed;
 }
 
 /// The first nodes with counts on the paths from \p Start.
@@ -162,18 +163,18 @@ Flow linktune::inferFlow(const Graph &G, const LoopForest &Loops,
                          ArrayRef<SharedCount> Lines,
                          std::optional<double> Entry,
                          const std::vector<bool> &Unlikely) {
-  Votes Own(G.numNodes()), Idle(G.numNodes());
+  Candidates Own(G.numNodes()), Idle(G.numNodes());
   for (const SharedCount &Line : Lines)
     for (unsigned Node : Line.Nodes)
       if (Line.Nodes.size() == 1 || Line.Count == 0)
         (Line.Nodes.size() == 1 ? Own : Idle)[Node].push_back(Line.Count);
   NodeCounts Counts(G.numNodes());
   Counts[0] = Entry;
-  tally(std::move(Own), Counts);
-  tally(std::move(Idle), Counts);
+  takeMedians(std::move(Own), Counts);
+  takeMedians(std::move(Idle), Counts);
 
   Flow Result = fitFlow(G, Loops, Counts, Entry.has_value(), Unlikely);
-  if (tally(shareWhatIsLacking(Loops, Lines, Counts, Result), Counts))
+  if (takeMedians(shareWhatIsLacking(Loops, Lines, Counts, Result), Counts))
     Result = fitFlow(G, Loops, Counts, Entry.has_value(), Unlikely);
   forgetEvenSplits(G, Counts, Result);
   return Result;

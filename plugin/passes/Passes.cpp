@@ -1,6 +1,8 @@
 //===- Passes.cpp - Makes the passes of Passes.def ------------------------===//
 
 #include "plugin/passes/Passes.h"
+#include "plugin/passes/codegen/AsmGotoPass.h"
+#include "plugin/passes/codegen/NamedSectionsPass.h"
 #include "plugin/passes/counts/DeferPass.h"
 #include "plugin/passes/counts/EstimatePass.h"
 #include "plugin/passes/counts/SamplesPass.h"
@@ -34,9 +36,7 @@
 #include "plugin/passes/runtime/FreeListsPass.h"
 #include "plugin/passes/runtime/InlineRuntimePass.h"
 #include "plugin/passes/tuning/AlignPass.h"
-#include "plugin/passes/tuning/AsmGotoPass.h"
 #include "plugin/passes/tuning/DispatchPass.h"
-#include "plugin/passes/tuning/NamedSectionsPass.h"
 #include "plugin/passes/tuning/SelectsPass.h"
 #include "plugin/passes/tuning/ShrinkPass.h"
 #include "plugin/passes/tuning/TruncatePass.h"

@@ -49,11 +49,11 @@ struct CopyTag {
 
 /// The prefix of a label whose address counts as code of its line. The
 /// discriminator follows, in decimal.
-constexpr llvm::StringLiteral CopyNote = "linktune.copy.";
+constexpr llvm::StringLiteral CopyLabel = "linktune.copy.";
 
 /// The prefix of a label that records a call on its line. The base
 /// discriminator follows, then a dot and the callee's symbol.
-constexpr llvm::StringLiteral CallNote = "linktune.call.";
+constexpr llvm::StringLiteral CallLabel = "linktune.call.";
 
 } // namespace linktune
 

@@ -101,10 +101,10 @@ InlinePlan::InlinePlan(const SampleProfile &Profile, double Budget) {
   }
 
   // A callee with no record of its own is in a library, and has no body here.
-  std::vector<PaperFunction> Paper;
+  std::vector<SimulatedFunction> Simulated;
   double Claims = 0;
   for (Function &F : Functions) {
-    PaperFunction &P = Paper.emplace_back();
+    SimulatedFunction &P = Simulated.emplace_back();
     P.Cost = costOf(F.Bytes <= MaxCalleeBytes ? F.Bytes : 0);
     P.Entries = F.Entries;
     for (const Call &C : F.HotCalls) {
@@ -114,7 +114,7 @@ InlinePlan::InlinePlan(const SampleProfile &Profile, double Budget) {
     Claims += F.Claim;
   }
   Bytes = Budget * std::max(programBytes(Profile, Sampled), SmallestProgram);
-  Spent = spendOnPaper(Paper, Bytes, HotCount * MinTargetShare);
+  Spent = simulateInlining(Simulated, Bytes, HotCount * MinTargetShare);
   // A real call may cost far more than in the simulation, or may not exist, so
   // spread what is left, and the reserve, over all functions with hot calls.
   double Reserve = Spent.Left + ReserveShare * Bytes;

@@ -61,12 +61,12 @@ TEST(Inference, CountsALoopWithNoExit) {
 /// 0 and 1 call 2, which calls 3. Each body adds 100 bytes.
 TEST(Budget, GoesToTheCallersThatGainMost) {
   const CallCost Cost = {107, 0, 0};
-  const std::vector<PaperFunction> Program = {{Cost, 1, {{2, 900}}},
-                                              {Cost, 1, {{2, 100}}},
-                                              {Cost, 1000, {{3, 500}}},
-                                              {Cost, 500, {}}};
+  const std::vector<SimulatedFunction> Program = {{Cost, 1, {{2, 900}}},
+                                                  {Cost, 1, {{2, 100}}},
+                                                  {Cost, 1000, {{3, 500}}},
+                                                  {Cost, 500, {}}};
   auto Spend = [&](double Budget, double HotCount = 1) {
-    return spendOnPaper(Program, Budget, HotCount);
+    return simulateInlining(Program, Budget, HotCount);
   };
   EXPECT_EQ(Spend(0).Threshold, 54);
   EXPECT_EQ(Spend(150).Bytes, (Weights{100, 0, 50, 0}));

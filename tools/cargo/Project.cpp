@@ -94,37 +94,38 @@ static Error findFolders(Project &P, const Arguments &Args) {
 
 /// Returns the command lines, joined together, of the rustc queries that Cargo
 /// makes before a build. The first word is the compiler.
-static Expected<Words> overhear(const Project &P, const Arguments &Args) {
+static Expected<Words> captureQueries(const Project &P, const Arguments &Args) {
   ScratchFolder Folder;
   if (Error E = Folder.create())
     return E;
-  std::string Spy = Folder.file("rustc");
-  if (Error E = writeScript(Spy, R"(printf '%s\n' "$@" >>"$0.log"; exec "$@")"))
+  std::string Wrapper = Folder.file("rustc");
+  if (Error E =
+          writeScript(Wrapper, R"(printf '%s\n' "$@" >>"$0.log"; exec "$@")"))
     return E;
   // `cargo tree --frozen` changes nothing. It may fail if a dependency has not
   // been downloaded, but by then it has queried rustc.
   Expected<Capture> Ignored = captureProgram(
       commandLine(P, Args, {"tree", "--frozen", "--depth=0"}), Errors::Hidden,
-      {"RUSTC_WRAPPER=" + Spy,
+      {"RUSTC_WRAPPER=" + Wrapper,
        "RUSTC_WORKSPACE_WRAPPER=", "CARGO_CACHE_RUSTC_INFO=0"});
   if (!Ignored)
     return Ignored.takeError();
-  auto Log = MemoryBuffer::getFile(Spy + ".log");
+  auto Log = MemoryBuffer::getFile(Wrapper + ".log");
   if (!Log)
     return createStringError("Cargo ran no compiler; see that 'cargo build' "
                              "works, and that programs can run in $TMPDIR");
-  Words Heard;
+  Words Queries;
   for (StringRef Word : split((*Log)->getBuffer(), '\n'))
-    Heard.emplace_back(Word);
-  return Heard;
+    Queries.emplace_back(Word);
+  return Queries;
 }
 
 static Error findCompiler(Project &P, const Arguments &Args) {
-  Expected<Words> Heard = overhear(P, Args);
-  if (!Heard)
-    return Heard.takeError();
+  Expected<Words> Queries = captureQueries(P, Args);
+  if (!Queries)
+    return Queries.takeError();
   Expected<Capture> Version =
-      captureProgram({Heard->front(), "-vV"}, Errors::Shown);
+      captureProgram({Queries->front(), "-vV"}, Errors::Shown);
   if (!Version)
     return Version.takeError();
   for (StringRef Line : split(Version->Text, '\n')) {
@@ -138,12 +139,12 @@ static Error findCompiler(Project &P, const Arguments &Args) {
   }
   if (!P.LLVMMajor || P.Host.empty())
     return createStringError(
-        "'" + Twine(Heard->front()) +
+        "'" + Twine(Queries->front()) +
         " -vV' names no version of LLVM; see that 'cargo build' works");
 
   std::vector<StringRef> Targets = valuesOf(Args.ForCargo, "--target");
   if (Targets.empty())
-    Targets = valuesOf(*Heard, "--target");
+    Targets = valuesOf(*Queries, "--target");
   if (!all_equal(Targets))
     return createStringError(
         "Linktune builds for one target at a time; choose it with --target");

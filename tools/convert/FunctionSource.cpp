@@ -124,10 +124,10 @@ void SourceReader::addChildren(DWARFDie Scope, unsigned Frame) {
 void SourceReader::addNote(DWARFDie Label, unsigned Frame) {
   StringRef Name = Label.getShortName();
   uint32_t Line = Label.getDeclLine(), Number;
-  if (Name.consume_front(CallNote) && !Name.consumeInteger(10, Number) &&
+  if (Name.consume_front(CallLabel) && !Name.consumeInteger(10, Number) &&
       Name.consume_front(".")) {
     Source.NotedCalls.push_back({Frame, Line, Number, Name.str()});
-  } else if (Name.consume_front(CopyNote) && !Name.getAsInteger(10, Number)) {
+  } else if (Name.consume_front(CopyLabel) && !Name.getAsInteger(10, Number)) {
     if (auto Address = toAddress(Label.find(DW_AT_low_pc)))
       Source.NotedRows.push_back({*Address, *Address + 1, Frame, Line, Number});
   }

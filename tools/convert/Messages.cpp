@@ -24,7 +24,7 @@ void linktune::printPlaces(const RunTimes &Times) {
 void OmissionNotice::print(uint64_t Used) const {
   for (const std::string &Line : Omitted.describe(All, Units))
     errs() << "linktune: passed over " << Line << '\n';
-  if (Omitted.mendable() > Used)
+  if (Omitted.avoidable() > Used)
     WithColor::warning(errs(), "linktune")
         << "most of what ran is not in the profile. If it is your code: "
         << Omitted.remedy(Advice) << '\n';
@@ -36,7 +36,7 @@ Error OmissionNotice::asError(StringRef Cause) const {
   for (const std::string &Line : Omitted.describe(All, Units))
     Message += "  " + Line + "\n";
   Message +=
-      Omitted.mendable()
+      Omitted.avoidable()
           ? Omitted.remedy(Advice)
           : "Record a workload that spends longer in the program's own code.";
   return createStringError(Twine(Message));

@@ -16,7 +16,7 @@ static bool isSystemLibrary(StringRef Path) {
 }
 
 void Omissions::add(StringRef Path, Omission Why, uint64_t Count) {
-  Why.IsMendable &= !isSystemLibrary(Path);
+  Why.IsAvoidable &= !isSystemLibrary(Path);
   if (Count)
     Counts[{Path.str(), std::move(Why)}] += Count;
 }
@@ -28,17 +28,17 @@ uint64_t Omissions::total() const {
   return Sum;
 }
 
-uint64_t Omissions::mendable() const {
+uint64_t Omissions::avoidable() const {
   uint64_t Sum = 0;
   for (const auto &[What, Count] : Counts)
-    Sum += What.second.IsMendable ? Count : 0;
+    Sum += What.second.IsAvoidable ? Count : 0;
   return Sum;
 }
 
 StringRef Omissions::remedy(StringRef Usual) const {
   std::map<StringRef, uint64_t> Sums = {{Usual, 0}};
   for (const auto &[What, Count] : Counts)
-    if (const Omission &Why = What.second; Why.IsMendable)
+    if (const Omission &Why = What.second; Why.IsAvoidable)
       Sums[Why.Remedy.empty() ? Usual : Why.Remedy] += Count;
   return max_element(Sums, less_second())->first;
 }

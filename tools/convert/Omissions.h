@@ -15,7 +15,7 @@ struct Omission {
   std::string Reason;
   /// Whether the user could get this code into the profile by building
   /// differently.
-  bool IsMendable = true;
+  bool IsAvoidable = true;
   /// What to do, if changing the compiler's flags is not the remedy.
   llvm::StringRef Remedy = "";
 
@@ -27,7 +27,7 @@ public:
   void add(llvm::StringRef Path, Omission Why, uint64_t Count);
 
   uint64_t total() const;
-  uint64_t mendable() const;
+  uint64_t avoidable() const;
   /// The remedy that would recover the most counts. \p Usual is used for
   /// omissions that have none of their own.
   llvm::StringRef remedy(llvm::StringRef Usual) const;

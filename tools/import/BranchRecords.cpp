@@ -66,8 +66,8 @@ Expected<std::vector<Edge>> linktune::countFromBranches(Samples &Seen) {
                        Count});
       Joined += Count;
     } else {
-      Seen.PassedOver.add(Seen.Binaries.path(Number),
-                          {"the branch records do not join up", false}, Count);
+      Seen.LeftOut.add(Seen.Binaries.path(Number),
+                       {"the branch records do not join up", false}, Count);
       Broken += Count;
     }
   }

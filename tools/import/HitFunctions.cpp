@@ -68,15 +68,14 @@ Error HitFunctions::addBinary(unsigned Number, Samples &Seen,
       continue;
     unsigned Holder = holding(Address);
     if (Holder == None && LinkTime) {
-      Seen.PassedOver.add(Path, File.whyUndescribed(Address), Hit->second);
+      Seen.LeftOut.add(Path, File.whyUndescribed(Address), Hit->second);
       continue;
     }
     ++Places;
     if (!LinkTime ||
         !startsInstruction(Functions[Holder].Code.code(), LinkTime)) {
       ++Astray;
-      Seen.PassedOver.add(Path, {"they are not at its instructions"},
-                          Hit->second);
+      Seen.LeftOut.add(Path, {"they are not at its instructions"}, Hit->second);
     }
   }
   // If instructions vary in size, most addresses from another build fall inside

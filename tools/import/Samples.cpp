@@ -146,7 +146,7 @@ void Samples::addTimes(const PerfScript &Script, ArrayRef<unsigned> Match) {
 
 RunNotes Samples::notes() const {
   RunEvidence Run;
-  Run.PerfSamples = Total - PassedOver.total();
+  Run.PerfSamples = Total - LeftOut.total();
   return {{Run}, Times};
 }
 
@@ -178,21 +178,20 @@ Error Samples::add(const PerfScript &Script) {
     if (!Weight)
       continue;
     if (!Given && !namesFile(Recorded.Path)) {
-      PassedOver.add(Recorded.Path.empty() ? "code with no name"
-                                           : Recorded.Path,
-                     whyNoFile(Recorded.Path), Weight);
+      LeftOut.add(Recorded.Path.empty() ? "code with no name" : Recorded.Path,
+                  whyNoFile(Recorded.Path), Weight);
       continue;
     }
     Expected<unsigned> Number = Given ? Given : open(Recorded.Path);
     if (!Number) {
-      PassedOver.add(Recorded.Path, {toString(Number.takeError())}, Weight);
+      LeftOut.add(Recorded.Path, {toString(Number.takeError())}, Weight);
       continue;
     }
     BinaryFile &File = Files.at(*Number);
     StringRef Path = Binaries.path(*Number);
     if (!Given && ChoseProgram && isProgram(File)) {
-      PassedOver.add(Path, {"it is not the program that --binary names", false},
-                     Weight);
+      LeftOut.add(Path, {"it is not the program that --binary names", false},
+                  Weight);
       continue;
     }
     if (!Recorded.BuildID.empty() && !hasBuildID(File, Recorded.BuildID)) {
@@ -207,8 +206,8 @@ Error Samples::add(const PerfScript &Script) {
       return E;
     for (unsigned Site : Sites)
       if (!Places[Site])
-        PassedOver.add(Path, {"no mapping or symbol tells where they were"},
-                       SiteWeights[Site]);
+        LeftOut.add(Path, {"no mapping or symbol tells where they were"},
+                    SiteWeights[Site]);
   }
 
   for (auto [S, Place] : zip(Script.Sites, Places))

@@ -43,7 +43,7 @@ public:
   /// The number of timer samples or runs, and those of them that cannot be
   /// used.
   uint64_t Total = 0;
-  Omissions PassedOver;
+  Omissions LeftOut;
 
 private:
   llvm::Expected<unsigned> open(llvm::StringRef Path);

@@ -45,7 +45,7 @@ struct Recording {
   Tally Bursts;
   SeenValues Values;
   /// What the timer has found.
-  TimerTally Ticks;
+  TimerTally Timer;
   /// The processor time that the recorded processes used during the recording.
   CPUTime Used;
   /// The executable that the command first ran.

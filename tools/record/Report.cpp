@@ -118,7 +118,7 @@ static void printJudgement(const Evidence &Gathered) {
 }
 
 static OmissionNotice noticeOf(const TimerAccount &Samples) {
-  return {Samples.PassedOver, Samples.Effective, "samples", CompileAdvice};
+  return {Samples.LeftOut, Samples.Effective, "samples", CompileAdvice};
 }
 
 static void printLosses(const TimerAccount &Samples) {

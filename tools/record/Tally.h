@@ -48,7 +48,7 @@ struct TimerAccount {
   /// The effective number of the samples taken, and those of them that could
   /// not be used.
   uint64_t Effective = 0;
-  Omissions PassedOver;
+  Omissions LeftOut;
 };
 
 /// How much a recording holds.

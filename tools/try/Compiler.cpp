@@ -85,7 +85,7 @@ std::vector<std::string> CompilerCall::inputs() const {
 }
 
 /// Saves the record of \p Call in a new file, as null-terminated strings.
-static Error writeNote(const Workspace &W, const CompilerCall &Call) {
+static Error saveCall(const Workspace &W, const CompilerCall &Call) {
   int FD;
   SmallString<128> Path;
   if (std::error_code EC =
@@ -102,7 +102,7 @@ static Error writeNote(const Workspace &W, const CompilerCall &Call) {
   return finishStream(OS);
 }
 
-static std::optional<CompilerCall> readNote(StringRef Path) {
+static std::optional<CompilerCall> loadCall(StringRef Path) {
   auto File = MemoryBuffer::getFile(Path);
   if (!File || !(*File)->getBuffer().ends_with(StringRef("\0", 1)))
     return std::nullopt;
@@ -125,7 +125,7 @@ static std::optional<CompilerCall> readNote(StringRef Path) {
 std::vector<CompilerCall> trial::takeCalls(const Workspace &W) {
   std::vector<CompilerCall> Calls;
   for (const fs::directory_entry &Note : entriesOf(W.work("calls"))) {
-    if (std::optional<CompilerCall> Call = readNote(Note.path()))
+    if (std::optional<CompilerCall> Call = loadCall(Note.path()))
       Calls.push_back(std::move(*Call));
     std::ignore = fs::remove(Note.path());
   }
@@ -280,7 +280,7 @@ static Expected<int> runCompiler() {
     Call->Command.Environment = environmentWith({});
     std::ignore = fs::rename(Remarks, remarksOf(W, Call->BuildID));
   }
-  if (Error E = writeNote(W, *Call))
+  if (Error E = saveCall(W, *Call))
     return E;
   return 0;
 }

@@ -45,7 +45,7 @@ Runner::Runner(Progress &Shown) : Shown(Shown), Inherited(children()) {
   sigprocmask(SIG_BLOCK, &Blocked, nullptr);
 }
 
-Error Runner::pulse() {
+Error Runner::poll() {
   Shown.tick();
   if (!Interruption)
     Interruption = awaitSignal(Stops, 0).si_signo;
@@ -108,7 +108,7 @@ void Runner::wait(double Seconds, Meter *M, function_ref<bool()> IsDone) {
       Seconds -= PollInterval;
       if (M)
         M->poll();
-      consumeError(pulse());
+      consumeError(poll());
       NextPoll = now() + PollInterval;
     }
     if (Thread <= 0)
@@ -143,7 +143,7 @@ void Runner::stopLeftovers(Meter *M) {
 }
 
 Expected<Exit> Runner::run(const Invocation &Command, Meter *M) {
-  if (Error E = pulse())
+  if (Error E = poll())
     return E;
   if (Error E = start(Command, M).moveInto(Root))
     return E;
@@ -152,7 +152,7 @@ Expected<Exit> Runner::run(const Invocation &Command, Meter *M) {
   wait(Command.Seconds, M, [&] { return RootStatus || Interruption; });
   Exit Result = {RootStatus.value_or(0), !RootStatus, now() - Began};
   stopLeftovers(M);
-  if (Error E = pulse())
+  if (Error E = poll())
     return E;
   return Result;
 }

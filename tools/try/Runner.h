@@ -47,7 +47,7 @@ struct Exit {
 };
 
 /// Creating a Runner blocks SIGINT and similar signals. It checks for them in
-/// run() and pulse(), so that the trial can clean up before it exits.
+/// run() and poll(), so that the trial can clean up before it exits.
 class Runner {
 public:
   explicit Runner(Progress &Shown);
@@ -57,7 +57,7 @@ public:
 
   /// Updates the progress line, and fails if the trial has been interrupted.
   /// Call it regularly during long work that runs no command.
-  llvm::Error pulse();
+  llvm::Error poll();
   /// The signal that interrupted the trial, or zero.
   int Interruption = 0;
 

@@ -206,7 +206,7 @@ Expected<int> Trial::finish() {
     return E;
   if (Error E = Build.explain(Out, Found.Chosen))
     return E;
-  if (Error E = Run.pulse())
+  if (Error E = Run.poll())
     return E;
   Shown.finish();
   printSummary(Found, Opts.JSONPath == "-" ? errs() : outs());

@@ -113,7 +113,7 @@ Error Workspace::copyProject(Runner &Run) const {
                   Twine(MaxGigabytes) +
                   " GB; run it in the project's own folder, with large data "
                   "outside it");
-            if (Error Stop = Run.pulse())
+            if (Error Stop = Run.poll())
               return Stop;
             return true;
           }))
@@ -141,7 +141,7 @@ Error Workspace::copyProject(Runner &Run) const {
     }
     if (EC)
       return createFileError(To, EC);
-    if (Error E = Run.pulse())
+    if (Error E = Run.poll())
       return E;
   }
   return Error::success();

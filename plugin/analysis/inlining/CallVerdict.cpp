@@ -21,14 +21,14 @@ SmallVector<RemarkKey, 5> linktune::keysOf(const CallVerdict &Verdict) {
     Keys.emplace_back(key::BytesAdded, int64_t(Verdict.Bytes));
   }
   if (Verdict.Why == Obstacle::OverBudget)
-    AddFigure(key::GainPerByteNeeded, Verdict.Bar);
+    AddFigure(key::GainPerByteNeeded, Verdict.Figure);
   if (Verdict.Why == Obstacle::StackFrame) {
     Keys.emplace_back(key::Cause, Verdict.Detail);
-    Keys.emplace_back(key::LocalBytes, uint64_t(Verdict.Bar));
+    Keys.emplace_back(key::LocalBytes, uint64_t(Verdict.Figure));
   }
   if (Verdict.Why == Obstacle::NoLeadingTarget ||
       Verdict.Why == Obstacle::TargetUnavailable) {
-    AddFigure(key::LeadingShare, Verdict.Bar);
+    AddFigure(key::LeadingShare, Verdict.Figure);
     if (!Verdict.Detail.empty())
       Keys.emplace_back(key::LeadingTarget, Verdict.Detail);
   }

@@ -29,7 +29,7 @@ struct CallVerdict {
   /// For OverBudget, the gain per byte that the call had to beat. For an
   /// indirect call, the share of its leading target. For StackFrame, the bytes
   /// of the callee's local variables.
-  double Bar = 0;
+  double Figure = 0;
   /// For OverBudget, the allowance in bytes that would have let it be inlined.
   double Wanted = 0;
 };

@@ -7,21 +7,21 @@
 
 using namespace llvm;
 
-static constexpr StringLiteral StowedName = "linktune.summary";
+static constexpr StringLiteral MovedName = "linktune.summary";
 
 SmallVector<Metadata *, 1> linktune::compiledSummaries(const Module &M) {
   SmallSetVector<Metadata *, 1> Found;
   if (Metadata *Flag = M.getProfileSummary(/*IsCS=*/false))
     Found.insert(Flag);
-  if (const NamedMDNode *Stowed = M.getNamedMetadata(StowedName))
-    for (const MDNode *Summary : Stowed->operands())
+  if (const NamedMDNode *Moved = M.getNamedMetadata(MovedName))
+    for (const MDNode *Summary : Moved->operands())
       Found.insert(const_cast<MDNode *>(Summary));
   return Found.takeVector();
 }
 
 void linktune::replaceSummary(Module &M, Metadata *Summary) {
-  if (NamedMDNode *Stowed = M.getNamedMetadata(StowedName))
-    M.eraseNamedMetadata(Stowed);
+  if (NamedMDNode *Moved = M.getNamedMetadata(MovedName))
+    M.eraseNamedMetadata(Moved);
 
   if (NamedMDNode *Flags = M.getModuleFlagsMetadata()) {
     SmallVector<MDNode *> Others;
@@ -36,12 +36,12 @@ void linktune::replaceSummary(Module &M, Metadata *Summary) {
     M.addModuleFlag(Module::Error, "ProfileSummary", Summary);
 }
 
-void linktune::stowSummary(Module &M) {
+void linktune::moveSummaryFromFlag(Module &M) {
   auto *Summary = dyn_cast_or_null<MDNode>(M.getProfileSummary(/*IsCS=*/false));
   if (!Summary)
     return;
   replaceSummary(M, nullptr);
-  M.getOrInsertNamedMetadata(StowedName)->addOperand(Summary);
+  M.getOrInsertNamedMetadata(MovedName)->addOperand(Summary);
 }
 
 void linktune::refreshSummaryInfo(Module &M, ModuleAnalysisManager &AM) {

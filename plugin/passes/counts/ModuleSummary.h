@@ -23,7 +23,7 @@ llvm::SmallVector<llvm::Metadata *, 1> compiledSummaries(const llvm::Module &M);
 void replaceSummary(llvm::Module &M, llvm::Metadata *Summary);
 
 /// Moves the summary of \p M from its flag into named metadata.
-void stowSummary(llvm::Module &M);
+void moveSummaryFromFlag(llvm::Module &M);
 
 /// Makes ProfileSummaryInfo read the flag again, and leaves it cached, which is
 /// the only way that function passes can see it.

@@ -58,11 +58,11 @@ PreservedAnalyses SummaryPass::run(Module &M, ModuleAnalysisManager &AM) {
   return PreservedAnalyses::all();
 }
 
-PreservedAnalyses StowSummaryPass::run(Module &M, ModuleAnalysisManager &AM) {
+PreservedAnalyses MoveSummaryPass::run(Module &M, ModuleAnalysisManager &AM) {
   // The ThinLTO index is written after this, and takes the hotness of calls
   // from the cached analysis.
   AM.getResult<ProfileSummaryAnalysis>(M);
-  stowSummary(M);
+  moveSummaryFromFlag(M);
   return PreservedAnalyses::all();
 }
 

@@ -36,7 +36,7 @@ private:
 
 /// Runs at the end of a compile, and moves the summary into named metadata,
 /// where it cannot conflict with another module's. See ModuleSummary.h.
-struct StowSummaryPass : llvm::PassInfoMixin<StowSummaryPass> {
+struct MoveSummaryPass : llvm::PassInfoMixin<MoveSummaryPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 };

@@ -26,7 +26,7 @@ static std::string explainFrame(const CallVerdict &V) {
   if (V.Detail == cause::Dynamic)
     return "its stack frame varies in size";
   if (V.Detail == cause::LargeLocals)
-    return formatv("its local variables take {0:f0} bytes of stack", V.Bar);
+    return formatv("its local variables take {0:f0} bytes of stack", V.Figure);
   if (V.Detail == cause::FullCaller)
     return "inlining has already added all that it may to the caller's stack "
            "frame";
@@ -76,11 +76,11 @@ static std::string explain(const CallVerdict &V, const CallBase &Call) {
   case Obstacle::NoLeadingTarget:
     return formatv("no target leads, or is worth another test; the first has "
                    "{0:P0} of the calls",
-                   V.Bar);
+                   V.Figure);
   case Obstacle::TargetUnavailable:
     return formatv("its leading target, with {0:P0} of the calls, is not in "
                    "this module, may be replaced, or has another type",
-                   V.Bar);
+                   V.Figure);
   case Obstacle::Disabled:
     return "LLVM left it, and Linktune's inliner is turned off";
   case Obstacle::None:

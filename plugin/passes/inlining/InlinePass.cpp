@@ -85,7 +85,7 @@ private:
   /// The total size of the calls that have not fitted in the allowance so far.
   double BytesRefused = 0;
   /// The gain per byte of the last call that was charged to the allowance.
-  double LastBought = 0;
+  double LastRank = 0;
 
   std::vector<Site> Sites;
   std::deque<Origin> Origins;
@@ -191,12 +191,12 @@ Obstacle Inliner::afford(CallBase &Call, CallVerdict &Verdict, double Growth,
   if (Growth > BytesLeft) {
     ++NumOverBudget;
     BytesRefused += Growth;
-    Verdict.Bar = LastBought;
+    Verdict.Figure = LastRank;
     Verdict.Wanted = bytesWanted();
     return Obstacle::OverBudget;
   }
   BytesLeft -= Growth;
-  LastBought = Rank;
+  LastRank = Rank;
   return Obstacle::None;
 }
 

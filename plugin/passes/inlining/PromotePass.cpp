@@ -88,10 +88,10 @@ static void promoteTargets(CallBase &Call, const TargetTable &Targets,
     Function *Target = Targets.lookup(Rest.front().Value);
     Verdict = {Obstacle::NoLeadingTarget,
                Target ? Target->getName().str() : ""};
-    Verdict.Bar = Count / std::max<double>(Reaching, 1);
+    Verdict.Figure = Count / std::max<double>(Reaching, 1);
     // Test the hotness of the call, not of the target. In a flat profile, a
     // call may be barely hot, and then none of its targets is.
-    if (Verdict.Bar < MinTargetShare || !PSI.isHotCount(Reaching) ||
+    if (Verdict.Figure < MinTargetShare || !PSI.isHotCount(Reaching) ||
         Seen.size() - Rest.size() == MaxTargets)
       break;
     Verdict.Why = Call.getCaller()->hasMinSize() ? Obstacle::MinSize

@@ -26,7 +26,7 @@ void linktune::markRecursion(Function &F, Recursion Ways) {
 
 void linktune::leaveVerdict(CallBase &Call, const CallVerdict &Verdict) {
   LLVMContext &Context = Call.getContext();
-  double Figures[] = {Verdict.Cycles, Verdict.Bytes, Verdict.Bar,
+  double Figures[] = {Verdict.Cycles, Verdict.Bytes, Verdict.Figure,
                       Verdict.Wanted};
   Call.setMetadata(
       VerdictKind,

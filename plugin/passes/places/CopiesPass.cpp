@@ -189,7 +189,7 @@ void PlaceCopies::writeTags(const CodePlace &Place, const Groups &G) const {
   for (const BasicBlock *Group : make_first_range(Copies))
     if (Discriminators.contains(Group) && !WithCode.contains(Group))
       addNote(G.largestIn(Group), Place,
-              CopyNote + Twine(Discriminators[Group]));
+              CopyLabel + Twine(Discriminators[Group]));
 }
 
 static void numberCopies(Function &F) {

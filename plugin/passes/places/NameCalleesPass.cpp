@@ -21,7 +21,7 @@ static void noteCallsOfOtherUnits(Function &F) {
       continue;
     if (std::optional<CodePlace> Place = codePlaceOf(I))
       addNote(*I.getParent(), *Place,
-              CallNote + Twine(Place->Base) + "." +
+              CallLabel + Twine(Place->Base) + "." +
                   profileName(*Callee->getSubprogram()));
   }
 }

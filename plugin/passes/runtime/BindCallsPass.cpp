@@ -81,7 +81,7 @@ PreservedAnalyses BindCallsPass::run(Module &M, ModuleAnalysisManager &AM) {
       continue;
     for (Instruction &I : instructions(F))
       if (auto *Call = dyn_cast<CallBase>(&I);
-          Call && Link.isLoadedFirst(calleeOf(*Call)) &&
+          Call && Link.isInSharedRuntime(calleeOf(*Call)) &&
           (Call->hasFnAttr(Attribute::Hot) ||
            Heat->isInTop(HotPercent, *I.getParent())))
         Calls.emplace_back(Call, Heat->of(*I.getParent()));

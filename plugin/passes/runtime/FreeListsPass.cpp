@@ -24,7 +24,8 @@ ALWAYS_ENABLED_STATISTIC(NumPrograms, "Number of programs given free lists");
 static bool fitsLink(const Module &Runtime, const Linkage &Link) {
   return all_of(Runtime, [&](const Function &F) {
     return F.hasLocalLinkage() || F.isIntrinsic() ||
-           Link.isLoadedFirst(F.getName().split(LINKTUNE_LISTS_SUFFIX).first);
+           Link.isInSharedRuntime(
+               F.getName().split(LINKTUNE_LISTS_SUFFIX).first);
   });
 }
 
@@ -58,7 +59,7 @@ static void bringIn(std::unique_ptr<Module> Runtime, Function &Main) {
 }
 
 PreservedAnalyses FreeListsPass::run(Module &M, ModuleAnalysisManager &AM) {
-  if (!Link.TakesAllocator)
+  if (!Link.CanHoldFreeLists)
     return PreservedAnalyses::all();
   auto IsHot = [&](uint64_t Count) {
     return Count && AM.getResult<ProfileSummaryAnalysis>(M).isHotCount(Count);
@@ -68,7 +69,7 @@ PreservedAnalyses FreeListsPass::run(Module &M, ModuleAnalysisManager &AM) {
   // Collect the calls before linking in the lists' own code, whose calls must
   // still go to the library.
   SmallVector<CallBase *> Calls;
-  if ((DeletesOften || IsHot(Profile.Frees)) && Link.isLoadedFirst("free"))
+  if ((DeletesOften || IsHot(Profile.Frees)) && Link.isInSharedRuntime("free"))
     Calls = exposeMallocCalls(M, Link, AM);
 
   Function *Main = M.getFunction("main");

@@ -37,7 +37,7 @@ static void promote(CallBase &Call, const Linkage &Link,
   Module &M = *Call.getModule();
   StringRef Name = cAllocatorNameOf(Seen[0].Value);
   LibFunc Known;
-  if (!Link.isLoadedFirst(Name) || !TLI.getLibFunc(Name, Known) ||
+  if (!Link.isInSharedRuntime(Name) || !TLI.getLibFunc(Name, Known) ||
       !isLibFuncEmittable(&M, &TLI, Known) ||
       !TLI.isValidProtoForLibFunc(*Call.getFunctionType(), Known, M))
     return;
@@ -76,7 +76,7 @@ SmallVector<CallBase *> linktune::exposeMallocCalls(Module &M,
         continue;
       const Function &Callee = *Call->getCalledFunction();
       if (is_contained(CAllocatorNames, Callee.getName()) &&
-          Callee.isDeclaration() && Link.isLoadedFirst(Callee.getName()))
+          Callee.isDeclaration() && Link.isInSharedRuntime(Callee.getName()))
         Calls.push_back(Call);
     }
   }

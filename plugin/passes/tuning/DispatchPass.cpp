@@ -174,7 +174,7 @@ PreservedAnalyses DispatchPass::run(Function &F, FunctionAnalysisManager &AM) {
   // A table of addresses saves an addition, but needs relocating. The system's
   // dynamic loader does that before any code runs. Without that loader, this
   // function may itself be the code that applies relocations.
-  bool Relative = !Link.isLoadedFirst("memcpy") ||
+  bool Relative = !Link.isInSharedRuntime("memcpy") ||
                   !AM.getResult<TargetLibraryAnalysis>(F).has(LibFunc_memcpy);
   NumThreaded += Plans.size();
   for (const Dispatch &Plan : Plans)

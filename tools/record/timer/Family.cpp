@@ -65,11 +65,11 @@ Family::Member &Family::find(pid_t Process, pid_t Thread) {
 
 void Family::addSample(const Member &Owner, PerfRecord::Sample Sample) {
   if (!Owner.Code)
-    return Result.Ticks.addLost(1);
-  Result.Ticks.add(Owner.Code->find(Sample.Address));
+    return Result.Timer.addLost(1);
+  Result.Timer.add(Owner.Code->find(Sample.Address));
   if (Sample.State) {
     Sample.State->Code = Owner.Code;
-    Result.Ticks.offer(std::move(*Sample.State));
+    Result.Timer.offer(std::move(*Sample.State));
   }
 }
 

@@ -27,7 +27,7 @@ class Session {
 public:
   Session(const Rates &Chosen, Recording &Result)
       : Chosen(Chosen), Result(Result), Events(Chosen), Processes(Result) {
-    Result.Ticks.setPeriod(1 / (Chosen.Steady + Chosen.Dense));
+    Result.Timer.setPeriod(1 / (Chosen.Steady + Chosen.Dense));
   }
 
   /// \p Child has not run its program yet.
@@ -102,18 +102,18 @@ Error Session::attachToFamily(pid_t Process) {
 void Session::run(Target &Program, ProgressFn Progress) {
   askForPromptWaking();
   while (!Program.isOver()) {
-    Progress(Result.Ticks.taken());
+    Progress(Result.Timer.taken());
     Program.wait(ReadInterval);
     read();
-    if (Result.Ticks.taken() >= Chosen.DenseSamples) {
+    if (Result.Timer.taken() >= Chosen.DenseSamples) {
       Chosen.DenseSamples = HUGE_VAL;
       Events.endDense();
       readAll();
-      Result.Ticks.setPeriod(1 / Chosen.Steady);
+      Result.Timer.setPeriod(1 / Chosen.Steady);
     }
   }
   readAll();
-  Result.Ticks.addLost(Events.lost());
+  Result.Timer.addLost(Events.lost());
 }
 
 static Expected<Rates> ratesWithin(const Budget &Limits) {

@@ -103,9 +103,9 @@ Expected<RecordedCounts> TimerTally::finish(CodeFiles &Files) const {
     if (!Refusal)
       Seen.Hits[Address] = Count;
     else
-      Seen.PassedOver.add(Number ? Files.nameOf(Seen.Binaries.path(Number))
-                                 : NoFileName,
-                          *Refusal, Count);
+      Seen.LeftOut.add(Number ? Files.nameOf(Seen.Binaries.path(Number))
+                              : NoFileName,
+                       *Refusal, Count);
   }
   for (const auto &[Stack, Time] : Result.Stacks)
     if (Stack.size() > 1 && Seen.Files.count(binaryOf(Stack[0])) &&
@@ -114,7 +114,7 @@ Expected<RecordedCounts> TimerTally::finish(CodeFiles &Files) const {
 
   if (Error E = countFromTimer(Seen).moveInto(Result.Edges))
     return E;
-  Result.Gathered.PerfSamples = Seen.Total - Seen.PassedOver.total();
-  Result.Gathered.Timed = {Taken, Lost, Seen.Total, std::move(Seen.PassedOver)};
+  Result.Gathered.PerfSamples = Seen.Total - Seen.LeftOut.total();
+  Result.Gathered.Timed = {Taken, Lost, Seen.Total, std::move(Seen.LeftOut)};
   return Result;
 }

@@ -1,6 +1,6 @@
 //===- AsmGotoPass.cpp - Protects the outputs of asm goto -----------------===//
 
-#include "plugin/passes/tuning/AsmGotoPass.h"
+#include "plugin/passes/codegen/AsmGotoPass.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"

@@ -1,6 +1,6 @@
 //===- NamedSectionsPass.cpp - Sections that a script names ---------------===//
 
-#include "plugin/passes/tuning/NamedSectionsPass.h"
+#include "plugin/passes/codegen/NamedSectionsPass.h"
 #include "plugin/profile/Names.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/IR/Module.h"

@@ -11,8 +11,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LINKTUNE_PLUGIN_PASSES_TUNING_NAMEDSECTIONSPASS_H
-#define LINKTUNE_PLUGIN_PASSES_TUNING_NAMEDSECTIONSPASS_H
+#ifndef LINKTUNE_PLUGIN_PASSES_CODEGEN_NAMEDSECTIONSPASS_H
+#define LINKTUNE_PLUGIN_PASSES_CODEGEN_NAMEDSECTIONSPASS_H
 
 #include "plugin/analysis/Linkage.h"
 #include "llvm/IR/PassManager.h"
@@ -29,4 +29,4 @@ struct NamedSectionsPass : llvm::PassInfoMixin<NamedSectionsPass> {
 
 } // namespace linktune
 
-#endif // LINKTUNE_PLUGIN_PASSES_TUNING_NAMEDSECTIONSPASS_H
+#endif // LINKTUNE_PLUGIN_PASSES_CODEGEN_NAMEDSECTIONSPASS_H

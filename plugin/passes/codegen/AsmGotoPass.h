@@ -18,8 +18,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LINKTUNE_PLUGIN_PASSES_TUNING_ASMGOTOPASS_H
-#define LINKTUNE_PLUGIN_PASSES_TUNING_ASMGOTOPASS_H
+#ifndef LINKTUNE_PLUGIN_PASSES_CODEGEN_ASMGOTOPASS_H
+#define LINKTUNE_PLUGIN_PASSES_CODEGEN_ASMGOTOPASS_H
 
 #include "llvm/IR/PassManager.h"
 
@@ -33,4 +33,4 @@ struct AsmGotoPass : llvm::PassInfoMixin<AsmGotoPass> {
 
 } // namespace linktune
 
-#endif // LINKTUNE_PLUGIN_PASSES_TUNING_ASMGOTOPASS_H
+#endif // LINKTUNE_PLUGIN_PASSES_CODEGEN_ASMGOTOPASS_H

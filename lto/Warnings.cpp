@@ -263,7 +263,7 @@ void linktune::printWarnings(const Plan &Planned, Findings Found,
 
   if (Found.AuditUnheard)
     Say.warn(
-        "-linktune-audit-weights speaks in remarks, which are off; add the "
+        "-linktune-audit-weights writes to remarks, which are off; add the "
         "flags of 'linktune config --ldflags --remarks DIR'");
   if (Found.SummariesDiffer)
     Say.warn("the objects were compiled with different profiles, whose counts "

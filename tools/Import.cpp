@@ -55,21 +55,21 @@ static Expected<bool> addInput(StringRef Path, Samples &Seen) {
   if (!Script)
     return Script.takeError();
   if (Script->BadLines)
-    warn() << formatv("{0}: passed over {1} that {2} cut short or not "
+    warn() << formatv("{0}: left out {1} that {2} cut short or not "
                       "understood, from line {3}\n",
                       Path, counted(Script->BadLines, "line"),
                       Script->BadLines == 1 ? "is" : "are",
                       Script->FirstBadLine);
   if (Script->EmptySamples)
-    warn() << formatv("{0}: passed over {1} without an address\n", Path,
+    warn() << formatv("{0}: left out {1} without an address\n", Path,
                       counted(Script->EmptySamples, "sample"));
   for (const auto &[Event, Count] : Script->OtherEvents)
-    warn() << formatv("{0}: passed over {1} of '{2}', which does not "
+    warn() << formatv("{0}: left out {1} of '{2}', which does not "
                       "measure time\n",
                       Path, counted(Count, "sample"), Event);
   if (Script->BranchSamples &&
       Script->TimerSamples > Script->BranchSamples / 10)
-    warn() << formatv("{0}: passed over {1} without branch records\n", Path,
+    warn() << formatv("{0}: left out {1} without branch records\n", Path,
                       counted(Script->TimerSamples, "sample"));
   if (Error E = Seen.add(*Script))
     return E;

@@ -23,7 +23,7 @@ void linktune::printPlaces(const RunTimes &Times) {
 
 void OmissionNotice::print(uint64_t Used) const {
   for (const std::string &Line : Omitted.describe(All, Units))
-    errs() << "linktune: passed over " << Line << '\n';
+    errs() << "linktune: left out " << Line << '\n';
   if (Omitted.avoidable() > Used)
     WithColor::warning(errs(), "linktune")
         << "most of what ran is not in the profile. If it is your code: "

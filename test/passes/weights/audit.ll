@@ -21,7 +21,7 @@
 ; RUN: %opt -S %s -passes=instcombine | diff - %t.audited
 
 ; RUN: %opt -S %s -passes=instcombine -linktune-audit-weights -o /dev/null 2>&1 | FileCheck %s --check-prefix=UNHEARD
-; UNHEARD: warning: -linktune-audit-weights speaks in remarks, which are off
+; UNHEARD: warning: -linktune-audit-weights writes to remarks, which are off
 
 define i32 @cool(i1 %c, i1 %d, i1 %e, i32 %x, i32 %y, i32 %z) !prof !{!"function_entry_count", i64 10} {
   %s = select i1 %d, i32 %x, i32 %y, !prof !0

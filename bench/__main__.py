@@ -13,7 +13,7 @@ from harness.store import Store
 from harness.toolchain import Toolchain
 
 from . import (PACKAGES, columns, large, modules, remarks, report, rust,
-               service, service_overlap, share, sizes, timing, tries, weights)
+               service, service_overlap, sizes, timing, tries, weights)
 from .arguments import PROGRAMS, parse_arguments
 from .columns import BASELINE, STOCK, Column
 from .program import Build, Program, Settings
@@ -53,8 +53,7 @@ def _linktune(args: argparse.Namespace) -> Path:
 
 
 def _prepare(args: argparse.Namespace) -> tuple[Store, Settings]:
-    linktune = _linktune(args)
-    settings = Settings(args.work, linktune, args.recorder or linktune,
+    settings = Settings(args.work, _linktune(args),
                         Toolchain(args.llvm, args.lto), args.workload,
                         not args.no_overlap, args.save)
     debian.install_packages(
@@ -121,15 +120,6 @@ def _weights(args: argparse.Namespace) -> None:
            {"weights": audits, "guard_cost": costs})
 
 
-def _plugin_share(args: argparse.Namespace) -> None:
-    store, settings = _prepare(args)
-    shares = {
-        name: share.measure(store, Program(store, settings, PROGRAMS[name]))
-        for name in args.programs}
-    _print(args, store, "not timed", share.tables(shares),
-           {"plugin_share": {name: vars(one) for name, one in shares.items()}})
-
-
 def _size_model(args: argparse.Namespace) -> None:
     store, settings = _prepare(args)
     measured = {name: sizes.measure(store, settings.toolchain,
@@ -185,8 +175,6 @@ def main() -> int:
             modules.time_links(_linktune(args), Toolchain(args.llvm, args.lto))
         elif args.weights or args.guard_cost:
             _weights(args)
-        elif args.plugin_share:
-            _plugin_share(args)
         elif args.try_:
             _try(args)
         elif args.try_equal:

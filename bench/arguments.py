@@ -84,9 +84,6 @@ def parse_arguments(description: str) -> argparse.Namespace:
         help="instead, count with Valgrind the instructions that the weight "
              f"guard adds to these links, from {', '.join(weights.GUARDED)} "
              "(default: sample-guard)")
-    add("--plugin-share", action="store_true",
-        help="instead, find with perf the plugin's share of the CPU time of "
-             "the relink column's links")
     add("--size-model", action="store_true",
         help="instead, fit the inliner's model of compiled functions, and "
              "score it on each program in turn")
@@ -98,8 +95,6 @@ def parse_arguments(description: str) -> argparse.Namespace:
     add("--no-overlap", action="store_true", help="do not run Valgrind")
     add("--linktune", type=_path, metavar="PATH",
         help="default: build/LLVM/bin/linktune")
-    add("--recorder", type=_path, metavar="PATH",
-        help="another linktune command, to record with")
     add("--keep", type=_list_of(["objects", "profile"]), default=[],
         metavar="STEP,...", help="reuse the latest objects or profile, even "
                                  "if Linktune has changed since")
@@ -116,10 +111,10 @@ def parse_arguments(description: str) -> argparse.Namespace:
         parser.error("--rounds must be at least 1; --no-time skips timing")
     if args.save and not re.fullmatch(columns.NAME, args.save):
         parser.error("a tag has only letters, digits, '_', '+' and '-'")
-    if (args.weights or args.guard_cost or args.plugin_share) and (
+    if (args.weights or args.guard_cost) and (
             args.variant or args.columns != parser.get_default("columns")):
-        parser.error("--weights, --guard-cost and --plugin-share name their "
-                     "own builds, and take no --columns or --variant")
+        parser.error("--weights and --guard-cost name their own builds, "
+                     "and take no --columns or --variant")
     if set(args.keep) & set(args.redo):
         parser.error("a step cannot be in both --keep and --redo")
     available = list(WORKLOADS[args.workload])

@@ -42,11 +42,6 @@ class Column:
     """COLUMN@TAG of an earlier run, to use instead of building."""
 
 
-def _budget(percent: int) -> tuple[str, ...]:
-    return (f"-Wl,-mllvm,-linktune-inline-budget={percent}",)
-
-
-_THIN = ("--bursts", "20", "--burst-blocks", "4000")
 _RELINK = Column("relink", "recorded", plugin=True, compile_with_profile=False)
 
 COLUMNS = {column.name: column for column in [
@@ -59,18 +54,17 @@ COLUMNS = {column.name: column for column in [
            bolt=True),
     Column("pgo-linktune", "instrumented", plugin=True),
     Column(STOCK, "recorded"),
-    Column("rebuild", "recorded", plugin=True),
     _RELINK,
     replace(_RELINK, name="relink-own", records_own=True),
-    replace(_RELINK, name="budget-0", ldflags=_budget(0)),
-    replace(_RELINK, name="budget-30", ldflags=_budget(30)),
+    replace(_RELINK, name="budget-0",
+            ldflags=("-Wl,-mllvm,-linktune-inline-budget=0",)),
     replace(_RELINK, name="stale", edited=True),
     replace(_RELINK, name="stale-as-is", edited=True,
             ldflags=("-Wl,-mllvm,-linktune-disable=rematch",)),
     replace(_RELINK, name="round-3", rounds=3),
     Column("estimate", plugin=True),
-    Column("thin-stock", "recorded", record=_THIN),
-    replace(_RELINK, name="thin", record=_THIN),
+    replace(_RELINK, name="thin",
+            record=("--bursts", "20", "--burst-blocks", "4000")),
     replace(_RELINK, name="timer", record=("--method", "timer")),
     replace(_RELINK, name="perf", profile="imported",
             record=("-e", "cpu-clock", "-F", "20000")),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.process import ENVIRONMENT, Cost, Failure, quote, run, say
+from harness.process import ENVIRONMENT, Failure, quote, run, say
 from harness.store import Store, file_digest, point
 from harness.toolchain import Binary, Builder, Plugin, Toolchain, object_files
 
@@ -24,7 +24,6 @@ from .workloads import WORKLOADS, Workload
 class Settings:
     work: Path
     linktune: Path
-    recorder: Path
     toolchain: Toolchain = Toolchain()
     workload: str = "mixed"
     overlap: bool = True
@@ -58,16 +57,6 @@ class _Compiled(NamedTuple):
     plugin: Plugin
     profile: Path | None
     recording: Recording | None
-
-
-class Link(NamedTuple):
-    """A column's link, for those who would run it again."""
-
-    command: list[str]
-    """Without its output."""
-    key: object
-    cost: Cost
-    plugin: Path
 
 
 class Program:
@@ -136,14 +125,6 @@ class Program:
             label, compiled.objects, [*compiled.ldflags, *flags],
             compiled.plugin)
 
-    def link(self, column: Column) -> Link:
-        label, builder = f"{self.name} {column.name}", self._builder
-        objects, flags, plugin, *_ = self._compile(label, column)
-        return Link(builder.link_command(objects, flags, plugin),
-                    builder.link_key(objects, flags, plugin),
-                    builder.link(label, objects, flags, plugin).link_cost,
-                    plugin.path)
-
     def bitcode(self, column: Column) -> tuple[list[Path], Path]:
         """A column's objects, compiled with no profile, and its plugin."""
         compiled = self._compile(f"{self.name} {column.name}",
@@ -180,10 +161,10 @@ class Program:
         elif column.profile:
             trainer = self._trainer_for(label, column)
             if column.profile == "recorded":
-                recording = trainer.record(label, settings.recorder,
+                recording = trainer.record(label, settings.linktune,
                                            column.record)
             else:
-                recording = trainer.import_perf(label, settings.recorder,
+                recording = trainer.import_perf(label, settings.linktune,
                                                 column.record)
             profile = recording.profile
             use = [f"-fprofile-sample-use={profile}"]

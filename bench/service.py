@@ -99,7 +99,7 @@ def _alternate(client: _Child, recorder: int) -> list[tuple[float, float]]:
 class Service:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
-        self._recorder = settings.recorder
+        self._recorder = settings.linktune
         self._tool = settings.toolchain.tool
         folder = store.get(
             "service", "server",

@@ -50,6 +50,6 @@ def measure(store: Store, settings: Settings,
                 for recipe in recipes}
     ways = {"plain": _plain, "attached": _attached, NEWER: _newer}
     print(service.table("Overlap", {
-        way: {name: record(f"{name} {way}", trainer, settings.recorder)
+        way: {name: record(f"{name} {way}", trainer, settings.linktune)
               for name, trainer in trainers.items()}
         for way, record in ways.items()}), end="")

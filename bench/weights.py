@@ -32,7 +32,7 @@ def _with_option(column: Column, option: str) -> Column:
 
 
 _PGO = replace(COLUMNS[PEER], plugin=True)
-_SAMPLE = COLUMNS["rebuild"]
+_SAMPLE = replace(COLUMNS["relink"], compile_with_profile=True)
 
 BUILDS = {name: replace(column, name=name) for name, column in {
     "pgo-stock": _with_option(_PGO, _NO_GUARD),

@@ -197,7 +197,7 @@ class Builder:
 
         return Binary.load(self.store.get(
             "remarks" if remarks else "link", label,
-            self.link_key(objects, flags, plugin), make))
+            self._link_key(objects, flags, plugin), make))
 
     def link_instructions(self, label: str, objects: Path,
                           flags: Sequence[str], plugin: Plugin) -> int:
@@ -212,15 +212,15 @@ class Builder:
                 folder, log=folder / "log")
 
         counts = self.store.get("instructions", label,
-                                self.link_key(objects, flags, plugin),
+                                self._link_key(objects, flags, plugin),
                                 make) / "counts"
         total = re.search(r"^summary: (\d+)", counts.read_text(), re.MULTILINE)
         if not total:
             raise Failure(f"{counts} holds no total")
         return int(total[1])
 
-    def link_key(self, objects: Path, flags: Sequence[str],
-                 plugin: Plugin) -> object:
+    def _link_key(self, objects: Path, flags: Sequence[str],
+                  plugin: Plugin) -> object:
         command = self.link_command(objects, flags, plugin)
         return [self.toolchain.version(), by_content(command), plugin.digest]
 

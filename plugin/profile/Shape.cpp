@@ -311,9 +311,11 @@ FunctionMatch ProgramShape::Judge::judge(uint64_t Hash,
   const Function *Code = lookup(Program.Sampled, Hash);
   const Recovery *Found = lookup(Program.Recovered, Hash);
   Misfit Signs = Code ? Of.misfit(*Code, Program.IsMachineCode) : Misfit::Stale;
+  // A function that was split, as a coroutine is, has lines in its other parts.
+  bool IsSplit = Found && !Found->Successor.lines().empty();
   // If the function exists under its own name, ignore a module that took a
   // similar function for its renamed version.
-  if (Found && (!Code || (Found->Moved && !Found->Renamed))) {
+  if (Found && (!Code || ((Found->Moved || IsSplit) && !Found->Renamed))) {
     // A module that has only some of the function's lines may think that they
     // moved. Believe that only if the whole program's code shows a misfit too.
     if (Found->Renamed || (Found->Moved && Signs != Misfit::None)) {

@@ -17,6 +17,7 @@
 #include "tools/report/RemarkFiles.h"
 #include "tools/report/WeightReader.h"
 #include "tools/report/Wording.h"
+#include "tools/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 

@@ -5,7 +5,7 @@ add_library(LinktuneReport STATIC
   Weights.cpp Wording.cpp)
 add_subdirectory(page)
 target_link_libraries(LinktuneReport
-  PUBLIC LinktuneRemarks LLVM PRIVATE LinktuneConvert)
+  PUBLIC LinktuneRemarks LLVM PRIVATE LinktuneSupport)
 
 target_sources(linktune PRIVATE ../Report.cpp)
 target_link_libraries(linktune PRIVATE LinktuneReport)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 REQUIRED = ["PromotedCall", "HotInline", "HotInline/replay", "FastPath",
             "InlinedRuntime", "FreeLists", "ThreadedSwitch",
-            "OneSidedSelect"]
-ONLY_X86_64 = ["FreeLists"]
+            "OneSidedSelect", "BoundCall"]
+ONLY_X86_64 = ["FreeLists", "BoundCall"]
 
 PASSED = re.compile(r"^--- !Passed\nPass: +linktune-(?!samples).*\n"
                     r"Name: +(\w+)\n((?:.+\n)*?)\.\.\.$", re.M)

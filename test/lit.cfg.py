@@ -7,6 +7,7 @@ get the costly tests; the default is the newest."""
 
 import os
 import shutil
+import subprocess
 import sys
 
 import lit.formats
@@ -57,6 +58,21 @@ config.substitutions += [
     ("%{guide}", f"'{sys.executable}' '{docs}/guide.py'"),
     ("%{guide-project}", f"rm -rf %t && cp -r '{docs}/project' %t && cd %t"),
 ]
+
+# A Rust that is built on the LLVM under test: one that came with that LLVM, or
+# else Debian's.
+rustc = shutil.which("rustc", path=f"{config.llvm_tools}:/usr/bin")
+if rustc:
+    if f"LLVM version: {config.llvm_major}." in subprocess.check_output(
+            [rustc, "-vV"], text=True):
+        config.available_features.add("rust")
+    config.environment.update(
+        RUSTC=rustc, CARGO_NET_OFFLINE="true",
+        CARGO_HOME=os.path.join(config.test_exec_root, "rust", "home"))
+    config.substitutions += [
+        ("%{cargo}", os.path.join(os.path.dirname(rustc), "cargo")),
+        ("%{rustc}", rustc),
+    ]
 
 if shutil.which("qemu-x86_64"):
     config.available_features.add("qemu")

@@ -8,7 +8,7 @@ if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND NOT DEFINED ENV{CXX})
     HINTS ${folder})
 endif()
 
-project(Linktune VERSION 0.1.0 LANGUAGES C CXX)
+project(Linktune VERSION 0.2.0 LANGUAGES C CXX)
 
 option(LINKTUNE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LINKTUNE_INSTALL "Add the rules that install" ${PROJECT_IS_TOP_LEVEL})

@@ -3,17 +3,39 @@
 #include "plugin/profile/Names.h"
 #include "plugin/profile/RustNames.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/thread.h"
 #include <cstdlib>
 
 using namespace llvm;
 using namespace linktune;
 
-bool linktune::isDemanglable(StringRef Name) {
+bool linktune::parseMangled(
+    StringRef Name, function_ref<void(const ItaniumPartialDemangler &)> Use) {
   // The demangler is recursive. At worst it takes about 600 bytes of stack for
-  // each character, and a thread usually has 8 MB.
-  constexpr size_t MaxLength = 8192;
-  return Name.starts_with("_Z") && Name.size() <= MaxLength;
+  // each character, and a thread may have only 2 MB. So a long name gets a
+  // thread of its own.
+  constexpr size_t StackPerCharacter = 1024, Short = 1024, MaxLength = 65536;
+  if (!Name.starts_with("_Z") || Name.size() > MaxLength)
+    return false;
+  bool Parsed = false;
+  auto Parse = [&, Mangled = Name.str()] {
+    ItaniumPartialDemangler Parts;
+    Parsed = !Parts.partialDemangle(Mangled.c_str());
+    if (Parsed)
+      Use(Parts);
+  };
+  if (Name.size() <= Short)
+    Parse();
+  else
+    thread(std::optional<unsigned>(Name.size() * StackPerCharacter), Parse)
+        .join();
+  return Parsed;
+}
+
+std::string linktune::adoptDemangled(char *Text) {
+  std::string Copy = Text ? Text : "";
+  std::free(Text);
+  return Copy;
 }
 
 bool linktune::isInNamespaceStd(StringRef Name) {
@@ -48,8 +70,11 @@ StringRef linktune::sourceName(StringRef Symbol) {
 std::string linktune::demangled(StringRef Symbol) {
   if (std::optional<std::string> Path = rustPath(Symbol))
     return *Path;
-  StringRef Name = sourceName(Symbol);
-  return isDemanglable(Name) ? demangle(Name) : Name.str();
+  std::string Name = sourceName(Symbol).str();
+  parseMangled(Name, [&](const ItaniumPartialDemangler &Parts) {
+    Name = adoptDemangled(Parts.finishDemangle(nullptr, nullptr));
+  });
+  return Name;
 }
 
 StringRef linktune::fileTagOf(StringRef Name) {
@@ -87,15 +112,13 @@ bool StaticName::hasCSpelling() const {
 
 std::string linktune::familyOf(StringRef Name) {
   std::string Family = stemOf(Name).str();
-  ItaniumPartialDemangler Parts;
-  if (std::optional<std::string> Path = rustPath(Family)) {
+  if (std::optional<std::string> Path = rustPath(Family))
     Family = *Path;
-  } else if (isDemanglable(Family) && !Parts.partialDemangle(Family.c_str()) &&
-             Parts.isFunction()) {
-    char *Qualified = Parts.getFunctionName(nullptr, nullptr);
-    Family = Qualified;
-    std::free(Qualified);
-  }
+  else
+    parseMangled(Family, [&](const ItaniumPartialDemangler &Parts) {
+      if (Parts.isFunction())
+        Family = adoptDemangled(Parts.getFunctionName(nullptr, nullptr));
+    });
   for (StringRef Suffix : split(Name.substr(stemOf(Name).size()), '.'))
     if (!all_of(Suffix, isDigit) && Suffix != "__uniq" && Suffix != "llvm")
       Family += ("." + Suffix).str();

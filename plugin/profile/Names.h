@@ -22,6 +22,7 @@
 #define LINKTUNE_PLUGIN_PROFILE_NAMES_H
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Demangle/Demangle.h"
 #include <optional>
 #include <string>
 
@@ -38,9 +39,14 @@ llvm::StringRef plainName(llvm::StringRef Symbol);
 /// \p Symbol as the source names it: a plain name without its file's tag.
 llvm::StringRef sourceName(llvm::StringRef Symbol);
 
-/// Whether \p Name is a mangled name of C++ that is short enough to give to
-/// LLVM's demangler.
-bool isDemanglable(llvm::StringRef Name);
+/// Calls \p Use with the parts of \p Name, on a stack that is large enough for
+/// them. Returns false if it is not a mangled name of C++, or is too long.
+bool parseMangled(
+    llvm::StringRef Name,
+    llvm::function_ref<void(const llvm::ItaniumPartialDemangler &)> Use);
+
+/// Copies and frees a string that the demangler allocated. It may be null.
+std::string adoptDemangled(char *Text);
 
 /// Whether \p Name is the mangled name of a function in namespace std.
 bool isInNamespaceStd(llvm::StringRef Name);

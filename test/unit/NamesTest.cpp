@@ -1,6 +1,7 @@
 //===- NamesTest.cpp - The suffixes that LTO adds to names ----------------===//
 
 #include "plugin/profile/Names.h"
+#include "llvm/Support/thread.h"
 #include "gtest/gtest.h"
 
 using namespace linktune;
@@ -34,11 +35,19 @@ TEST(Names, SpellAStaticCFunction) {
     EXPECT_FALSE(StaticName::parse(Other)) << Other;
 }
 
-TEST(Names, StayMangledIfTheyCouldOverflowTheStack) {
+TEST(Names, NeverOverflowTheStack) {
   auto Pointers = [](size_t Depth) {
     return "_Z1f" + std::string(Depth, 'P') + "i";
   };
-  EXPECT_EQ(demangled(Pointers(3000)), "f(int" + std::string(3000, '*') + ")");
+  // This is the stack that glibc gives a thread under `ulimit -s unlimited`.
+  llvm::thread(std::optional<unsigned>(2 << 20), [&] {
+    for (size_t Depth : {1000, 4000, 60000}) {
+      EXPECT_EQ(demangled(Pointers(Depth)),
+                "f(int" + std::string(Depth, '*') + ")");
+      std::string Nested = "_Z" + std::string(Depth, 'Z');
+      EXPECT_EQ(familyOf(Nested), Nested);
+    }
+  }).join();
   EXPECT_EQ(demangled(Pointers(1000000)), Pointers(1000000));
   EXPECT_EQ(familyOf(Pointers(1000000)), Pointers(1000000));
 }

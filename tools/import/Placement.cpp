@@ -4,7 +4,6 @@
 #include "plugin/profile/Names.h"
 #include "plugin/profile/RustNames.h"
 #include "tools/import/Samples.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -22,14 +21,14 @@ static bool mayBePrintedAs(StringRef Symbol, StringRef Printed) {
   // alone.
   if (Symbol == Printed || isRustName(Symbol))
     return true;
-  std::string Mangled = Symbol.split('.').first.str();
-  ItaniumPartialDemangler Demangler;
-  if (!isDemanglable(Mangled) || Demangler.partialDemangle(Mangled.c_str()))
+  std::string Name;
+  if (!parseMangled(
+          Symbol.split('.').first, [&](const ItaniumPartialDemangler &Parts) {
+            Name = adoptDemangled(Parts.getFunctionBaseName(nullptr, nullptr));
+          }))
     return Printed.split('@').first == Symbol;
-  std::unique_ptr<char, decltype(&free)> Name(
-      Demangler.getFunctionBaseName(nullptr, nullptr), free);
   // A thunk has no name of its own, and an operator's spelling varies.
-  StringRef Base = Name ? Name.get() : "";
+  StringRef Base = Name;
   return Printed.contains(Base.starts_with("operator") ? "operator" : Base);
 }
 

@@ -3,19 +3,10 @@
 #include "tools/report/Wording.h"
 #include "plugin/profile/Names.h"
 #include "plugin/profile/RustNames.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/WithColor.h"
-#include <cstdlib>
 
 using namespace llvm;
 using namespace linktune;
-
-/// Copies and frees a string that the demangler allocated.
-static std::string adopt(char *Text) {
-  std::string Copy = Text ? Text : "";
-  std::free(Text);
-  return Copy;
-}
 
 /// Removes template arguments, unless an operator unbalances the brackets.
 static std::string withoutArguments(StringRef Scope) {
@@ -33,13 +24,11 @@ static std::string withoutArguments(StringRef Scope) {
 std::string report::shortName(StringRef Symbol) {
   if (isRustName(Symbol))
     return shortRustPath(demangled(Symbol));
-  std::string Mangled = sourceName(Symbol).str();
-  ItaniumPartialDemangler Parts;
-  if (!isDemanglable(Mangled) || Parts.partialDemangle(Mangled.c_str()) ||
-      !Parts.isFunction())
-    return demangled(Symbol);
-  std::string Name = adopt(Parts.getFunctionBaseName(nullptr, nullptr));
-  std::string Scope = adopt(Parts.getFunctionDeclContextName(nullptr, nullptr));
+  std::string Name, Scope;
+  parseMangled(sourceName(Symbol), [&](const ItaniumPartialDemangler &Parts) {
+    Name = adoptDemangled(Parts.getFunctionBaseName(nullptr, nullptr));
+    Scope = adoptDemangled(Parts.getFunctionDeclContextName(nullptr, nullptr));
+  });
   if (Name.empty())
     return demangled(Symbol);
   StringRef Named = Scope;

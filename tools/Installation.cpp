@@ -73,6 +73,10 @@ static Expected<std::string> findAndCheck(StringRef Name) {
   return *Path;
 }
 
+std::string Installation::llvmTool(StringRef Name) {
+  return (LINKTUNE_LLVM_BINDIR "/" + Name).str();
+}
+
 Expected<std::string> linktune::findClang(StringRef Name) {
   if (!Name.empty())
     return findAndCheck(Name);

@@ -22,6 +22,17 @@ std::string trial::compilerName(bool IsCXX) {
   return IsCXX ? "linktune-clang++" : "linktune-clang";
 }
 
+/// CMake looks for these beside the compiler. Otherwise it takes the first on
+/// PATH, which may be too old to read the bitcode.
+static Error writeArchivers(StringRef Folder) {
+  for (StringRef Name : {ArchiverName, "llvm-ranlib", "llvm-nm"})
+    if (Error E = writeScript(
+            (Folder + "/" + Name).str(),
+            "exec " + shellWord(Installation::llvmTool(Name)) + " \"$@\""))
+      return E;
+  return Error::success();
+}
+
 Error trial::writeCompilers(StringRef Folder, const Compilers &Clang,
                             StringRef Flags) {
   constexpr char Start[] =
@@ -36,6 +47,8 @@ exec )";
                               Start + shellWord(IsCXX ? Clang.CXX : Clang.C) +
                                   " --config=\"${0%/*}/linktune.cfg\" \"$@\""))
       return E;
+  if (Error E = writeArchivers(Folder))
+    return E;
   return writeOutput((Folder + "/linktune.cfg").str(),
                      [&](raw_ostream &OS) { OS << Flags; });
 }
@@ -62,6 +75,8 @@ Error trial::setUpCompilers(const Workspace &W, const Compilers &Clang,
       return createStringError("programs cannot run in '" + W.Folder +
                                "'; set TMPDIR to a folder where they can");
   }
+  if (Error E = writeArchivers(W.work("bin")))
+    return E;
   return writeCompilers(W.path("work"), Clang, Flags);
 }
 

@@ -34,6 +34,8 @@ enum class Purpose { Baseline, Recording, Optimised };
 llvm::Error writeCompilers(llvm::StringRef Folder, const Compilers &Clang,
                            llvm::StringRef Flags);
 std::string compilerName(bool IsCXX);
+/// A script in the same folder, for $AR. Meson looks only there and on PATH.
+constexpr char ArchiverName[] = "llvm-ar";
 
 /// Writes the scripts that $CC and $CXX name. They run `linktune try-cc`, which
 /// in turn runs a pair of scripts from writeCompilers().

@@ -24,9 +24,9 @@ ProjectBuilder::ProjectBuilder(Workspace &W, Runner &Run,
       ProjectProfile(ProjectProfile) {
   // Bypass compiler caches. $CC has the same path in every build, so they would
   // not see that its flags have changed.
-  W.Settings = {"CC=" + W.compiler(/*IsCXX=*/false),
-                "CXX=" + W.compiler(/*IsCXX=*/true), "CCACHE_DISABLE=1",
-                "SCCACHE_RECACHE=1"};
+  W.Settings = {
+      "CC=" + W.compiler(/*IsCXX=*/false), "CXX=" + W.compiler(/*IsCXX=*/true),
+      "AR=" + W.work(ArchiverName), "CCACHE_DISABLE=1", "SCCACHE_RECACHE=1"};
 }
 
 std::string ProjectBuilder::recordingFlags() const {

@@ -123,12 +123,12 @@ Error Results::writeConfiguration(const Compilers &Clang, StringRef Flags,
     S.Commands.push_back("cp -r " + shellWord(path(KeptFolder)) + " .");
   // Builds split $CC at spaces. So if the project's path needs quoting, put the
   // scripts' folder on PATH, and give only their names.
-  S.Commands.push_back(formatv(shellWord(W.Project) == W.Project
-                                   ? "export CC={0}/{1} CXX={0}/{2}"
-                                   : "export PATH=\"{0}:$PATH\" CC={1} CXX={2}",
-                               "$PWD/" + KeptFolder,
-                               compilerName(/*IsCXX=*/false),
-                               compilerName(/*IsCXX=*/true)));
+  S.Commands.push_back(
+      formatv(shellWord(W.Project) == W.Project
+                  ? "export CC={0}/{1} CXX={0}/{2} AR={0}/{3}"
+                  : "export PATH=\"{0}:$PATH\" CC={1} CXX={2} AR={3}",
+              "$PWD/" + KeptFolder, compilerName(/*IsCXX=*/false),
+              compilerName(/*IsCXX=*/true), ArchiverName));
   forgetOldBuilds(Built);
   S.Commands.push_back(BuildLine.contains("cd ") ? ("(" + BuildLine + ")").str()
                                                  : BuildLine.str());

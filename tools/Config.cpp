@@ -60,10 +60,11 @@ static Expected<int> runConfig() {
         "--remarks takes a folder, and goes with --ldflags or --rustflags");
   if (Error E = checkAllocator(Allocator))
     return E;
-  if (Allocator.getNumOccurrences() &&
-      (Allocator.empty() || !(CFlags || LDFlags)))
+  if (Allocator.getNumOccurrences() && Allocator.empty())
     return createStringError(
-        "--allocator takes a name, and goes with --ldflags");
+        "--allocator needs the name of one, such as mimalloc");
+  if (!Allocator.empty() && !(CFlags || LDFlags))
+    return createStringError("--allocator goes with --ldflags");
   if ((CFlags || LDFlags) + RustFlags + Plugin + ClangConfig != 1)
     return createStringError("give --cflags, --ldflags or both, or one of "
                              "--rustflags, --plugin and --clang-config");

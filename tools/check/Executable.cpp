@@ -2,6 +2,7 @@
 
 #include "tools/check/Executable.h"
 #include "plugin/profile/Rehash.h"
+#include "plugin/profile/RustNames.h"
 #include "plugin/profile/SampleProfile.h"
 #include "plugin/profile/Shape.h"
 #include "tools/convert/DebugFile.h"
@@ -159,6 +160,14 @@ Error Surveyor::addFile(StringRef Path) {
   }
   if (!Fault.empty())
     return createStringError("its debug information is damaged: " + Fault);
+  if (!KnowsFirstLines &&
+      any_of(Described.symbols(), [](object::ELFSymbolRef Symbol) {
+        return isRustName(expectedToOptional(Symbol.getName()).value_or(""));
+      }))
+    return createStringError(
+        "it has no line tables for profiling, which Cargo strips by default; "
+        "check the program of 'CARGO_PROFILE_RELEASE_STRIP=false cargo "
+        "linktune build'");
   if (!KnowsFirstLines)
     return createStringError(
         "it has no line tables for profiling; compile with the flags of "

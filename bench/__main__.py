@@ -161,7 +161,8 @@ def main() -> int:
             rust.measure(Store(args.work / "store", args.keep, args.redo),
                          args.work, _linktune(args),
                          Toolchain(args.llvm, args.lto), args.rust,
-                         0 if args.no_time else args.rounds, args.own_tests)
+                         0 if args.no_time else args.rounds, args.together,
+                         args.own_tests)
         elif args.report:
             remarks.time_report(_linktune(args))
         elif args.service:

@@ -213,7 +213,8 @@ class _Project:
             raise Failure(f"{self.name} ran none of its own tests")
         say(f"{self.name}: {passed} of its own tests passed")
 
-    def time(self, builds: dict[str, Path], rounds: int) -> dict[str, float]:
+    def time(self, builds: dict[str, Path], rounds: int,
+             together: bool) -> dict[str, float]:
         def job(program: Path) -> tuple[str, Cost]:
             output, cost = self.timed.measure(program, _starter(self.timed))
             # ripgrep's JSON says how long each search took.
@@ -227,8 +228,15 @@ class _Project:
             return cost.cpu_seconds
 
         say(f"{self.name}: timing")
+        # This compares the outputs, so it has a round in any case.
         times = timing.interleave(
-            {column: partial(seconds, column) for column in builds}, rounds)
+            {column: partial(seconds, column) for column in builds},
+            1 if together else rounds)
+        if together:
+            times = timing.together(
+                {column: [*_starter(self.timed), *self.timed.command(program)]
+                 for column, program in builds.items()},
+                rounds, self.timed.folder, self.timed.environment)
         return {column: timing.speed_up(times["thin"], times[column])
                 for column in builds}
 
@@ -252,7 +260,8 @@ def _text_bytes(program: Path) -> int:
 
 
 def measure(store: Store, work: Path, linktune: Path, toolchain: Toolchain,
-            names: list[str], rounds: int, own_tests: bool) -> None:
+            names: list[str], rounds: int, together: bool,
+            own_tests: bool) -> None:
     debian.install_packages(
         [*PACKAGES, "cargo-web", "rustc-web",
          *(f"librust-{package}-dev" for name in names
@@ -266,8 +275,9 @@ def measure(store: Store, work: Path, linktune: Path, toolchain: Toolchain,
             project.test()
     print(f"{run(['rustc', '-V']).strip()}, {rounds} rounds.\n")
     if rounds:
-        print(_table("Speed", {name: project.time(builds[name], rounds)
-                               for name, project in projects.items()}))
+        print(_table("Speed", {
+            name: project.time(builds[name], rounds, together)
+            for name, project in projects.items()}))
     print(_table("Text size", {
         name: {column: _text_bytes(program) / _text_bytes(row["thin"])
                for column, program in row.items()}

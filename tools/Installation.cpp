@@ -73,7 +73,7 @@ static Expected<std::string> findAndCheck(StringRef Name) {
   return *Path;
 }
 
-std::string Installation::llvmTool(StringRef Name) {
+std::string Installation::llvmToolPath(StringRef Name) {
   return (LINKTUNE_LLVM_BINDIR "/" + Name).str();
 }
 
@@ -84,7 +84,8 @@ Expected<std::string> linktune::findClang(StringRef Name) {
       findAndCheck("clang-" + std::to_string(LLVM_VERSION_MAJOR));
   if (Usual)
     return Usual;
-  for (StringRef Other : {"clang", LINKTUNE_LLVM_BINDIR "/clang"})
+  for (const std::string &Other :
+       {std::string("clang"), Installation::llvmToolPath("clang")})
     if (std::optional<std::string> Path =
             expectedToOptional(findAndCheck(Other))) {
       consumeError(Usual.takeError());

@@ -18,7 +18,7 @@ public:
   /// The path of the running command.
   static std::string command();
   /// The path of a program of the LLVM that Linktune was built with.
-  static std::string llvmTool(llvm::StringRef Name);
+  static std::string llvmToolPath(llvm::StringRef Name);
 
   std::string plugin() const { return Base + ".so"; }
   std::string linkConfig() const { return Base + "-link.cfg"; }

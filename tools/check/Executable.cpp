@@ -160,19 +160,19 @@ Error Surveyor::addFile(StringRef Path) {
   }
   if (!Fault.empty())
     return createStringError("its debug information is damaged: " + Fault);
-  if (!KnowsFirstLines &&
-      any_of(Described.symbols(), [](object::ELFSymbolRef Symbol) {
-        return isRustName(expectedToOptional(Symbol.getName()).value_or(""));
-      }))
+  if (!KnowsFirstLines) {
+    bool IsRust = any_of(Described.symbols(), [](object::ELFSymbolRef Symbol) {
+      return isRustName(expectedToOptional(Symbol.getName()).value_or(""));
+    });
     return createStringError(
-        "it has no line tables for profiling, which Cargo strips by default; "
-        "check the program of 'CARGO_PROFILE_RELEASE_STRIP=false cargo "
-        "linktune build'");
-  if (!KnowsFirstLines)
-    return createStringError(
-        "it has no line tables for profiling; compile with the flags of "
-        "'linktune config --cflags', and check it before it is stripped, or "
-        "with the debug file of the same build beside it");
+        IsRust ? "it has no line tables for profiling, which Cargo strips by "
+                 "default; check the program of "
+                 "'CARGO_PROFILE_RELEASE_STRIP=false cargo linktune build'"
+               : "it has no line tables for profiling; compile with the flags "
+                 "of 'linktune config --cflags', and check it before it is "
+                 "stripped, or with the debug file of the same build beside "
+                 "it");
+  }
   for (object::ELFSymbolRef Symbol : Described.symbols())
     Rust.addSymbol(expectedToOptional(Symbol.getName()).value_or(""));
   if (!Separate.getBinary())

@@ -28,7 +28,7 @@ static Error writeArchivers(StringRef Folder) {
   for (StringRef Name : {ArchiverName, "llvm-ranlib", "llvm-nm"})
     if (Error E = writeScript(
             (Folder + "/" + Name).str(),
-            "exec " + shellWord(Installation::llvmTool(Name)) + " \"$@\""))
+            "exec " + shellWord(Installation::llvmToolPath(Name)) + " \"$@\""))
       return E;
   return Error::success();
 }

@@ -47,6 +47,8 @@ RECIPE = SuiteRecipe(
         'make -j"$JOBS" -C src/backend CC="$CC" COPT="$CFLAGS" '
         'LDFLAGS_EX="$LDFLAGS"',
         objects=["src/backend/**/*.o", "src/timezone/*.o", "src/*/*_srv.a"]),
+    # With fewer, indirect calls can lose targets.
+    instrumenting=["-mllvm", "-vp-counters-per-site=8"],
     libraries=["-Wl,--export-dynamic", "-lm", "-ldl", "-lpthread"],
     needs=["bison", "clang-22", "flex", "perl"],
     workloads=Pair(

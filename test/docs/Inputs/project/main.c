@@ -5,7 +5,9 @@
 unsigned digest(unsigned Sum, unsigned Byte);
 
 static unsigned serve(unsigned Sum, const char *Request) {
-  Request = strchr(Request + Sum % 3, ' ');
+  // works.sh needs strchr to be clearly hot, so it runs more often than serve.
+  for (const char *Space = Request + Sum % 3; (Space = strchr(Space, ' '));)
+    Request = ++Space;
   while (*Request)
     Sum = digest(Sum, *Request++);
   return Sum;

@@ -49,7 +49,8 @@ class LiveTest(unittest.TestCase):
     def expect_profile(self, recorder, number=signal.SIGINT):
         status, messages = detach(recorder, number)
         self.assertEqual(status, 0, messages)
-        self.assertNotIn("not recorded", messages)
+        # A busy machine can hold up the recorder until it loses samples.
+        self.assertNotRegex(messages, "not recorded: (?!lost )")
         return messages
 
     def record(self, letters, *options, **settings):

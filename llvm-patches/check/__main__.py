@@ -80,8 +80,10 @@ def check_plugin(work: Path, linker: Path, plugin: Path,
 
     # The first of LLVM's passes in a back end is devirtualisation.
     before, found, _ = log.read_text().partition("WholeProgramDevirtPass")
-    # Without the extension point, the summary is attached inside another pass.
-    early = bool(re.search("^Running pass: linktune::", before, re.MULTILINE))
+    # Without the extension point, the summary is attached as the verifier
+    # starts. With it, the summary's pass follows the verifier.
+    early = bool(re.search("VerifierAnalysis.*\nRunning pass: linktune::",
+                           before))
     yield (bool(found) and early == knows_of_patches,
            f"{plugin.name} {'runs' if early else 'does not run'} at the new "
            "extension point")

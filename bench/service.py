@@ -62,7 +62,8 @@ def attached(recorder: Path, pid: int, overhead: float,
     """Records `pid` into `folder` meanwhile. Yields the recorder's number."""
     with subprocess.Popen(
             [recorder, "record", "-o", folder / "profile", "--save-counts",
-             folder / "counts", "--pid", str(pid), f"--overhead={overhead}"],
+             folder / "counts", "--pid", str(pid), f"--overhead={overhead}",
+             "--method=look-ahead"],
             stderr=subprocess.PIPE, text=True, process_group=0) as process:
         try:
             time.sleep(0.5)

@@ -175,8 +175,6 @@ static Expected<std::string> checkRecording() {
            toString(std::move(E));
   if (!NoTimer.empty())
     return "programs can be recorded, but not --method timer: " + NoTimer;
-  if (!mayTraceStrangers())
-    return "programs can be recorded; Yama allows --pid only to root";
   return "programs can be recorded";
 }
 

@@ -32,13 +32,12 @@ static Command
 
 static ProfileOutput Output(Record);
 static cl::opt<Method> How(
-    "method", cl::sub(Record),
-    cl::init(hasLookAhead() ? Method::LookAhead : Method::Timer),
-    cl::desc("How to find what runs"),
+    "method", cl::sub(Record), cl::desc("How to find what runs"),
     cl::values(clEnumValN(Method::LookAhead, "look-ahead",
-                          "Run the program ahead (the default on x86-64)"),
+                          "Run the program ahead (the default on x86-64, "
+                          "except for --pid without root)"),
                clEnumValN(Method::Timer, "timer",
-                          "Sample it by perf events (the default elsewhere)")));
+                          "Sample it by perf events (the default otherwise)")));
 static cl::opt<int>
     Pid("pid", cl::sub(Record), cl::value_desc("n"),
         cl::desc("Record this running process and its descendants"));
@@ -85,9 +84,21 @@ static Error checkTarget() {
   return Error::success();
 }
 
+static Method defaultMethod() {
+  // Look-ahead traces a running process while it runs, so an exec of a
+  // set-user-ID program could lose its privileges. See TickStop.h.
+  bool IsSafe = !Pid || isTrustedTracer();
+  bool WantsBursts =
+      Bursts.getNumOccurrences() || BurstBlocks.getNumOccurrences();
+  return hasLookAhead() && (IsSafe || WantsBursts) ? Method::LookAhead
+                                                   : Method::Timer;
+}
+
 static Expected<RecordOptions> readOptions() {
   if (Error E = checkTarget())
     return E;
+  if (!How.getNumOccurrences())
+    How = defaultMethod();
   RecordOptions Options;
   Options.How = How;
   for (const auto *OfBursts : {&Bursts, &BurstBlocks})

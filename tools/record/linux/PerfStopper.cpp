@@ -37,6 +37,13 @@ struct Subject : Watch {
   unsigned Refusals = 0;
 };
 
+/// What remains of an attempt that did not stop its thread.
+struct Attempt {
+  std::optional<TickEvent> Event;
+  /// Why the thread may not be traced, if that was the cause.
+  std::optional<std::string> Refusal;
+};
+
 class PerfStopper final : public Stopper {
 public:
   PerfStopper(pid_t Process, Sampler &Threads)
@@ -52,7 +59,8 @@ private:
   void keepOnly(ArrayRef<ThreadInfo> Alive);
   double endRests();
   void onTick(Subject &W);
-  void stop(Subject &W);
+  bool stop(Subject &W, Attempt &Failed);
+  void retry(Subject &W, Attempt &Failed);
   void restart(Subject &W, bool MayRest);
   double draw(double Low, double High);
 
@@ -206,25 +214,23 @@ void PerfStopper::restart(Subject &W, bool MayRest) {
     W.arm();
 }
 
-void PerfStopper::stop(Subject &W) {
+/// Takes a burst, or else returns false at once: the thread may still be
+/// running under trace.
+bool PerfStopper::stop(Subject &W, Attempt &Failed) {
   Threads.prepare(W.Thread);
   Visit Here(W.Thread);
   // The delay varies, so that a thread that wakes is stopped anywhere.
   Expected<std::optional<Tracee>> Thread =
-      stopAtTick(W.Thread, draw(10e-6, 60e-6), W.EverBlocked);
+      stopAtTick(W.Thread, draw(10e-6, 60e-6), W.EverBlocked, Failed.Event);
   if (!Thread) {
-    // One failure may only mean that the thread is exiting.
-    std::string Reason = toString(Thread.takeError());
-    if (W.Refusals++)
-      Threads.noteObstacle(Reason);
-    W.takeUserTime();
-    return restart(W, /*MayRest=*/true);
+    Failed.Refusal = toString(Thread.takeError());
+    return false;
   }
   std::optional<Registers> State;
   if (*Thread)
     State = readRegisters(W.Thread.Id);
   if (!State)
-    return restart(W, /*MayRest=*/true);
+    return false;
   W.Refusals = 0;
   Threads.onStop(W.Thread, *State, [&] {
     double Weight = W.takeUserTime();
@@ -237,6 +243,18 @@ void PerfStopper::stop(Subject &W) {
     Here.leave();
     return Weight;
   });
+  return true;
+}
+
+void PerfStopper::retry(Subject &W, Attempt &Failed) {
+  Failed.Event.reset();
+  if (Failed.Refusal) {
+    // One failure may only mean that the thread is exiting.
+    if (W.Refusals++)
+      Threads.noteObstacle(*Failed.Refusal);
+    W.takeUserTime();
+  }
+  restart(W, /*MayRest=*/true);
 }
 
 // The watch may not rest here, because that reads a file. See serve() for why
@@ -245,7 +263,12 @@ void PerfStopper::onTick(Subject &W) {
   Watch::Span Time = W.onTick();
   if (!Threads.onTick(Time.UserTime, Time.ProcessorTime))
     return restart(W, /*MayRest=*/false);
-  if (!Worker([&] { stop(W); })) {
+  Attempt Failed;
+  bool IsStopped = false;
+  bool HasRun = bool(Worker([&] { IsStopped = stop(W, Failed); }));
+  if (HasRun && !IsStopped)
+    HasRun = bool(Worker([&] { retry(W, Failed); }));
+  if (!HasRun) {
     Threads.noteObstacle(CannotStartThread);
     restart(W, /*MayRest=*/false);
   }

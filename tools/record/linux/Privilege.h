@@ -3,8 +3,8 @@
 #ifndef LINKTUNE_TOOLS_RECORD_LINUX_PRIVILEGE_H
 #define LINKTUNE_TOOLS_RECORD_LINUX_PRIVILEGE_H
 
-#include "tools/record/linux/System.h"
-#include <linux/capability.h>
+#include "tools/record/Readiness.h"
+#include <string>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 
@@ -17,10 +17,8 @@ inline constexpr char CannotTrace[] =
 /// Whether the file at \p Path is set-user-ID, is set-group-ID or has
 /// capabilities, and would run without those privileges if we traced its exec.
 inline bool losesPrivilege(const std::string &Path) {
-  static const bool IsTrusted =
-      fieldOf(readProc(getpid(), "status"), "CapEff", 16) >> CAP_SYS_PTRACE & 1;
   struct stat File;
-  return !IsTrusted && !stat(Path.c_str(), &File) &&
+  return !isTrustedTracer() && !stat(Path.c_str(), &File) &&
          (File.st_mode & (S_ISUID | S_ISGID) ||
           getxattr(Path.c_str(), "security.capability", nullptr, 0) > 0);
 }

@@ -10,6 +10,7 @@
 #include "tools/record/linux/Tracee.h"
 #include "llvm/Support/FileSystem.h"
 #include <csignal>
+#include <linux/capability.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
@@ -96,4 +97,8 @@ Error linktune::checkPerfEvents() {
   return explainPerfFailure();
 }
 
-bool linktune::mayTraceStrangers() { return geteuid() == 0 || !yamaScope(); }
+bool linktune::isTrustedTracer() {
+  static const bool IsTrusted =
+      fieldOf(readProc(getpid(), "status"), "CapEff", 16) >> CAP_SYS_PTRACE & 1;
+  return IsTrusted;
+}

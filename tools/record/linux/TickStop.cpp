@@ -4,7 +4,6 @@
 #include "tools/record/linux/Privilege.h"
 #include "tools/record/linux/Processor.h"
 #include "tools/record/linux/Signals.h"
-#include "tools/record/linux/TickEvent.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -59,6 +58,11 @@ static std::optional<Tracee> awaitFor(double Seconds) {
   return Tracee::await([&] { return now() > Deadline; });
 }
 
+/// Whether \p T is runnable, or is in a stop that we have yet to see.
+static bool mayRun(ThreadInfo T) {
+  return is_contained({'R', 't'}, stateOf(T.Process, T.Id));
+}
+
 /// Waits for the tick for \p Patience, and longer if the thread has had no
 /// processor in that time.
 static std::optional<Tracee> awaitTick(ThreadInfo T, const TickEvent &Event,
@@ -66,18 +70,25 @@ static std::optional<Tracee> awaitTick(ThreadInfo T, const TickEvent &Event,
   for (double Deadline = now() + LongPatience;;) {
     std::optional<Tracee> Thread = awaitFor(Delay + Patience);
     if (Thread || now() > Deadline ||
-        Event.count() > 2 * Delay + ShortPatience ||
-        !is_contained({'R', 't'}, stateOf(T.Process, T.Id)))
+        Event.count() > 2 * Delay + ShortPatience || !mayRun(T))
       return Thread;
   }
+}
+
+/// Waits until the thread stops or sleeps. While it runs in the kernel it may
+/// be starting an exec, which would lose its privileges before we could detach.
+static std::optional<Tracee> awaitRest(ThreadInfo T) {
+  double Deadline = now() + LongPatience;
+  return Tracee::await([&] { return now() > Deadline || !mayRun(T); });
 }
 
 /// Waits until any exec in progress in the tracee \p Thread has set its
 /// credentials. A second attempt to attach blocks until then, and then fails.
 static void awaitCredentials(pid_t Thread) { Tracee::attach(Thread); }
 
-Expected<std::optional<Tracee>> linktune::stopAtTick(ThreadInfo T, double Delay,
-                                                     uint64_t &EverBlocked) {
+Expected<std::optional<Tracee>>
+linktune::stopAtTick(ThreadInfo T, double Delay, uint64_t &EverBlocked,
+                     std::optional<TickEvent> &Event) {
   std::string Status = readProc(T.Id, "status");
   if (Status.empty())
     return std::nullopt;
@@ -97,16 +108,18 @@ Expected<std::optional<Tracee>> linktune::stopAtTick(ThreadInfo T, double Delay,
         "harm; record the program as a command");
 
   std::optional<sys::fs::UniqueID> Program = programOf(T.Id);
-  TickEvent Event(T.Id, T.Id, *Signal);
-  if (!Event || !Tracee::attach(T.Id)) {
+  if (!Event.emplace(T.Id, T.Id, *Signal) || !Tracee::attach(T.Id)) {
     if (errno == ESRCH)
       return std::nullopt;
     return systemError(CannotTrace);
   }
-  Event.arm(Delay);
+  Event->arm(Delay);
   std::optional<Tracee> Thread =
-      awaitTick(T, Event, Delay, ExpectsChild ? ShortPatience : UsualPatience);
-  Event.disarm();
+      awaitTick(T, *Event, Delay, ExpectsChild ? ShortPatience : UsualPatience);
+  bool IsLate = !Thread && !ExpectsChild && !isTrustedTracer();
+  if (IsLate)
+    Thread = awaitRest(T);
+  Event->disarm();
   // If an exec lost its privileges by being traced, wait for it to finish, so
   // that it can be repeated.
   if (!Thread) {
@@ -115,8 +128,12 @@ Expected<std::optional<Tracee>> linktune::stopAtTick(ThreadInfo T, double Delay,
   }
 
   if (Thread && Thread->signal() == Signal &&
-      Event.sent(Thread->signalInfo())) {
+      Event->sent(Thread->signalInfo())) {
     Thread->dropSignal();
+    Event.reset();
+    // A late stop would favour the code that follows a long system call.
+    if (IsLate)
+      return std::nullopt;
     return Thread;
   }
   if (Thread && Thread->isAtExec() &&

@@ -6,7 +6,9 @@
 //
 // Between attaching and the tick, the thread runs on for some tens of
 // microseconds. Tracing changes two things in that time: an ignored signal
-// interrupts a system call, and an exec gains no privileges.
+// interrupts a system call, and an exec gains no privileges unless the recorder
+// is a trusted tracer. Such an exec is repeated, but one that begins just as
+// the recorder detaches cannot be seen.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,6 +16,7 @@
 #define LINKTUNE_TOOLS_RECORD_LINUX_TICKSTOP_H
 
 #include "tools/record/linux/Threads.h"
+#include "tools/record/linux/TickEvent.h"
 #include "tools/record/linux/Tracee.h"
 #include "llvm/Support/Error.h"
 
@@ -25,8 +28,11 @@ namespace linktune {
 /// returned, because only that detaches a running thread.
 ///
 /// \p EverBlocked gathers the signals that the thread has been seen to block.
-llvm::Expected<std::optional<Tracee>> stopAtTick(ThreadInfo T, double Delay,
-                                                 uint64_t &EverBlocked);
+/// Closing an event can block, so if the thread is left running, \p Event is
+/// left for the caller to close once the Worker has exited.
+llvm::Expected<std::optional<Tracee>>
+stopAtTick(ThreadInfo T, double Delay, uint64_t &EverBlocked,
+           std::optional<TickEvent> &Event);
 
 } // namespace linktune
 

@@ -1,6 +1,7 @@
 """Records, as an ordinary user, a program that runs another user's."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -22,19 +23,24 @@ with tempfile.TemporaryDirectory(dir="/tmp") as name:
 
     become = ["setpriv", f"--reuid={user}", f"--regid={user}",
               "--clear-groups"]
-    record = ["bin/linktune", "record", "-o", "a.prof", "--overhead=1000",
-              "--burst-blocks=100"]
-    subprocess.run([*become, *record, "--", "./a"], cwd=folder, check=True)
+    record = ["bin/linktune", "record", "-o", "a.prof", "--overhead=1000"]
+    command = [*record, "--burst-blocks=100", "--"]
+    subprocess.run([*become, *command, "./a"], cwd=folder, check=True)
 
-    with subprocess.Popen([*become, "./a"], cwd=folder) as program:
-        wait_until(lambda: os.readlink(f"/proc/{program.pid}/exe")
-                   == str(folder / "a"))
-        said = subprocess.run([*become, *record, "--pid", str(program.pid)],
-                              cwd=folder, stderr=subprocess.PIPE).stderr
-        assert b"wrote" in said or b"perf events are denied" in said, said
-    assert program.returncode == 0
+    for options, variables, unit in [([], {"WAKE": "1"}, "samples"),
+                                     (["--burst-blocks=100"], {}, "bursts")]:
+        with subprocess.Popen([*become, "./a"], cwd=folder,
+                              env={**os.environ, **variables}) as program:
+            wait_until(lambda: os.readlink(f"/proc/{program.pid}/exe")
+                       == str(folder / "a"))
+            said = subprocess.run(
+                [*become, *record, *options, "--pid", str(program.pid)],
+                cwd=folder, stderr=subprocess.PIPE, text=True).stderr
+            assert re.search(f"wrote .* {unit}\n|perf events are denied",
+                             said), said
+        assert program.returncode == 0, options
 
     # In a container, root may not be allowed to trace another user.
     capabilities = Path("/proc/self/status").read_text().split("CapEff:")[1]
     if int(capabilities.split()[0], 16) >> CAP_SYS_PTRACE & 1:
-        subprocess.run([*record, "--", *become, "./a"], cwd=folder, check=True)
+        subprocess.run([*command, *become, "./a"], cwd=folder, check=True)

@@ -171,10 +171,15 @@ static Expected<std::string> checkRecording() {
         (NoTimer.empty() ? " (`record --method timer` works.)" : ""));
   if (Error E = checkPerfEvents())
     return "commands can be recorded, but not --pid" +
-           std::string(NoTimer.empty() ? ": " : " or --method timer: ") +
+           std::string(NoTimer.empty() ? " with look-ahead: "
+                                       : " or --method timer: ") +
            toString(std::move(E));
   if (!NoTimer.empty())
-    return "programs can be recorded, but not --method timer: " + NoTimer;
+    return "programs can be recorded, but only with --method look-ahead: " +
+           NoTimer;
+  if (!mayTraceStrangers())
+    return "programs can be recorded; Yama allows --pid with look-ahead only "
+           "to root";
   return "programs can be recorded";
 }
 

@@ -35,7 +35,7 @@ static cl::opt<Method> How(
     "method", cl::sub(Record), cl::desc("How to find what runs"),
     cl::values(clEnumValN(Method::LookAhead, "look-ahead",
                           "Run the program ahead (the default on x86-64, "
-                          "except for --pid without root)"),
+                          "except for --pid without CAP_SYS_PTRACE)"),
                clEnumValN(Method::Timer, "timer",
                           "Sample it by perf events (the default otherwise)")));
 static cl::opt<int>

@@ -21,6 +21,9 @@ llvm::Error checkTimer();
 /// Tries the perf event by which look-ahead stops a running process.
 llvm::Error checkPerfEvents();
 
+/// Whether this user may trace more than the recorder's own descendants.
+bool mayTraceStrangers();
+
 /// Whether a set-user-ID program gains its privileges even if this process
 /// traces its exec.
 bool isTrustedTracer();

@@ -15,6 +15,8 @@ Error linktune::checkLookAhead() {
 
 Error linktune::checkPerfEvents() { return checkLookAhead(); }
 
+bool linktune::mayTraceStrangers() { return false; }
+
 bool linktune::isTrustedTracer() { return false; }
 
 Error linktune::lookAhead(Job &, ArrayRef<const char *>, const RecordOptions &,

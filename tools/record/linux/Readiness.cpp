@@ -97,6 +97,8 @@ Error linktune::checkPerfEvents() {
   return explainPerfFailure();
 }
 
+bool linktune::mayTraceStrangers() { return geteuid() == 0 || !yamaScope(); }
+
 bool linktune::isTrustedTracer() {
   static const bool IsTrusted =
       fieldOf(readProc(getpid(), "status"), "CapEff", 16) >> CAP_SYS_PTRACE & 1;

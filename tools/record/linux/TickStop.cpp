@@ -16,6 +16,9 @@ constexpr double ShortPatience = 0.00005;
 /// How long to wait for a thread that is runnable but has no processor, or that
 /// is in an exec.
 constexpr double LongPatience = 1;
+/// The processor time in which an exec gets as far as setting credentials. A
+/// thread that stays in the kernel for longer is doing something else.
+constexpr double ExecTime = 0.003;
 
 /// The kernel sends SIGIO in place of a real-time signal that it cannot queue.
 static bool hasRoomForSignal(StringRef Status) {
@@ -77,9 +80,11 @@ static std::optional<Tracee> awaitTick(ThreadInfo T, const TickEvent &Event,
 
 /// Waits until the thread stops or sleeps. While it runs in the kernel it may
 /// be starting an exec, which would lose its privileges before we could detach.
-static std::optional<Tracee> awaitRest(ThreadInfo T) {
+static std::optional<Tracee> awaitRest(ThreadInfo T, const TickEvent &Event) {
   double Deadline = now() + LongPatience;
-  return Tracee::await([&] { return now() > Deadline || !mayRun(T); });
+  return Tracee::await([&] {
+    return now() > Deadline || Event.count() > ExecTime || !mayRun(T);
+  });
 }
 
 /// Waits until any exec in progress in the tracee \p Thread has set its
@@ -118,7 +123,7 @@ linktune::stopAtTick(ThreadInfo T, double Delay, uint64_t &EverBlocked,
       awaitTick(T, *Event, Delay, ExpectsChild ? ShortPatience : UsualPatience);
   bool IsLate = !Thread && !ExpectsChild && !isTrustedTracer();
   if (IsLate)
-    Thread = awaitRest(T);
+    Thread = awaitRest(T, *Event);
   Event->disarm();
   // If an exec lost its privileges by being traced, wait for it to finish, so
   // that it can be repeated.

@@ -4,7 +4,7 @@
 // recorder attaches, arms a perf event to send the thread a harmless signal at
 // its next tick, and discards that signal when the thread stops.
 //
-// Between attaching and the tick, the thread runs on for some tens of
+// Between attaching and the tick, the thread runs on, usually for some tens of
 // microseconds. Tracing changes two things in that time: an ignored signal
 // interrupts a system call, and an exec gains no privileges unless the recorder
 // is a trusted tracer. Such an exec is repeated, but one that begins just as

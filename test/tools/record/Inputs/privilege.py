@@ -27,8 +27,10 @@ with tempfile.TemporaryDirectory(dir="/tmp") as name:
     command = [*record, "--burst-blocks=100", "--"]
     subprocess.run([*become, *command, "./a"], cwd=folder, check=True)
 
-    for options, variables, unit in [([], {"WAKE": "1"}, "samples"),
-                                     (["--burst-blocks=100"], {}, "bursts")]:
+    # Look-ahead, if it is asked for, misses an exec that begins as it detaches.
+    for options, variables, unit, may_lose in [
+            ([], {"WAKE": "1"}, "samples", 0),
+            (["--burst-blocks=100"], {}, "bursts", 2)]:
         with subprocess.Popen([*become, "./a"], cwd=folder,
                               env={**os.environ, **variables}) as program:
             wait_until(lambda: os.readlink(f"/proc/{program.pid}/exe")
@@ -38,7 +40,7 @@ with tempfile.TemporaryDirectory(dir="/tmp") as name:
                 cwd=folder, stderr=subprocess.PIPE, text=True).stderr
             assert re.search(f"wrote .* {unit}\n|perf events are denied",
                              said), said
-        assert program.returncode == 0, options
+        assert 0 <= program.returncode <= may_lose, program
 
     # In a container, root may not be allowed to trace another user.
     capabilities = Path("/proc/self/status").read_text().split("CapEff:")[1]

@@ -25,7 +25,9 @@ def add(program: Program) -> None:
     user = program.new_file("versions-user.c", program.app)
     program.add(user, """
         EXPORT Step versions_first;
-        __asm__(".symver versions_first, versions_symbol@V1");""")
+        // Stock LLD cannot parse this name in a full LTO link for AArch64.
+        X86_OR_ARM(__asm__(".symver versions_first, versions_symbol@V1");, )
+        X86_OR_ARM(, u64 versions_first(u64 x) { return x; })""")
     program.step("versions", """
         static Step *volatile table[] = {versions_first, versions_symbol};
         x += table[x % 3 == 0](x);

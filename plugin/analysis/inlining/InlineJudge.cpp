@@ -70,9 +70,9 @@ uint64_t InlineJudge::stackBefore(CallBase &Call) {
 
 bool InlineJudge::wastesStack(CallBase &Call) {
   const Stack &Caller = stackOf(*Call.getCaller());
-  return !reusesFrame(Call) && !StackRoom(recursionOf(*Call.getCaller()),
-                                          Caller.Before, stackBefore(Call))
-                                    .holds(Caller.Now.Peak);
+  return !reusesFrame(Call) &&
+         !StackRoom(*Call.getCaller(), Caller.Before, stackBefore(Call))
+              .holds(Caller.Now.Peak);
 }
 
 /// Why inlining \p Call would grow its caller's frame too much, or nothing.
@@ -98,12 +98,13 @@ StringRef InlineJudge::findFrameObstacle(CallBase &Call) {
   // A recursion through code outside the module would call the original again,
   // and not its copy, so it gets no extra levels.
   uint64_t Levels = Caller.IsCopied && !Ways.IsPossible ? MaxLevels : 1;
-  StackRoom Room(Ways, Caller.Before, Levels * Caller.Before.frameSize());
+  StackRoom Room(*Call.getCaller(), Caller.Before,
+                 Levels * Caller.Before.frameSize());
   // A tail call frees the caller's frame while the callee recurses. After
   // inlining, that frame would stay on the stack.
   Recursion Next = recursionOf(*Call.getCalledFunction());
   if (Next && Next.Cycle == Ways.Cycle && reusesFrame(Call) &&
-      !StackRoom(Ways, Callee.Before).holds(Caller.Now.Peak))
+      !StackRoom(*Call.getCaller(), Callee.Before).holds(Caller.Now.Peak))
     return Cause;
   if (Levels == 1 && endsJumpInSmallFrame(Call, Caller.Before, Callee.Now))
     return Cause;

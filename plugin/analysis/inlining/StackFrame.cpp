@@ -2,19 +2,29 @@
 
 #include "plugin/analysis/inlining/StackFrame.h"
 #include "plugin/analysis/inlining/InlineMarks.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Analysis/StackLifetime.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace linktune;
 
 /// What fits in the registers that a function need not save, as on x86-64.
 static constexpr int64_t FreeIntegerBytes = 9 * 8, FreeFloatBytes = 16 * 16;
-static constexpr uint64_t CalleeSavedBytes = 6 * 8, ArgumentRegisters = 6;
+static constexpr uint64_t ArgumentRegisters = 6;
 /// Bounds the search for a slot to share.
 static constexpr size_t MaxSharedSlots = 64;
+
+static bool isForAArch64(const Function &F) {
+  return Triple(F.getParent()->getTargetTriple()).isAArch64();
+}
+
+static uint64_t calleeSavedBytes(const Function &F) {
+  return 8 * (isForAArch64(F) ? 10 : 6);
+}
 
 static uint64_t bytesInMemory(const CallBase &Call) {
   uint64_t Bytes = 0, Words = 0;
@@ -76,12 +86,13 @@ uint64_t linktune::sizeOfLocals(const Function &F) {
   return Bytes + sizeOfSlots(F, Allocas) + Passed;
 }
 
-StackRoom::StackRoom(Recursion Ways, StackUse Before, uint64_t Frame) {
+StackRoom::StackRoom(const Function &F, StackUse Before, uint64_t Frame) {
+  Recursion Ways = recursionOf(F);
   // The return address takes 8 bytes of a multiple of 16.
   auto Limit = [&](uint64_t Growth) {
     return alignDown(Frame + Growth, 16) - 8;
   };
-  Total = Limit(Frame / 4 + (Ways.Cycle ? 0 : CalleeSavedBytes));
+  Total = Limit(Frame / 4 + (Ways.Cycle ? 0 : calleeSavedBytes(F)));
   // Later passes keep constants and loops' bounds in registers too, so an
   // evident recursion leaves half of its room for those.
   if (Ways.Cycle)
@@ -214,7 +225,27 @@ void Liveness::add(const Value &V, const BasicBlock &Home, unsigned From,
   }
 }
 
+/// AArch64 builds an address or a wide constant with several instructions, so
+/// it may keep each in a callee-saved register. A divisor becomes
+/// a wide multiplier.
+static uint64_t bytesOfKeptConstants(const Function &F) {
+  if (!isForAArch64(F))
+    return 0;
+  SmallPtrSet<const Value *, 16> Kept;
+  for (const Instruction &I : instructions(F)) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    for (const Use &U : I.operands()) {
+      const auto *Number = dyn_cast<ConstantInt>(U);
+      if (Number ? I.isIntDivRem() || !Number->getValue().isSignedIntN(16)
+                 : isa<GlobalValue>(U) && !(Call && Call->isCallee(&U)))
+        Kept.insert(U);
+    }
+  }
+  return std::min<uint64_t>(8 * Kept.size(), calleeSavedBytes(F));
+}
+
 StackFrame::StackFrame(const Function &F) {
+  uint64_t Constants = bytesOfKeptConstants(F);
   Peak.Locals = sizeOfLocals(F);
   Liveness Live(F);
   for (auto [I, Bytes] : zip(instructions(F), Live.Across)) {
@@ -230,8 +261,8 @@ StackFrame::StackFrame(const Function &F) {
       const auto *Callee = dyn_cast<Function>(
           Call->getCalledOperand()->stripPointerCastsAndAliases());
       Jumps |= Callee && recursionOf(*Callee).Cycle && reusesFrame(*Call);
-      During[Call] = {Peak.Locals, Saved};
+      During[Call] = {Peak.Locals, Saved + Constants};
     }
-    Peak.Saved = std::max(Peak.Saved, Saved);
+    Peak.Saved = std::max(Peak.Saved, Saved + Constants);
   }
 }

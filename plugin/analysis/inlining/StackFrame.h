@@ -68,13 +68,13 @@ uint64_t sizeOfLocals(const llvm::Function &F);
 /// See "The stack" in docs/internals/safety.md.
 class StackRoom {
 public:
-  /// \p Before is the function's use before inlining. Its frame may grow to a
+  /// \p Before is the use of \p F before inlining. Its frame may grow to a
   /// quarter more than \p Frame bytes, and locals may take half of that growth.
   /// If the recursion is possible but not evident, there is also room to save
   /// every callee-saved register.
-  StackRoom(Recursion Ways, StackUse Before, uint64_t Frame);
-  StackRoom(Recursion Ways, StackUse Before)
-      : StackRoom(Ways, Before, Before.frameSize()) {}
+  StackRoom(const llvm::Function &F, StackUse Before, uint64_t Frame);
+  StackRoom(const llvm::Function &F, StackUse Before)
+      : StackRoom(F, Before, Before.frameSize()) {}
 
   bool holds(StackUse Use) const {
     return int64_t(Use.total()) <= Total && int64_t(Use.Locals) <= Locals;

@@ -93,8 +93,7 @@ private:
 
 bool Advisor::growsRecursion(CallBase &Call) {
   Function &Caller = *Call.getCaller();
-  Recursion Ways = recursionOf(Caller);
-  if (!Ways)
+  if (!recursionOf(Caller))
     return false;
   StackFrame Added(*Call.getCalledFunction());
   if (Added.IsDynamic || Added.IsRealigned)
@@ -106,7 +105,7 @@ bool Advisor::growsRecursion(CallBase &Call) {
   // That is too slow for a large caller, where a few more saved registers
   // hardly matter.
   StackUse Before = notedStackOf(Caller);
-  StackRoom Room(Ways, Before);
+  StackRoom Room(Caller, Before);
   if (Caller.getInstructionCount() > MaxMeasuredInstructions)
     return !Room.after(Before).holds(
         StackUse{Added.Peak.Locals, isLastUse(Call) ? Added.Peak.Saved : 0});

@@ -87,7 +87,7 @@ void Fence::limit(Visit V) {
 }
 
 void Fence::build(Function &F) {
-  Work.push_back({&F, StackRoom(recursionOf(F), frameOf(F).Peak)});
+  Work.push_back({&F, StackRoom(F, frameOf(F).Peak)});
   while (!Work.empty())
     limit(Work.pop_back_val());
 }

@@ -226,8 +226,8 @@ void Liveness::add(const Value &V, const BasicBlock &Home, unsigned From,
 }
 
 /// AArch64 builds an address or a wide constant with several instructions, so
-/// it may keep each in a callee-saved register. A divisor becomes
-/// a wide multiplier.
+/// it may keep each in a callee-saved register. A divisor becomes a wide
+/// multiplier.
 static uint64_t bytesOfKeptConstants(const Function &F) {
   if (!isForAArch64(F))
     return 0;

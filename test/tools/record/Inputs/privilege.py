@@ -27,7 +27,7 @@ with tempfile.TemporaryDirectory(dir="/tmp") as name:
     command = [*record, "--burst-blocks=100", "--"]
     subprocess.run([*become, *command, "./a"], cwd=folder, check=True)
 
-    # Look-ahead, if it is asked for, misses an exec that begins as it detaches.
+    # Look-ahead, if asked for, misses an exec that begins as it detaches.
     for options, variables, unit, may_lose in [
             ([], {"WAKE": "1"}, "samples", 0),
             (["--burst-blocks=100"], {}, "bursts", 2)]:

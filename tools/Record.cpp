@@ -31,13 +31,13 @@ static Command
            run);
 
 static ProfileOutput Output(Record);
-static cl::opt<Method> How(
-    "method", cl::sub(Record), cl::desc("How to find what runs"),
-    cl::values(clEnumValN(Method::LookAhead, "look-ahead",
-                          "Run the program ahead (the default on x86-64, "
-                          "except for --pid without CAP_SYS_PTRACE)"),
-               clEnumValN(Method::Timer, "timer",
-                          "Sample it by perf events (the default otherwise)")));
+static cl::opt<Method>
+    How("method", cl::sub(Record), cl::desc("How to find what runs"),
+        cl::values(
+            clEnumValN(Method::LookAhead, "look-ahead",
+                       "Run the program ahead (the usual default on x86-64)"),
+            clEnumValN(Method::Timer, "timer",
+                       "Sample it by perf events (the default otherwise)")));
 static cl::opt<int>
     Pid("pid", cl::sub(Record), cl::value_desc("n"),
         cl::desc("Record this running process and its descendants"));

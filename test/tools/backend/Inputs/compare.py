@@ -16,13 +16,6 @@ def text_bytes(program):
                if row.startswith(".text"))
 
 
-def is_about_runtime(remark):
-    """A lone job never inlines the C++ library's members, which a recording
-    may find hot. Their bodies bring further calls of the library."""
-    return ("linktune-library" in remark or "NotInlined" in remark
-            and re.search("Callee: +_ZNK?St", remark))
-
-
 def decisions(folder):
     # A lone job cannot tell where a callee that it did not import is defined.
     return sorted(re.sub(r".*(shared library|another object|: +external|"
@@ -31,8 +24,7 @@ def decisions(folder):
                   for file in pathlib.Path(folder).glob("*.yaml")
                   for remark in file.read_text().split("--- !")
                   if "Pass:            linktune-" in remark
-                  and "linktune-link" not in remark
-                  and not is_about_runtime(remark))
+                  and "linktune-link" not in remark)
 
 
 sizes = list(map(text_bytes, sys.argv[1:3]))

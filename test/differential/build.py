@@ -101,6 +101,8 @@ class Builder:
         own = [flags.optimise]
         if file.bitcode:
             own.append(flags.lto)
+            if flags.lto == "-flto=full":
+                own.append("-DFULL_LTO")
         if file.name.endswith(".cpp"):
             own.append("-std=c++20")
         if not target.bare:

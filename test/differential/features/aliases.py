@@ -14,8 +14,11 @@ def add(program: Program) -> None:
         u64 aliases_strong(u64) __attribute__((alias("aliases_body")));
         u64 aliases_weak(u64) __attribute__((weak, alias("aliases_body")));
         static volatile int aliases_choice = $choice;
+        // The resolver may run before the GOT is filled in.
+        static u64 aliases_first(u64) __attribute__((alias("aliases_body")));
+        static u64 aliases_other(u64) __attribute__((alias("aliases_spare")));
         __attribute__((visibility("hidden"))) Step *aliases_resolve(void) {
-          return aliases_choice ? aliases_body : aliases_spare;
+          return aliases_choice ? aliases_first : aliases_other;
         }
         u64 aliases_chosen(u64) __attribute__((ifunc("aliases_resolve")));
         """, choice=program.pick("0", "1"))

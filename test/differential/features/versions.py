@@ -26,8 +26,11 @@ def add(program: Program) -> None:
     program.add(user, """
         EXPORT Step versions_first;
         // Stock LLD cannot parse this name in a full LTO link for AArch64.
-        X86_OR_ARM(__asm__(".symver versions_first, versions_symbol@V1");, )
-        X86_OR_ARM(, u64 versions_first(u64 x) { return x; })""")
+        #if defined(__aarch64__) && defined(FULL_LTO)
+        u64 versions_first(u64 x) { return x; }
+        #else
+        __asm__(".symver versions_first, versions_symbol@V1");
+        #endif""")
     program.step("versions", """
         static Step *volatile table[] = {versions_first, versions_symbol};
         x += table[x % 3 == 0](x);

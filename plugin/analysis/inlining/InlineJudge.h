@@ -64,7 +64,7 @@ public:
 
 private:
   struct Stack {
-    explicit Stack(const llvm::Function &F) : Now(F), Before(Now.Peak) {}
+    explicit Stack(const llvm::Function &F) : Now(F), Before(Now.Least) {}
 
     StackFrame Now;
     /// The peak before anything was inlined here.

@@ -241,12 +241,16 @@ static uint64_t bytesOfKeptConstants(const Function &F) {
         Kept.insert(U);
     }
   }
-  return std::min<uint64_t>(8 * Kept.size(), calleeSavedBytes(F));
+  return 8 * Kept.size();
 }
 
 StackFrame::StackFrame(const Function &F) {
-  uint64_t Constants = bytesOfKeptConstants(F);
-  Peak.Locals = sizeOfLocals(F);
+  // A constant that finds no free register is built again, and not spilled.
+  auto WithConstants = [Constants = bytesOfKeptConstants(F),
+                        Registers = calleeSavedBytes(F)](uint64_t Saved) {
+    return std::max(Saved, std::min(Saved + Constants, Registers));
+  };
+  Least.Locals = sizeOfLocals(F);
   Liveness Live(F);
   for (auto [I, Bytes] : zip(instructions(F), Live.Across)) {
     if (const auto *Alloca = dyn_cast<AllocaInst>(&I)) {
@@ -261,8 +265,9 @@ StackFrame::StackFrame(const Function &F) {
       const auto *Callee = dyn_cast<Function>(
           Call->getCalledOperand()->stripPointerCastsAndAliases());
       Jumps |= Callee && recursionOf(*Callee).Cycle && reusesFrame(*Call);
-      During[Call] = {Peak.Locals, Saved + Constants};
+      During[Call] = {Least.Locals, WithConstants(Saved)};
     }
-    Peak.Saved = std::max(Peak.Saved, Saved + Constants);
+    Least.Saved = std::max(Least.Saved, Saved);
   }
+  Peak = {Least.Locals, WithConstants(Least.Saved)};
 }

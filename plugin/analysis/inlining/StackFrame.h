@@ -48,6 +48,9 @@ struct StackFrame {
   explicit StackFrame(const llvm::Function &F);
 
   StackUse Peak;
+  /// The peak without the constants that the code generator may or may not keep
+  /// in registers. Growth is measured from this.
+  StackUse Least;
   /// Some alloca is not in the fixed frame, and not counted.
   bool IsDynamic = false;
   /// Some alloca needs more alignment than the stack has. Then no call in the

@@ -2,11 +2,13 @@
 
 #include "lto/plan/RustInputs.h"
 #include "lto/plan/InputObjects.h"
+#include "plugin/analysis/SourcePlaces.h"
 #include "plugin/analysis/counts/Survey.h"
 #include "plugin/profile/Rehash.h"
 #include "plugin/profile/RustNames.h"
 #include "plugin/profile/SampleProfile.h"
-#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Object/IRObjectFile.h"
@@ -44,6 +46,43 @@ static bool missesSymbol(const SampleProfile &Profile,
   return !Missing.empty();
 }
 
+namespace {
+/// Adds the chains of calls in one function.
+class ChainAdder {
+public:
+  ChainAdder(const Function &F, RustProgram &Program)
+      : Program(Program),
+        Body(Program.addChain(RustProgram::EmptyChain, profileName(F))) {}
+
+  void add(const Instruction &I) {
+    const DILocation *Loc = I.getDebugLoc();
+    RustProgram::Chain Outer = Loc ? chainTo(*Loc) : Body;
+    const auto *Call = dyn_cast<CallBase>(&I);
+    if (const Function *Callee = Call ? Call->getCalledFunction() : nullptr)
+      Program.addChain(Outer, profileName(*Callee));
+  }
+
+private:
+  RustProgram::Chain chainTo(const DILocation &Loc) {
+    const DILocation *Site = Loc.getInlinedAt();
+    if (!Site)
+      return Body;
+    const DISubprogram *Source = functionOf(Loc);
+    if (auto Found = Known.find({Site, Source}); Found != Known.end())
+      return Found->second;
+    RustProgram::Chain Added =
+        Program.addChain(chainTo(*Site), profileName(*Source));
+    return Known[{Site, Source}] = Added;
+  }
+
+  RustProgram &Program;
+  RustProgram::Chain Body;
+  DenseMap<std::pair<const DILocation *, const DISubprogram *>,
+           RustProgram::Chain>
+      Known;
+};
+} // namespace
+
 static Error addObject(const InputObject &Input, RustProgram &Program) {
   SmallVector<StringRef> Symbols = rustSymbolsOf(Input);
   if (Input.ELF)
@@ -60,9 +99,14 @@ static Error addObject(const InputObject &Input, RustProgram &Program) {
         surveyModule(**M, [&](StringRef Name, const DISubprogram *Source) {
           return Program.addFunction(Name, Source ? Source->getName() : "");
         }));
-    for (const Function &F : **M)
-      if (!F.isDeclaration())
-        Program.addSymbol(F.getName());
+    for (const Function &F : **M) {
+      if (F.isDeclaration())
+        continue;
+      Program.addSymbol(F.getName());
+      ChainAdder Chains(F, Program);
+      for (const Instruction &I : instructions(F))
+        Chains.add(I);
+    }
   }
   return Error::success();
 }

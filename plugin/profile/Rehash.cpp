@@ -53,13 +53,20 @@ void RustProgram::addOutline(const ModuleOutline &Module) {
   }
 }
 
+RustProgram::Chain RustProgram::addChain(Chain Outer, StringRef Name) {
+  auto Found = Functions.find(stemOf(Name));
+  if (Found == Functions.end())
+    return EmptyChain;
+  return Chains.try_emplace({Outer, &*Found}, Chains.size() + 1).first->second;
+}
+
 /// All names here are without suffixes.
 class RustProgram::Matcher {
 public:
   Matcher(const RustProgram &Program, const SampleProfile &Profile);
 
   /// A SampleProfile::Namer.
-  SmallVector<StringRef, 1> nameNow(StringRef Caller, int16_t Offset,
+  SmallVector<StringRef, 1> nameNow(ArrayRef<StringRef> Callers, int16_t Offset,
                                     StringRef Then) const;
 
 private:
@@ -76,7 +83,8 @@ private:
 
   Identity identityThen(StringRef Name) const;
   void addRecord(const SampleProfile::Instance &I);
-  StringRef calleeNow(StringRef Caller, int16_t Offset,
+  SmallVector<Chain> chainsTo(ArrayRef<StringRef> Callers) const;
+  StringRef calleeNow(ArrayRef<StringRef> Callers, int16_t Offset,
                       const Recorded &Then) const;
   void pair(Recorded &Then, StringRef Now);
   void pairIfAlone(Recorded &Then, bool AmongFree);
@@ -162,13 +170,30 @@ RustProgram::Matcher::Matcher(const RustProgram &Program,
   pairIdle();
 }
 
-/// Returns the function that \p Caller now calls in place of \p Then, or
-/// nothing if there is no single best candidate. The match need not be exact,
-/// because the call may have moved to another line, and a profile without notes
-/// has no instances.
-StringRef RustProgram::Matcher::calleeNow(StringRef Caller, int16_t Offset,
+/// The program's chains that \p Callers ends with, longest first. The recorded
+/// link inlined more than rustc did, so a chain may start at any of them.
+SmallVector<RustProgram::Chain>
+RustProgram::Matcher::chainsTo(ArrayRef<StringRef> Callers) const {
+  SmallVector<Chain> Open;
+  for (StringRef Name : Callers) {
+    auto Found = Program.Functions.find(Name);
+    const Entry *Next = Found == Program.Functions.end() ? nullptr : &*Found;
+    Open.push_back(EmptyChain);
+    for (Chain &C : Open)
+      C = Program.Chains.lookup({C, Next});
+    erase(Open, EmptyChain);
+  }
+  return Open;
+}
+
+/// Returns the function that the last of \p Callers now calls in place of
+/// \p Then, or nothing if there is no single best candidate. The match need not
+/// be exact, because the call may have moved to another line, and a profile
+/// without notes has no instances.
+StringRef RustProgram::Matcher::calleeNow(ArrayRef<StringRef> Callers,
+                                          int16_t Offset,
                                           const Recorded &Then) const {
-  auto Found = Program.Functions.find(Caller);
+  auto Found = Program.Functions.find(Callers.empty() ? "" : Callers.back());
   if (Found == Program.Functions.end())
     return {};
   enum Likeness {
@@ -177,25 +202,30 @@ StringRef RustProgram::Matcher::calleeNow(StringRef Caller, int16_t Offset,
     SameBaseOnLine,
     SamePathOnLine,
     Twin,
-    IsPair,
-    TwinOnLine,
-    IsPairOnLine
+    TwinOnLine
   };
-  Likeness Best = Unlike;
+  SmallVector<Chain> Around = chainsTo(Callers);
+  // Of equally like candidates, the best is the one that continues the longest
+  // chain, and then the one that is already paired with Then.
+  std::tuple<Likeness, ptrdiff_t, bool> Best = {Unlike, 0, false};
   StringRef Only;
   for (auto [Line, Callee] : Found->second.Calls) {
     const Function &F = Callee->second;
-    bool OnLine = Line == Offset;
+    bool OnLine = Line == Offset, IsPair = Callee->getKey() == Then.Now;
     Likeness Is = OnLine && F.Base == Then.Base ? SameBaseOnLine : Unlike;
-    if (Callee->getKey() == Then.Now)
-      Is = OnLine ? IsPairOnLine : IsPair;
-    else if (F.key() == Then.key())
+    if (IsPair || F.key() == Then.key())
       Is = OnLine ? TwinOnLine : Twin;
     else if (F.Path == Then.Path && (OnLine || !Then.Instance))
       Is = OnLine ? SamePathOnLine : SamePath;
-    if (Is > Best)
-      std::tie(Best, Only) = std::pair(Is, Callee->getKey());
-    else if (Is == Best && Only != Callee->getKey())
+    if (Is == Unlike)
+      continue;
+    const Chain *Continued = find_if(Around, [&, Next = Callee](Chain C) {
+      return Program.Chains.contains({C, Next});
+    });
+    std::tuple Rank(Is, Around.end() - Continued, IsPair);
+    if (Rank > Best)
+      std::tie(Best, Only) = std::pair(Rank, Callee->getKey());
+    else if (Rank == Best && Only != Callee->getKey())
       Only = {};
   }
   return Only;
@@ -352,16 +382,16 @@ void RustProgram::Matcher::pairIdle() {
   }
 }
 
-SmallVector<StringRef, 1> RustProgram::Matcher::nameNow(StringRef Caller,
-                                                        int16_t Offset,
-                                                        StringRef Then) const {
+SmallVector<StringRef, 1>
+RustProgram::Matcher::nameNow(ArrayRef<StringRef> Callers, int16_t Offset,
+                              StringRef Then) const {
   if (StringRef Now = Idle.lookup(Then); !Now.empty())
     return {Now};
   auto Found = Ran.find(Then);
   if (Found == Ran.end())
     return {};
   const Recorded &F = Found->second;
-  for (StringRef Now : {calleeNow(Caller, Offset, F), F.Now})
+  for (StringRef Now : {calleeNow(Callers, Offset, F), F.Now})
     if (!Now.empty())
       return {Now};
   return F.Alike;
@@ -371,7 +401,8 @@ void RustProgram::rehash(SampleProfile &Profile) const {
   if (Functions.empty())
     return;
   Matcher Matches(*this, Profile);
-  Profile.renameStems([&](StringRef Caller, int16_t Offset, StringRef Then) {
-    return Matches.nameNow(Caller, Offset, Then);
-  });
+  Profile.renameStems(
+      [&](ArrayRef<StringRef> Callers, int16_t Offset, StringRef Then) {
+        return Matches.nameNow(Callers, Offset, Then);
+      });
 }

@@ -17,11 +17,16 @@
 //    in the survivor then has the survivor's types too. If the profile has no
 //    call that leads to it, it is recognised by the calls that it makes.
 //
+// One caller may call several twins on one line. `Chars::next` has the same
+// symbol in every crate, but each crate's inlined copy of it calls that crate's
+// own `next_code_point`. The functions that the caller is inlined into decide.
+//
 // Twins that are called only through pointers are told apart by their lines. If
 // those are the same too, each twin gets the samples of all. Whatever remains
 // is left to re-matching.
 //
-// Each record of the profile costs one scan of its caller's calls.
+// Each record of the profile costs one scan of its caller's calls, and a walk
+// from each of the functions that it is nested in.
 //
 //===----------------------------------------------------------------------===//
 
@@ -44,6 +49,14 @@ public:
   void addOutline(const ModuleOutline &Module);
   /// Records that \p Name is defined, whether or not it has an outline.
   void addSymbol(llvm::StringRef Name);
+
+  /// Stands for a chain of calls, which starts in an out-of-line body. Every
+  /// call in it but the last is inlined.
+  using Chain = unsigned;
+  static constexpr Chain EmptyChain = 0;
+  /// Records that \p Outer goes on to \p Name, which must have been added
+  /// already, and returns that longer chain.
+  Chain addChain(Chain Outer, llvm::StringRef Name);
 
   /// Renames the functions of \p Profile, which must be plain, to the names
   /// that they have in the program.
@@ -75,6 +88,8 @@ private:
 
   /// By name, without any suffix.
   llvm::StringMap<Function> Functions;
+  /// Maps a chain and a function that it goes on to, to the longer chain.
+  llvm::DenseMap<std::pair<Chain, const Entry *>, Chain> Chains;
 };
 
 } // namespace linktune

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "plugin/profile/SampleProfile.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -19,9 +20,9 @@ public:
   Renamer(SampleProfile::Namer NewStem, StringSet<> &Strings)
       : NewStem(NewStem), Strings(Strings) {}
 
-  /// Returns at least one name.
-  SmallVector<StringRef, 1> rename(StringRef Name, StringRef Caller = "",
-                                   int16_t Offset = 0);
+  /// Returns at least one name. \p Callers and \p Offset are a Namer's.
+  SmallVector<StringRef, 1>
+  rename(StringRef Name, ArrayRef<StringRef> Callers = {}, int16_t Offset = 0);
   /// \p To has its new name already.
   void copy(const FunctionSamples &From, FunctionSamples &To);
 
@@ -33,19 +34,22 @@ public:
 private:
   SampleProfile::Namer NewStem;
   StringSet<> &Strings;
+  /// The new stems of the records that are being copied, outermost first.
+  SmallVector<StringRef> Enclosing;
 };
 } // namespace
 
-SmallVector<StringRef, 1> Renamer::rename(StringRef Name, StringRef Caller,
-                                          int16_t Offset) {
+SmallVector<StringRef, 1>
+Renamer::rename(StringRef Name, ArrayRef<StringRef> Callers, int16_t Offset) {
   StringRef Old = stemOf(Name);
-  SmallVector<StringRef, 1> Names = NewStem(stemOf(Caller), Offset, Old);
+  SmallVector<StringRef, 1> Names = NewStem(Callers, Offset, Old);
   if (Names.empty() || Names.front() == Old)
     return {Name};
   for (StringRef &New : Names) {
     // A sum does not depend on the order.
     Digest += xxh3_64bits(
-        (Caller + " " + Twine(Offset) + " " + Old + " " + New).str());
+        (join(Callers, " ") + " " + Twine(Offset) + " " + Old + " " + New)
+            .str());
     New = Strings.insert((New + Name.substr(Old.size())).str()).first->getKey();
   }
   return Names;
@@ -73,15 +77,18 @@ void Renamer::copy(const FunctionSamples &From, FunctionSamples &To) {
                                   divideCeil(Count, Callees.size()));
     }
   }
+  Enclosing.push_back(stemOf(New));
   for (const auto &[At, Inlined] : From.getCallsiteSamples()) {
     Move(At);
     for (const auto &[Name, Nested] : Inlined) {
-      FunctionId Callee(rename(Name.stringRef(), New, At.LineOffset).front());
+      FunctionId Callee(
+          rename(Name.stringRef(), Enclosing, At.LineOffset).front());
       FunctionSamples &Copy = To.functionSamplesAt(At)[Callee];
       Copy.setFunction(Callee);
       copy(Nested, Copy);
     }
   }
+  Enclosing.pop_back();
 }
 
 void SampleProfile::renameStems(Namer NewStem) {

@@ -82,10 +82,11 @@ public:
 
   /// Returns the new stems for a function. If there are none, it keeps its
   /// name. If there are several, each gets a copy of its record. For a nested
-  /// record, \p Caller is the new stem of the enclosing function, and \p Offset
-  /// is the line of the call.
+  /// record, \p Callers has the new stems of the enclosing functions, outermost
+  /// first, and \p Offset is the line of the call.
   using Namer = llvm::function_ref<llvm::SmallVector<llvm::StringRef, 1>(
-      llvm::StringRef Caller, int16_t Offset, llvm::StringRef Stem)>;
+      llvm::ArrayRef<llvm::StringRef> Callers, int16_t Offset,
+      llvm::StringRef Stem)>;
   /// Renames functions in the records and the notes of a plain profile. Each
   /// keeps its suffix, and those that come to share a name are added up.
   void renameStems(Namer NewStem);

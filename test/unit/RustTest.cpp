@@ -214,6 +214,40 @@ TEST(Rust, FollowsACallToWhicheverInstanceWasKept) {
   }
 }
 
+TEST(Rust, TellsTwinsApartByWhatTheirCallerIsInlinedInto) {
+  // Crates a and b both inline core's next(), which calls their own decode().
+  // The recorded link also inlined a::scan() into m::main().
+  std::unique_ptr<SampleProfile> Profile = read(
+      "_RNvCs1_1m4main:7:1\n 1: _RNvCs1_1a4scan:7\n"
+      "  1: _RNvCs0_4core4next:7\n   1: _RNvCs1a_4core6decode:7\n    1: 7\n"
+      "_RNvCs1_1b4scan:90:1\n 1: _RNvCs0_4core4next:90\n"
+      "  1: _RNvCs1b_4core6decode:90\n   1: 90\n");
+  RustProgram Program;
+  ModuleOutline Outline;
+  auto Add = [&](ArrayRef<StringRef> Names) {
+    RustProgram::Chain Chain = RustProgram::EmptyChain;
+    StringRef Caller;
+    Program.addSymbol(Names.front());
+    for (StringRef Name : Names) {
+      Chain = Program.addChain(Chain, Program.addFunction(Name, ""));
+      if (!Caller.empty())
+        Outline.Functions[Caller].addCall(1, Name);
+      Caller = Name;
+    }
+  };
+  StringRef InA = "_RNvCs2a_4core6decode", InB = "_RNvCs2b_4core6decode";
+  Add({"_RNvCs2_1m4main", "_RNvCs2_1a4scan"});
+  Add({"_RNvCs2_1a4scan", "_RNvCs0_4core4next", InA});
+  Add({"_RNvCs2_1b4scan", "_RNvCs0_4core4next", InB});
+  Program.addOutline(Outline);
+  Program.rehash(*Profile);
+  for (auto [Name, Samples] : {std::pair(InA, 7u), {InB, 90u}}) {
+    ASSERT_EQ(Profile->instancesOf(Name).size(), 1u) << Name.str();
+    EXPECT_EQ(Profile->instancesOf(Name)[0]->Samples->getTotalSamples(),
+              Samples);
+  }
+}
+
 TEST(Rust, ShortensPaths) {
   EXPECT_EQ(shortRustPath("<a::B<u8> as c::D<u8>>::e::<fn() -> u8>"),
             "a::B::e");

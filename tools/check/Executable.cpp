@@ -78,12 +78,15 @@ void Surveyor::addFunction(const FunctionSource &Source) {
       Code.addCall(Offset, Callee);
   };
 
-  for (const FunctionSource::Frame &F : Source.Frames) {
+  std::vector<RustProgram::Chain> Chains(Source.Frames.size(),
+                                         RustProgram::EmptyChain);
+  for (const auto &[Index, F] : enumerate(Source.Frames)) {
     Positions.emplace_back();
     if (F.Name.empty() || !F.FirstLine)
       continue;
     KnowsFirstLines = true;
     Rust.addFunction(F.Name, F.RustName);
+    Chains[Index] = Rust.addChain(Chains[F.Caller], F.Name);
     auto Entry = Outline.Functions.insert({spell(F.Name), {}}).first;
     Positions.back() = Entry - Outline.Functions.begin();
     Entry->second.HasBody |= Positions.size() == 1;

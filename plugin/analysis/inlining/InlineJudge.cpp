@@ -21,6 +21,8 @@ static constexpr uint64_t MaxLocals = 4096;
 /// How many levels of a recursion may share one frame, if it has a copy with
 /// the original frames to fall back on.
 static constexpr uint64_t MaxLevels = 4;
+/// AArch64's callee-saved floating-point registers.
+static constexpr uint64_t SavedFloatBytes = 8 * 8;
 
 InlineJudge::Facts &InlineJudge::factsOf(Function &F) {
   std::unique_ptr<Facts> &Slot = Known[&F];
@@ -108,6 +110,10 @@ StringRef InlineJudge::findFrameObstacle(CallBase &Call) {
     return Cause;
   if (Levels == 1 && endsJumpInSmallFrame(Call, Caller.Before, Callee.Now))
     return Cause;
+  // Hoisted constants are all live at once, so those of each callee add up.
+  if (Caller.SpilledBytes + Callee.Now.Constants.SpilledBytes >
+      Caller.Before.frameSize() / 8 + (Ways.Cycle ? 0 : SavedFloatBytes))
+    return Cause;
   return Room.after(Held).holds(Callee.Now) ? "" : Cause;
 }
 
@@ -153,9 +159,12 @@ CallVerdict InlineJudge::findObstacle(CallBase &Call) {
   if (Body.InBody->Why != Obstacle::None)
     return *Body.InBody;
   if (StringRef Cause = findFrameObstacle(Call); !Cause.empty()) {
-    StackUse Frame = stackOf(Callee).Now.Peak;
-    return {Obstacle::StackFrame, Cause.str(), 0, double(Frame.total()),
-            double(Frame.Locals)};
+    const StackFrame &Frame = stackOf(Callee).Now;
+    uint64_t Bytes =
+        std::max<uint64_t>(Frame.Peak.total() + Frame.Constants.SpilledBytes,
+                           8 * Frame.Constants.Any);
+    return {Obstacle::StackFrame, Cause.str(), 0, double(Bytes),
+            double(Frame.Peak.Locals)};
   }
   return {};
 }
@@ -245,6 +254,8 @@ void InlineJudge::update(CallBase &Call,
   }
   Updater.finish();
   Frame.Peak = Frame.Peak.orElse(Inside);
+  Frame.Constants.add(Callee.Constants);
+  Caller.Frame->SpilledBytes += Callee.Constants.SpilledBytes;
   Frame.IsDynamic |= Callee.IsDynamic;
   Frame.IsRealigned |= Callee.IsRealigned;
   Caller.InBody.reset();

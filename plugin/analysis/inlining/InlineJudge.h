@@ -64,7 +64,7 @@ public:
 
 private:
   struct Stack {
-    explicit Stack(const llvm::Function &F) : Now(F), Before(Now.Least) {}
+    explicit Stack(const llvm::Function &F) : Now(F), Before(Now.Peak) {}
 
     StackFrame Now;
     /// The peak before anything was inlined here.
@@ -72,6 +72,8 @@ private:
     /// For each call that came with an inlined body, the bytes of the separate
     /// frames that it would have run under without inlining.
     llvm::DenseMap<const llvm::CallBase *, uint64_t> Merged;
+    /// The bytes of the constants that inlining has added, and may be spilled.
+    uint64_t SpilledBytes = 0;
     bool IsCopied = false;
   };
   struct Facts {

@@ -2,12 +2,10 @@
 
 #include "plugin/analysis/inlining/StackFrame.h"
 #include "plugin/analysis/inlining/InlineMarks.h"
-#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Analysis/StackLifetime.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace linktune;
@@ -17,14 +15,6 @@ static constexpr int64_t FreeIntegerBytes = 9 * 8, FreeFloatBytes = 16 * 16;
 static constexpr uint64_t ArgumentRegisters = 6;
 /// Bounds the search for a slot to share.
 static constexpr size_t MaxSharedSlots = 64;
-
-static bool isForAArch64(const Function &F) {
-  return Triple(F.getParent()->getTargetTriple()).isAArch64();
-}
-
-static uint64_t calleeSavedBytes(const Function &F) {
-  return 8 * (isForAArch64(F) ? 10 : 6);
-}
 
 static uint64_t bytesInMemory(const CallBase &Call) {
   uint64_t Bytes = 0, Words = 0;
@@ -98,19 +88,23 @@ StackRoom::StackRoom(const Function &F, StackUse Before, uint64_t Frame) {
   if (Ways.Cycle)
     Total = (Total + Frame - Before.frameSize() + Before.total()) / 2;
   Locals = Limit(Frame / 8 + 8) - Before.Saved;
+  Spare = Total - calleeSavedBytes(F);
 }
 
 StackRoom StackRoom::after(StackUse Use) const {
   StackRoom Left = *this;
   Left.Total -= Use.total();
   Left.Locals -= Use.Locals;
+  Left.Spare -= Use.Locals;
   return Left;
 }
 
 bool StackRoom::shrinkTo(StackRoom Other) {
-  bool Shrinks = Other.Total < Total || Other.Locals < Locals;
+  bool Shrinks =
+      Other.Total < Total || Other.Locals < Locals || Other.Spare < Spare;
   Total = std::min(Total, Other.Total);
   Locals = std::min(Locals, Other.Locals);
+  Spare = std::min(Spare, Other.Spare);
   return Shrinks;
 }
 
@@ -225,32 +219,8 @@ void Liveness::add(const Value &V, const BasicBlock &Home, unsigned From,
   }
 }
 
-/// AArch64 builds an address or a wide constant with several instructions, so
-/// it may keep each in a callee-saved register. A divisor becomes a wide
-/// multiplier.
-static uint64_t bytesOfKeptConstants(const Function &F) {
-  if (!isForAArch64(F))
-    return 0;
-  SmallPtrSet<const Value *, 16> Kept;
-  for (const Instruction &I : instructions(F)) {
-    const auto *Call = dyn_cast<CallBase>(&I);
-    for (const Use &U : I.operands()) {
-      const auto *Number = dyn_cast<ConstantInt>(U);
-      if (Number ? I.isIntDivRem() || !Number->getValue().isSignedIntN(16)
-                 : isa<GlobalValue>(U) && !(Call && Call->isCallee(&U)))
-        Kept.insert(U);
-    }
-  }
-  return 8 * Kept.size();
-}
-
-StackFrame::StackFrame(const Function &F) {
-  // A constant that finds no free register is built again, and not spilled.
-  auto WithConstants = [Constants = bytesOfKeptConstants(F),
-                        Registers = calleeSavedBytes(F)](uint64_t Saved) {
-    return std::max(Saved, std::min(Saved + Constants, Registers));
-  };
-  Least.Locals = sizeOfLocals(F);
+StackFrame::StackFrame(const Function &F) : Constants(F) {
+  Peak.Locals = sizeOfLocals(F);
   Liveness Live(F);
   for (auto [I, Bytes] : zip(instructions(F), Live.Across)) {
     if (const auto *Alloca = dyn_cast<AllocaInst>(&I)) {
@@ -265,9 +235,8 @@ StackFrame::StackFrame(const Function &F) {
       const auto *Callee = dyn_cast<Function>(
           Call->getCalledOperand()->stripPointerCastsAndAliases());
       Jumps |= Callee && recursionOf(*Callee).Cycle && reusesFrame(*Call);
-      During[Call] = {Least.Locals, WithConstants(Saved)};
+      During[Call] = {Peak.Locals, Saved};
     }
-    Least.Saved = std::max(Least.Saved, Saved);
+    Peak.Saved = std::max(Peak.Saved, Saved);
   }
-  Peak = {Least.Locals, WithConstants(Least.Saved)};
 }

@@ -15,6 +15,7 @@
 #ifndef LINKTUNE_PLUGIN_ANALYSIS_INLINING_STACKFRAME_H
 #define LINKTUNE_PLUGIN_ANALYSIS_INLINING_STACKFRAME_H
 
+#include "plugin/analysis/inlining/KeptConstants.h"
 #include "plugin/analysis/inlining/Recursion.h"
 #include "llvm/ADT/DenseMap.h"
 
@@ -48,9 +49,8 @@ struct StackFrame {
   explicit StackFrame(const llvm::Function &F);
 
   StackUse Peak;
-  /// The peak without the constants that the code generator may or may not keep
-  /// in registers. Growth is measured from this.
-  StackUse Least;
+  /// These are not in the peak, because inlining decides whether they are kept.
+  KeptConstants Constants;
   /// Some alloca is not in the fixed frame, and not counted.
   bool IsDynamic = false;
   /// Some alloca needs more alignment than the stack has. Then no call in the
@@ -84,7 +84,13 @@ public:
   }
   /// Whether \p Callee may be inlined here.
   bool holds(const StackFrame &Callee) const {
-    return !Callee.IsDynamic && !Callee.IsRealigned && holds(Callee.Peak);
+    return !Callee.IsDynamic && !Callee.IsRealigned && holds(Callee.Peak) &&
+           holdsConstantsOf(Callee);
+  }
+  /// Whether there is room for the constants of \p Callee to fill every
+  /// callee-saved register.
+  bool holdsConstantsOf(const StackFrame &Callee) const {
+    return !Callee.Constants.Any || int64_t(Callee.Peak.Locals) <= Spare;
   }
   /// The room that remains once \p Use is taken.
   StackRoom after(StackUse Use) const;
@@ -93,6 +99,8 @@ public:
 
 private:
   int64_t Total, Locals;
+  /// What is left of Total if every callee-saved register is saved.
+  int64_t Spare;
 };
 
 /// What \p F used before any inlining, as MarkPass noted it.

@@ -96,7 +96,10 @@ bool Advisor::growsRecursion(CallBase &Call) {
   if (!recursionOf(Caller))
     return false;
   StackFrame Added(*Call.getCalledFunction());
-  if (Added.IsDynamic || Added.IsRealigned)
+  StackUse Before = notedStackOf(Caller);
+  StackRoom Room(Caller, Before);
+  if (Added.IsDynamic || Added.IsRealigned || Added.Constants.SpilledBytes ||
+      !Room.after(Before).holdsConstantsOf(Added))
     return true;
   if (!Added.Peak.total())
     return false;
@@ -104,8 +107,6 @@ bool Advisor::growsRecursion(CallBase &Call) {
   // LLVM's inliner does not track frames, so the caller must be measured again.
   // That is too slow for a large caller, where a few more saved registers
   // hardly matter.
-  StackUse Before = notedStackOf(Caller);
-  StackRoom Room(Caller, Before);
   if (Caller.getInstructionCount() > MaxMeasuredInstructions)
     return !Room.after(Before).holds(
         StackUse{Added.Peak.Locals, isLastUse(Call) ? Added.Peak.Saved : 0});

@@ -74,7 +74,8 @@ void Fence::limit(Visit V) {
     StackRoom Room = V.Room.after(frameOf(*V.F).During.lookup(Call));
     if (!Callee || Callee->getInstructionCount() > MaxCalleeInstructions ||
         !Room.holds(frameOf(*Callee)) ||
-        endsJumpInSmallFrame(*Call, frameOf(*V.F).Least, frameOf(*Callee))) {
+        frameOf(*Callee).Constants.SpilledBytes ||
+        endsJumpInSmallFrame(*Call, frameOf(*V.F).Peak, frameOf(*Callee))) {
       ++NumFenced;
       Call->setIsNoInline();
       setMark(*Call, FencedMark);
@@ -87,7 +88,7 @@ void Fence::limit(Visit V) {
 }
 
 void Fence::build(Function &F) {
-  Work.push_back({&F, StackRoom(F, frameOf(F).Least)});
+  Work.push_back({&F, StackRoom(F, frameOf(F).Peak)});
   while (!Work.empty())
     limit(Work.pop_back_val());
 }

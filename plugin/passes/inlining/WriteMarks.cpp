@@ -8,7 +8,7 @@ using namespace llvm;
 using namespace linktune;
 
 void linktune::noteStack(Function &F) {
-  StackUse Used = StackFrame(F).Least;
+  StackUse Used = StackFrame(F).Peak;
   F.addFnAttr(LocalsMark, std::to_string(Used.Locals));
   F.addFnAttr(SavedMark, std::to_string(Used.Saved));
 }

@@ -64,6 +64,7 @@ add_library(LinktuneAnalysis STATIC
   analysis/inlining/CallVerdict.cpp
   analysis/inlining/FunctionProperties.cpp
   analysis/inlining/InlineJudge.cpp
+  analysis/inlining/Invariants.cpp
   analysis/inlining/KeptConstants.cpp
   analysis/inlining/PropertiesUpdater.cpp
   analysis/inlining/ReachableBlocks.cpp

@@ -21,8 +21,6 @@ static constexpr uint64_t MaxLocals = 4096;
 /// How many levels of a recursion may share one frame, if it has a copy with
 /// the original frames to fall back on.
 static constexpr uint64_t MaxLevels = 4;
-/// AArch64's callee-saved floating-point registers.
-static constexpr uint64_t SavedFloatBytes = 8 * 8;
 
 InlineJudge::Facts &InlineJudge::factsOf(Function &F) {
   std::unique_ptr<Facts> &Slot = Known[&F];
@@ -110,11 +108,12 @@ StringRef InlineJudge::findFrameObstacle(CallBase &Call) {
     return Cause;
   if (Levels == 1 && endsJumpInSmallFrame(Call, Caller.Before, Callee.Now))
     return Cause;
-  // Hoisted constants are all live at once, so those of each callee add up.
-  if (Caller.SpilledBytes + Callee.Now.Constants.SpilledBytes >
-      Caller.Before.frameSize() / 8 + (Ways.Cycle ? 0 : SavedFloatBytes))
+  if (!Room.after(Held).holds(Callee.Now))
     return Cause;
-  return Room.after(Held).holds(Callee.Now) ? "" : Cause;
+  // Hoisted values are all live at once, so those of each callee add up.
+  return Room.holdsSpills(Caller.SpilledBytes + spilledBytes(Call, Callee.Now))
+             ? ""
+             : Cause;
 }
 
 CallVerdict InlineJudge::findObstacle(CallBase &Call) {
@@ -161,7 +160,7 @@ CallVerdict InlineJudge::findObstacle(CallBase &Call) {
   if (StringRef Cause = findFrameObstacle(Call); !Cause.empty()) {
     const StackFrame &Frame = stackOf(Callee).Now;
     uint64_t Bytes =
-        std::max<uint64_t>(Frame.Peak.total() + Frame.Constants.SpilledBytes,
+        std::max<uint64_t>(Frame.Peak.total() + spilledBytes(Call, Frame),
                            8 * Frame.Constants.Any);
     return {Obstacle::StackFrame, Cause.str(), 0, double(Bytes),
             double(Frame.Peak.Locals)};
@@ -246,6 +245,8 @@ void InlineJudge::update(CallBase &Call,
   uint64_t Merged = reusesFrame(Call) ? 0 : stackBefore(Call);
   if (!Callee.Jumps)
     Merged += stackOf(*Call.getCalledFunction()).Before.frameSize();
+  if (recursionOf(*Call.getCaller()))
+    Caller.Frame->SpilledBytes += spilledBytes(Call, Callee);
 
   PropertiesUpdater Updater(Caller.Properties, Call);
   for (CallBase *Copy : Inline()) {
@@ -255,7 +256,6 @@ void InlineJudge::update(CallBase &Call,
   Updater.finish();
   Frame.Peak = Frame.Peak.orElse(Inside);
   Frame.Constants.add(Callee.Constants);
-  Caller.Frame->SpilledBytes += Callee.Constants.SpilledBytes;
   Frame.IsDynamic |= Callee.IsDynamic;
   Frame.IsRealigned |= Callee.IsRealigned;
   Caller.InBody.reset();

@@ -72,7 +72,7 @@ private:
     /// For each call that came with an inlined body, the bytes of the separate
     /// frames that it would have run under without inlining.
     llvm::DenseMap<const llvm::CallBase *, uint64_t> Merged;
-    /// The bytes of the constants that inlining has added, and may be spilled.
+    /// The sum of spilledBytes() over the calls that were inlined here.
     uint64_t SpilledBytes = 0;
     bool IsCopied = false;
   };

@@ -10,7 +10,7 @@
 using namespace llvm;
 using namespace linktune;
 
-static bool isForAArch64(const Function &F) {
+bool linktune::isForAArch64(const Function &F) {
   return Triple(F.getParent()->getTargetTriple()).isAArch64();
 }
 

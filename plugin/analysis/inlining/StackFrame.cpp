@@ -2,6 +2,7 @@
 
 #include "plugin/analysis/inlining/StackFrame.h"
 #include "plugin/analysis/inlining/InlineMarks.h"
+#include "plugin/analysis/inlining/Invariants.h"
 #include "llvm/Analysis/StackLifetime.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -13,6 +14,8 @@ using namespace linktune;
 /// What fits in the registers that a function need not save, as on x86-64.
 static constexpr int64_t FreeIntegerBytes = 9 * 8, FreeFloatBytes = 16 * 16;
 static constexpr uint64_t ArgumentRegisters = 6;
+/// What hoisting may add to any frame whose recursion is not evident.
+static constexpr uint64_t FreeSpillBytes = 64;
 /// Bounds the search for a slot to share.
 static constexpr size_t MaxSharedSlots = 64;
 
@@ -89,6 +92,7 @@ StackRoom::StackRoom(const Function &F, StackUse Before, uint64_t Frame) {
     Total = (Total + Frame - Before.frameSize() + Before.total()) / 2;
   Locals = Limit(Frame / 8 + 8) - Before.Saved;
   Spare = Total - calleeSavedBytes(F);
+  Spills = Before.frameSize() / 8 + (Ways.Cycle ? 0 : FreeSpillBytes);
 }
 
 StackRoom StackRoom::after(StackUse Use) const {
@@ -100,12 +104,18 @@ StackRoom StackRoom::after(StackUse Use) const {
 }
 
 bool StackRoom::shrinkTo(StackRoom Other) {
-  bool Shrinks =
-      Other.Total < Total || Other.Locals < Locals || Other.Spare < Spare;
+  bool Shrinks = Other.Total < Total || Other.Locals < Locals ||
+                 Other.Spare < Spare || Other.Spills < Spills;
   Total = std::min(Total, Other.Total);
   Locals = std::min(Locals, Other.Locals);
   Spare = std::min(Spare, Other.Spare);
+  Spills = std::min(Spills, Other.Spills);
   return Shrinks;
+}
+
+uint64_t linktune::spilledBytes(const CallBase &Call, const StackFrame &Callee,
+                                bool IsNested) {
+  return Callee.Constants.SpilledBytes + hoistedBytes(Call, IsNested);
 }
 
 StackUse linktune::notedStackOf(const Function &F) {

@@ -92,6 +92,8 @@ public:
   bool holdsConstantsOf(const StackFrame &Callee) const {
     return !Callee.Constants.Any || int64_t(Callee.Peak.Locals) <= Spare;
   }
+  /// Whether there is room for \p Bytes of spilledBytes(), in all.
+  bool holdsSpills(uint64_t Bytes) const { return Bytes <= Spills; }
   /// The room that remains once \p Use is taken.
   StackRoom after(StackUse Use) const;
   /// Makes this no more than \p Other, and says whether that changed it.
@@ -101,7 +103,13 @@ private:
   int64_t Total, Locals;
   /// What is left of Total if every callee-saved register is saved.
   int64_t Spare;
+  uint64_t Spills;
 };
+
+/// The bytes that inlining \p Call may add by hoisting, beyond the frame of its
+/// \p Callee. \p IsNested is as for hoistedBytes().
+uint64_t spilledBytes(const llvm::CallBase &Call, const StackFrame &Callee,
+                      bool IsNested = false);
 
 /// What \p F used before any inlining, as MarkPass noted it.
 StackUse notedStackOf(const llvm::Function &F);

@@ -98,7 +98,8 @@ bool Advisor::growsRecursion(CallBase &Call) {
   StackFrame Added(*Call.getCalledFunction());
   StackUse Before = notedStackOf(Caller);
   StackRoom Room(Caller, Before);
-  if (Added.IsDynamic || Added.IsRealigned || Added.Constants.SpilledBytes ||
+  if (Added.IsDynamic || Added.IsRealigned ||
+      !Room.holdsSpills(spilledBytes(Call, Added)) ||
       !Room.after(Before).holdsConstantsOf(Added))
     return true;
   if (!Added.Peak.total())

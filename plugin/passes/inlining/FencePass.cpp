@@ -46,6 +46,8 @@ private:
     Function *F;
     /// What is left when the body of F is entered.
     StackRoom Room;
+    /// Whether F is a callee, and not the function whose frame is limited.
+    bool IsNested;
   };
   void limit(Visit V);
   const StackFrame &frameOf(const Function &F);
@@ -74,7 +76,7 @@ void Fence::limit(Visit V) {
     StackRoom Room = V.Room.after(frameOf(*V.F).During.lookup(Call));
     if (!Callee || Callee->getInstructionCount() > MaxCalleeInstructions ||
         !Room.holds(frameOf(*Callee)) ||
-        frameOf(*Callee).Constants.SpilledBytes ||
+        !Room.holdsSpills(spilledBytes(*Call, frameOf(*Callee), V.IsNested)) ||
         endsJumpInSmallFrame(*Call, frameOf(*V.F).Peak, frameOf(*Callee))) {
       ++NumFenced;
       Call->setIsNoInline();
@@ -83,12 +85,12 @@ void Fence::limit(Visit V) {
     }
     auto [It, IsNew] = LeastRoom.try_emplace(Callee, Room);
     if (IsNew || It->second.shrinkTo(Room))
-      Work.push_back({Callee, It->second});
+      Work.push_back({Callee, It->second, /*IsNested=*/true});
   }
 }
 
 void Fence::build(Function &F) {
-  Work.push_back({&F, StackRoom(F, frameOf(F).Peak)});
+  Work.push_back({&F, StackRoom(F, frameOf(F).Peak), /*IsNested=*/false});
   while (!Work.empty())
     limit(Work.pop_back_val());
 }

@@ -151,6 +151,14 @@ std::unique_ptr<InlineAdvice> Advisor::getAdviceImpl(CallBase &Call) {
       ignoresProfile(Call)
           ? advise(Call, inlinesWithoutProfile(Call, Params, FAM))
           : Default.getAdvice(Call);
+  // A hot call has a lower threshold than -O3 gives. If only a cold call of a
+  // callee were inlined, each level would hold its locals twice.
+  if (!Advice->isInliningRecommended() && recursionOf(Caller).Cycle &&
+      !hasMark(Call, UnwindingMark) &&
+      inlinesWithoutProfile(Call, Params, FAM)) {
+    Advice->recordUnattemptedInlining();
+    Advice = advise(Call, true);
+  }
   if (Advice->isInliningRecommended() &&
       (endsJumpOfChangedCallee(Call) ||
        (Owes &&

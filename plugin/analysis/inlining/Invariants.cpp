@@ -1,7 +1,7 @@
 //===- Invariants.cpp - What inlining lets LLVM hoist ---------------------===//
 
 #include "plugin/analysis/inlining/Invariants.h"
-#include "plugin/analysis/inlining/KeptConstants.h"
+#include "plugin/analysis/Processor.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Analysis/ValueTracking.h"

@@ -1,18 +1,14 @@
 //===- KeptConstants.cpp - Constants that may take stack ------------------===//
 
 #include "plugin/analysis/inlining/KeptConstants.h"
+#include "plugin/analysis/Processor.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace linktune;
-
-bool linktune::isForAArch64(const Function &F) {
-  return Triple(F.getParent()->getTargetTriple()).isAArch64();
-}
 
 uint64_t linktune::calleeSavedBytes(const Function &F) {
   return 8 * (isForAArch64(F) ? 10 : 6);

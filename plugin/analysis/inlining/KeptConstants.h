@@ -42,8 +42,6 @@ struct KeptConstants {
   uint64_t SpilledBytes = 0;
 };
 
-bool isForAArch64(const llvm::Function &F);
-
 /// The size of the callee-saved integer registers of the processor of \p F.
 uint64_t calleeSavedBytes(const llvm::Function &F);
 

@@ -1,6 +1,7 @@
 //===- AsmGotoPass.cpp - Protects the outputs of asm goto -----------------===//
 
 #include "plugin/passes/codegen/AsmGotoPass.h"
+#include "plugin/analysis/Processor.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
@@ -146,7 +147,7 @@ static bool protectOutputs(CallBrInst &Goto) {
   // AArch64's load/store optimiser would pair the spill of an output with a
   // store from before the statement, and so take that store off the paths to
   // the labels. It moves no store past a statement that may use memory.
-  if (Triple(Goto.getModule()->getTargetTriple()).isAArch64() &&
+  if (isForAArch64(*Goto.getFunction()) &&
       !is_contained(Constraints, "~{memory}")) {
     Constraints.emplace_back("~{memory}");
     Changed = true;

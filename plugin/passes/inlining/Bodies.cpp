@@ -2,6 +2,7 @@
 
 #include "plugin/passes/inlining/Bodies.h"
 #include "plugin/analysis/Counts.h"
+#include "plugin/analysis/Processor.h"
 #include "plugin/passes/inlining/WriteMarks.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
@@ -26,9 +27,10 @@ static constexpr char SourceKind[] = "linktune.source";
 static constexpr char BodyKind[] = "linktune.body";
 /// On a function that the linker must not fold.
 static constexpr char PinnedMark[] = "linktune-pinned";
+static constexpr char BodySuffix[] = ".body";
 
 static std::string bodyNameOf(const Function &F) {
-  std::string Name = (F.getName() + ".body").str();
+  std::string Name = (F.getName() + BodySuffix).str();
   // What follows an @ would be taken for a version.
   std::replace(Name.begin(), Name.end(), '@', '.');
   return Name;
@@ -179,6 +181,19 @@ static void pin(Function &F) {
       /*hasSideEffects=*/true));
 }
 
+/// AArch64 never jumps to a weak declaration, in case it is undefined. A tail
+/// call of \p Body would then take stack, so it goes through a register.
+static void keepTailCalls(Function &Body) {
+  Type *Pointer = Body.getType();
+  InlineAsm *Hide = InlineAsm::get(
+      FunctionType::get(Pointer, Pointer, /*isVarArg=*/false), "", "=r,0",
+      /*hasSideEffects=*/false);
+  for (Use &U : make_early_inc_range(Body.uses()))
+    if (auto *Call = dyn_cast<CallInst>(U.getUser());
+        Call && Call->isCallee(&U) && Call->isTailCall())
+      U.set(IRBuilder<>(Call).CreateCall(Hide, &Body));
+}
+
 PreservedAnalyses PinBodiesPass::run(Module &M, ModuleAnalysisManager &) {
   for (Function &F : M) {
     if (F.hasFnAttribute(PinnedMark) && !F.isDeclarationForLinker())
@@ -189,5 +204,9 @@ PreservedAnalyses PinBodiesPass::run(Module &M, ModuleAnalysisManager &) {
         return Call && Call->isCallee(&U) && hasMark(*Call, GuardedMark);
       });
   }
+  for (Function &F : M)
+    if (F.hasExternalWeakLinkage() && F.getName().ends_with(BodySuffix) &&
+        isForAArch64(F))
+      keepTailCalls(F);
   return PreservedAnalyses::none();
 }
